@@ -13,6 +13,10 @@ export interface SandboxPolicy {
   paths: [path: string, access: Access][];
   /** False: a private loopback only. */
   network: boolean;
+  /** The folders or files in which unix sockets may be made and reached. No other may be. */
+  sockets?: string[];
+  /** The ports of a proxy on the host's loopback, which a command may reach without the network. */
+  ports?: number[];
 }
 
 export interface SandboxRequest {
