@@ -73,7 +73,9 @@ function rules({ task: { settings, origin }, worktree }: Briefing): string {
     '- Start no other agents.',
     '- Do not use git stash: every worktree shares the one stash. Do not commit, or move a branch; swarm commits your files.',
     '- Do not write status or handoff files; swarm writes them.',
-    !network && '- Expect no network.',
+    network === false && '- Expect no network.',
+    typeof network === 'object' &&
+      `- You can install packages: the network reaches ${['the package registries', ...network.hosts].join(', ')} and nothing else, through the proxy that the environment names.`,
     '- swarm holds your report against git, and rejects the work if they differ.',
     commands.length > 0 && `- swarm then runs these checks in a clean checkout:\n\n${fence(commands.join('\n'))}`,
   ]

@@ -1,6 +1,9 @@
+import { posix } from 'node:path';
 import { pathMatcher } from '../config/path-patterns.js';
-import { fields, tryGit } from '../git/git.js';
+import { fields, git, tryGit } from '../git/git.js';
 import type { Bench } from './shell.js';
+
+type PathTest = (path: string) => boolean;
 
 interface Installer {
   command: RegExp;
@@ -16,6 +19,10 @@ const venvPip = String.raw`${folderInside}/(?:python[\d.]* -m )?pip3?`;
 const requirement = String.raw`(?: +-r +\S+\.txt| +[a-z][\w-]*(?:==[\d.]+)?)`;
 const lifecycleScript = '"((pre|post)?(install|prepare)|prepublish)" *:|"dependencies" *: *"';
 
+/** What an installer, or a dependency's install script, may run if a commit brings it along. */
+const tooling =
+  /(?:^|\/)(?:\.[^/]+|node_modules|site-packages|pyvenv\.cfg|(?:pip|python)[\d.]*|[^/]+\.config\.[cm]?[jt]s)(?:\/|$)/;
+
 /** The commands whose inputs are known. */
 const installers: Installer[] = [
   {
@@ -29,6 +36,9 @@ const installers: Installer[] = [
       // A workspace's program is linked only if its file is there.
       { paths: ['*/package.json'], sign: '"bin" *:' },
       { paths: ['*binding.gyp'], sign: '.' },
+      { paths: ['*.pnpmfile.*'], sign: 'require|import' },
+      { paths: ['*.npmrc', '*pnpm-workspace.yaml'], sign: '^ *(node-?[oO]ptions|script-?[sS]hell|git|pnpmfile) *[=:]' },
+      { paths: ['*.yarnrc', '*.yarnrc.yml'], sign: `([pP]ath:?|^ *-) +["']?([.]/)?[[:alnum:]_][^ :]*[.][cm]?js` },
     ],
   },
   {
@@ -42,6 +52,7 @@ const installers: Installer[] = [
   {
     command: new RegExp(`^cargo fetch${flags}$`),
     inputs: /(?:^|\/)(?:Cargo\.(?:toml|lock)$|\.cargo\/|rust-toolchain)/,
+    readsCode: [{ paths: ['*.cargo/config*', '*rust-toolchain*'], sign: 'rustc|credential-provider|^ *path *=' }],
   },
   { command: /^cd [\w./-]+$/, inputs: /(?!)/ },
 ];
@@ -50,29 +61,81 @@ const installers: Installer[] = [
  * Which changes to a commit call for another set-up. `undefined` if every use of a worktree does: the set-up is
  * for one task, or may do something outside the worktree, such as filling a database.
  */
-export async function setupInputs(
-  { repo, task }: Bench,
-  commit: string,
-): Promise<((path: string) => boolean) | undefined> {
-  const { setup, teardown, network, env, sandbox, setupInputs: declared } = task.settings;
-  const filesWith = async (sign: string, paths: string[] = []): Promise<string[]> => {
-    const { code, stdout, stderr } = await tryGit(repo, ['grep', '-zlIE', sign, commit, '--', ...paths]);
-    if (code !== 0 && code !== 1) throw new Error(`git grep failed: ${stderr.trim()}`);
-    return fields(stdout).map((found) => found.slice(commit.length + 1));
-  };
+export async function setupInputs(bench: Bench, commit: string): Promise<PathTest | undefined> {
+  const { setup, teardown, network, env, sandbox, setupInputs: declared } = bench.task.settings;
   const perTask = 'SWARM_(TASK_ID|ATTEMPT|BASE)';
   if (teardown.length > 0 || new RegExp(perTask).test(setup.join('\n'))) return undefined;
   if (declared !== undefined) {
     const isDeclared = declared.length === 0 ? () => false : pathMatcher(declared);
-    return (await filesWith(perTask)).some(isDeclared) ? undefined : isDeclared;
+    return (await filesWith(bench, commit, perTask)).some(isDeclared) ? undefined : isDeclared;
   }
 
-  const steps = setup.flatMap((line) => line.split(/&&|\n/)).flatMap((step) => step.trim() || []);
+  const known = await knownInputs(bench, commit, stepsOf(setup));
+  if (known) return known;
+  const reachesHosts = typeof network === 'object' ? network.hosts.length > 0 : network;
+  const reachesOutside = reachesHosts || env.length > 0 || sandbox === false || sandbox.write.length > 0;
+  return reachesOutside || (await filesWith(bench, commit, perTask)).length > 0 ? undefined : () => true;
+}
+
+/**
+ * Whether set-up or teardown at `commit` could run anything that the user's own commit does not hold. True when that is
+ * not known. `setup_inputs` has no say: a script that it leaves out still runs.
+ */
+export async function changesSetup(bench: Bench, commit: string): Promise<boolean> {
+  const { base, pinned = base, settings } = bench.task;
+  const steps = stepsOf([...settings.setup, ...settings.teardown]);
+  if (steps.length === 0 || commit === pinned) return false;
+  const [before, after] = await Promise.all([treeOf(bench, pinned), treeOf(bench, commit)]);
+  const paths = [...new Set([...before.keys(), ...after.keys()])];
+  const changed = paths.filter((path) => before.get(path) !== after.get(path));
+  if (changed.length === 0) return false;
+  const isInput = await knownInputs(bench, commit, steps);
+  if (!isInput) return true;
+
+  // In lower case too, because a Mac opens Package.json for package.json.
+  const isRead: PathTest = (path) => [path, path.toLowerCase()].some((name) => isInput(name) || tooling.test(name));
+  const isLink: PathTest = (path) => /^1[26]0000/.test(after.get(path) ?? '');
+  if (changed.some((path) => isRead(path) || isLink(path))) return true;
+  // Behind a link, any file can be an input.
+  if (paths.some((path) => isLink(path) && isInput(path))) return true;
+  const added = changed.filter((path) => !before.has(path));
+  return steps.some((step) => / -m /.test(step)) && shadowsPython(added, [...before.keys()], steps);
+}
+
+function stepsOf(commands: string[]): string[] {
+  return commands.flatMap((line) => line.split(/&&|\n/)).flatMap((step) => step.trim() || []);
+}
+
+/** `undefined` unless every step is an installer that reads none of the project's code. */
+async function knownInputs(bench: Bench, commit: string, steps: string[]): Promise<PathTest | undefined> {
   const used = installers.filter(({ command }) => steps.some((step) => command.test(step)));
-  let known = steps.every((step) => used.some(({ command }) => command.test(step)));
+  if (!steps.every((step) => used.some(({ command }) => command.test(step)))) return undefined;
   for (const { sign, paths } of used.flatMap(({ readsCode = [] }) => readsCode))
-    known &&= (await filesWith(sign, paths)).length === 0;
-  if (known) return (path) => /(?:^|\/)\.[^/]+$/.test(path) || used.some(({ inputs }) => inputs.test(path));
-  const reachesOutside = network || env.length > 0 || sandbox === false || sandbox.write.length > 0;
-  return reachesOutside || (await filesWith(perTask)).length > 0 ? undefined : () => true;
+    if ((await filesWith(bench, commit, sign, paths)).length > 0) return undefined;
+  return (path) => /(?:^|\/)\.[^/]+$/.test(path) || used.some(({ inputs }) => inputs.test(path));
+}
+
+/** `python -m` imports from the current folder first, so a new module or package there can replace one of Python's. */
+function shadowsPython(added: string[], existing: string[], steps: string[]): boolean {
+  const folders = new Set(existing.map((path) => posix.dirname(path)));
+  const entered = ['.', ...steps.flatMap((step) => (step.startsWith('cd ') ? posix.basename(step.slice(3)) : []))];
+  return added
+    .filter((path) => /\.(?:pyc?|so)$/i.test(path))
+    .map((path) => ({ folder: posix.dirname(path), name: posix.basename(path) }))
+    .some(
+      ({ folder, name }) =>
+        !folders.has(folder) || entered.includes(posix.basename(folder)) || /^__init__\./i.test(name),
+    );
+}
+
+/** Each path's mode and object. */
+async function treeOf({ repo }: Bench, commit: string): Promise<Map<string, string>> {
+  const entries = fields(await git(repo, ['ls-tree', '-rz', '--full-tree', commit]));
+  return new Map(entries.map((entry) => [entry.slice(entry.indexOf('\t') + 1), entry.slice(0, entry.indexOf('\t'))]));
+}
+
+async function filesWith({ repo }: Bench, commit: string, sign: string, paths: string[] = []): Promise<string[]> {
+  const { code, stdout, stderr } = await tryGit(repo, ['grep', '-zlIE', sign, commit, '--', ...paths]);
+  if (code !== 0 && code !== 1) throw new Error(`git grep failed: ${stderr.trim()}`);
+  return fields(stdout).map((found) => found.slice(commit.length + 1));
 }

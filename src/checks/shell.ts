@@ -68,7 +68,7 @@ export async function runShell(
 /** What set-up, the agent's commands and the checks all see. */
 export function taskEnvironment({ repo, task, attempt = 1 }: Bench): Record<string, string> {
   const { env, network, sandbox } = task.settings;
-  const allowed = allowedEnvironment([...env, ...(network ? networkVariables : [])]);
+  const allowed = allowedEnvironment([...env, ...(network === true ? networkVariables : [])]);
   return {
     ...allowed,
     ...(sandbox && lfsVariables(repo)),
@@ -88,7 +88,7 @@ export function policyFor(
     protect: [repo.cwd, checkout, repo.commonDir],
     hide: [swarmHome(), socketFolder()],
     write: settings.sandbox ? settings.sandbox.write : [],
-    network: settings.network,
+    network: settings.network === true,
     setup,
   });
 }

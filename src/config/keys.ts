@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { CustomAgents } from './agents.js';
 import { budget, prices, size } from './amounts.js';
-import { writtenAs } from './json-form.js';
+import { jsonForm, writtenAs } from './json-form.js';
 import type { Allowance, Budget, Check, Settings } from './settings.js';
 import * as value from './values.js';
 import { complaint, expected, mapping } from './yaml/validate.js';
@@ -58,7 +58,7 @@ export function sharedKeys(root: string, agents: string[]): Schemas<SharedKeys> 
     ),
     attempts: value.integer(1, 100, 'attempts: 3'),
     priority: value.integer(-1000, 1000, 'priority: 10'),
-    network: value.flag('network: true'),
+    network: network(),
     scope: globs(root, 'scope: [src/api/**, test/**]'),
     allow: value.commaList(value.oneOf(ALLOWANCES, 'allow: [test-edits]')),
   };
@@ -143,11 +143,39 @@ function check(root: string, source: Check['source']): z.ZodType<Check> {
   );
 }
 
+function network(): z.ZodType<Settings['network']> {
+  const example = 'network: registries, or network: [api.example.com, localhost:5432]';
+  const flag = value.flag(example);
+  const entry = value.scalar<boolean | string>("true, false, registries or a host's name", example, (text) =>
+    /^registries$/i.test(text) ? 'registries' : (flag.safeParse(text).data ?? hostPattern(text)),
+  );
+  writtenAs(entry, () => ({ anyOf: [jsonForm(flag), { type: 'string', pattern: 'registries|[.:]' }] }));
+  return value
+    .commaList(entry)
+    .refine(
+      (entries) => entries.length === 1 || entries.every((item) => typeof item === 'string'),
+      complaint('mixes true or false with hosts', `Write ${example}`),
+    )
+    .transform((entries) =>
+      typeof entries[0] === 'boolean'
+        ? entries[0]
+        : { hosts: entries.filter((item) => item !== 'registries').map(String) },
+    );
+}
+
+/** A dot or a port is required, so that a misspelt `registries` is not taken for a host. */
+function hostPattern(text: string): string | undefined {
+  const [, wildcard = '', name = '', port = ''] = /^(\*\.)?([^\s/:@*?#\\]+|\[[\da-f:]+\])(:\d+)?$/i.exec(text) ?? [];
+  const url = `http://${name}${port}`;
+  return /[.:]/.test(name + port) && URL.canParse(url) ? wildcard + new URL(url).hostname + port : undefined;
+}
+
 function sandbox(): z.ZodType<Settings['sandbox']> {
   const example = 'sandbox: { write: [~/.cache/my-tool] }';
+  const paths = value.commaList(value.absolutePath(example));
   return value.scalarOrMapping<Settings['sandbox']>(
     value.flag(`sandbox: false, or ${example}`).transform((on) => on && { write: [] }),
-    mapping({ write: value.commaList(value.absolutePath(example)).default([]) }, example),
+    mapping({ write: paths.default([]), read: paths.optional() }, example),
   );
 }
 

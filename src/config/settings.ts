@@ -17,7 +17,8 @@ export interface Settings {
   locks: string[];
   /** Higher runs first. */
   priority: number;
-  network: boolean;
+  /** `hosts` stands for the project's package registries and these further hosts, each `name`, `*.name` or `name:port`. */
+  network: boolean | { hosts: string[] };
   setup: string[];
   /** Globs for the files that set-up reads, where swarm cannot know them. */
   setupInputs?: string[];
@@ -31,8 +32,8 @@ export interface Settings {
   scope: string[];
   allow: Allowance[];
   repeat: boolean;
-  /** `false` runs set-up and checks without a sandbox. `write` lists further writable paths. */
-  sandbox: false | { write: string[] };
+  /** `false` runs set-up and checks without a sandbox. `write` and `read` list further paths that they may use. */
+  sandbox: false | { write: string[]; read?: string[] };
   /** `pointers` leaves Git LFS files as the pointers that the commit holds. */
   lfs: 'content' | 'pointers';
   /** A task waits while less than this is free. */

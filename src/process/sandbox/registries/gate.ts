@@ -1,0 +1,148 @@
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { mkdir, open } from 'node:fs/promises';
+import { createServer, type IncomingMessage } from 'node:http';
+import type { AddressInfo, Socket } from 'node:net';
+import { join } from 'node:path';
+import { getProxyForUrl } from 'proxy-from-env';
+import { bridged } from './bridge.js';
+import { allowedHosts, isAllowed, isLoopback } from './hosts.js';
+import { loginRelay, makeCertificate } from './login-relay.js';
+import { loginPlaceholders, npmLogins, npmrcWithoutLogins } from './npm-logins.js';
+import { readRegistryConfig } from './user-config.js';
+
+export { registryHosts } from './hosts.js';
+
+export interface GateRequest {
+  /** The user's checkout, never a worktree: its files say which registries are allowed. */
+  checkout: string;
+  /** Allowed besides the registries. */
+  hosts: string[];
+  /** For the socket. Its path may have any length. */
+  folder: string;
+}
+
+/** A proxy that lets a sandbox without network reach the package registries and nothing else. */
+export interface Gate {
+  /** On Linux. The sandbox must show it at this same path. */
+  socket?: string;
+  /** On macOS: the loopback port that the sandbox must allow. */
+  port?: number;
+  /** The proxy and the user's registries, without credentials. `wrap` sets these too. */
+  env: Record<string, string>;
+  /** What to run inside the sandbox, on any system, in place of `command`. It needs a writable temporary folder. */
+  wrap(command: string[]): string[];
+  /** The hosts that commands asked for in vain. */
+  refused(): string[];
+  close(): Promise<void>;
+}
+
+/** In the sandbox's own network, so it is always free. Below the ports that the system hands out. */
+const bridgePort = 31_279;
+const mostRefusals = 100;
+
+export async function openGate({ checkout, hosts, folder }: GateRequest): Promise<Gate> {
+  const { Server: ProxyServer, RequestError } = await import('proxy-chain');
+  const config = await readRegistryConfig(checkout);
+  const allowed = allowedHosts(config, hosts);
+  const logins = npmLogins(config);
+  const withLogin = [new URL('https://registry.npmjs.org'), ...config.urls].filter(({ host }) =>
+    logins.hosts.includes(host),
+  );
+  const certificate =
+    withLogin.length > 0 ? await makeCertificate([...new Set(withLogin.map(({ hostname }) => hostname))]) : undefined;
+  const refused = new Set<string>();
+
+  const proxy = new ProxyServer({
+    prepareRequestFunction: ({ request, hostname, port, isHttp }) => {
+      if (!isAllowed(allowed, hostname, port)) {
+        const host = port === 80 || port === 443 ? hostname : `${hostname}:${port}`;
+        if (refused.size < mostRefusals) refused.add(host);
+        throw new RequestError(`swarm refused ${host}, which "network" in swarm.yaml does not list.\n`, 403);
+      }
+      const address = `${isHttp ? 'http' : 'https'}://${hostname}:${port}`;
+      const upstreamProxyUrl = (!isLoopback(hostname) && getProxyForUrl(address)) || undefined;
+      if (isHttp) {
+        const url = new URL(request.url ?? '');
+        // The server must see the host and the path that were judged here.
+        request.url = url.href;
+        setHeader(request, 'host', url.host);
+        setHeader(request, 'authorization', logins.authorization(request.method, url));
+        return { upstreamProxyUrl };
+      }
+      const origin = withLogin.find((url) => url.hostname === hostname && portOf(url) === port);
+      return origin && certificate
+        ? { customConnectServer: loginRelay(origin, logins, certificate, upstreamProxyUrl) }
+        : { upstreamProxyUrl };
+    },
+  });
+
+  // The library's own server drops a connection that has no IP address, as one over a socket file.
+  const connections = new Set<Socket>();
+  const server = createServer((request, response) => proxy.onRequest(request, response))
+    .on('connect', (request, socket, head) => proxy.onConnect(request, socket as Socket, head))
+    .on('connection', (socket) => {
+      connections.add(socket);
+      socket.on('error', () => socket.destroy()).on('close', () => connections.delete(socket));
+    });
+
+  await mkdir(folder, { recursive: true, mode: 0o700 });
+  const handle = await open(folder);
+  const name = process.platform === 'linux' ? `gate-${randomBytes(4).toString('hex')}.sock` : undefined;
+  // Through the folder's descriptor, because a socket's path may have only 107 bytes.
+  server.listen(name ? { path: `/proc/self/fd/${handle.fd}/${name}` } : { host: '127.0.0.1', port: 0 }).unref();
+  await once(server, 'listening');
+  const socket = name && join(folder, name);
+  const port = socket ? bridgePort : (server.address() as AddressInfo).port;
+
+  const env = { ...config.env, ...proxyVariables(port) };
+  const files = {
+    npm_config_userconfig: npmrcWithoutLogins(config),
+    ...(certificate && { NODE_EXTRA_CA_CERTS: certificate.cert }),
+  };
+  const local = allowed.filter((host) => isLoopback(host) && /:\d+$/.test(host));
+  return {
+    ...(socket ? { socket } : { port }),
+    env,
+    wrap: (command) => bridged({ socket, port, local, env, files, defaults: loginPlaceholders(config) }, command),
+    refused: () => [...refused],
+    async close() {
+      const closed = new Promise((resolve) => server.close(resolve));
+      for (const connection of connections) connection.destroy();
+      await closed;
+      await handle.close();
+    },
+  };
+}
+
+function proxyVariables(port: number): Record<string, string> {
+  const proxies = ['http_proxy', 'https_proxy', 'all_proxy', 'npm_config_proxy', 'npm_config_https_proxy'];
+  const java = [
+    ...['http', 'https'].map((scheme) => `-D${scheme}.proxyHost=127.0.0.1 -D${scheme}.proxyPort=${port}`),
+    // Maven 3.9 ignores Java's proxy without it.
+    '-Daether.connector.http.useSystemProperties=true',
+  ].join(' ');
+  const each = (names: string[], value: string): string[][] => names.map((name) => [name, value]);
+  const inBothCases = (names: string[]): string[] => [...names, ...names.map((name) => name.toUpperCase())];
+  return Object.fromEntries([
+    ...each(
+      [...inBothCases(proxies), 'YARN_HTTP_PROXY', 'YARN_HTTPS_PROXY', 'CARGO_HTTP_PROXY'],
+      `http://127.0.0.1:${port}`,
+    ),
+    ...each(inBothCases(['no_proxy', 'npm_config_noproxy']), 'localhost,127.0.0.1,::1'),
+    ...each(['MAVEN_OPTS', 'GRADLE_OPTS'], java),
+    // Newer versions of corepack leave the proxy to Node.
+    ['NODE_USE_ENV_PROXY', '1'],
+  ]);
+}
+
+function portOf({ port, protocol }: URL): number {
+  return Number(port || (protocol === 'https:' ? 443 : 80));
+}
+
+/** The library sends on `rawHeaders`, where names and values alternate. */
+function setHeader(request: IncomingMessage, name: string, value: string | undefined): void {
+  if (value === undefined) return;
+  const others = request.rawHeaders.filter((_, index, all) => all[index - (index % 2)]?.toLowerCase() !== name);
+  request.rawHeaders = [...others, name, value];
+}
