@@ -14,8 +14,15 @@ export async function listBase(repo: GitPlace, commit: string): Promise<string[]
   return files;
 }
 
-export function diffText(repo: GitPlace, from: string, to: string, format: 'patch' | 'stat'): Promise<string> {
+export function diffText(
+  repo: GitPlace,
+  from: string,
+  to: string,
+  format: 'patch' | 'stat',
+  encoding?: 'latin1',
+): Promise<string> {
   return git(repo, [...diffTree, '-M', ...(format === 'stat' ? ['--stat'] : ['--patch', '--binary']), from, to], {
+    encoding,
     keepFinalNewline: true,
   });
 }

@@ -3,6 +3,7 @@ import { findForms } from './known-forms.js';
 import { findPrivateKeys, keyMaterial } from './private-keys.js';
 import { findCredentials, findProviderKeys, type Shaped } from './shapes.js';
 import { matchesOf, type Span } from './spans.js';
+import { findDespiteCodes } from './terminal-codes.js';
 import { isCommonplace, isDummy, isPath, looksRandom, saysDummy, wordsOf } from './values.js';
 
 export interface FoundSecret extends Shaped {
@@ -21,6 +22,10 @@ const reservedHost = /^@(?:localhost|127\.|\[::1|[\w-]+(?![\w.-])|[\w.-]*(?:exam
  * reject work, so placeholders, dummies and public values are left out. `knownForms` comes from `formsOf`.
  */
 export function findSecrets(text: string, knownForms: string[]): FoundSecret[] {
+  return findDespiteCodes(text, (view) => findSure(view, knownForms));
+}
+
+function findSure(text: string, knownForms: string[]): FoundSecret[] {
   const read = <T extends Span>(span: T): T & { value: string } => ({
     ...span,
     value: text.slice(span.start, span.end),

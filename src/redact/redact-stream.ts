@@ -3,6 +3,7 @@ import { couldBeKeyLine, keyMaterial, leavesKeyOpen } from './private-keys.js';
 import type { Redact } from './redact.js';
 import { isJson, redactJson } from './redact-json.js';
 import { hide, mask } from './spans.js';
+import { findShown, withoutCodes } from './terminal-codes.js';
 import { valuesBelow } from './values-below.js';
 
 const newline = 0x0a;
@@ -63,9 +64,10 @@ function blockRedactor(redact: Redact): (block: string) => string {
 
   const redactLine = (line: string): string => {
     const wasOpen = keyLinesLeft > 0;
-    const open = leavesKeyOpen(line);
+    const shown = withoutCodes(line);
+    const open = leavesKeyOpen(shown);
     const json = isJson(line);
-    const isKeyLine = wasOpen && !json && (open === false || (followsKeyLine && couldBeKeyLine(line)));
+    const isKeyLine = wasOpen && !json && (open === false || (followsKeyLine && couldBeKeyLine(shown)));
     keyLinesLeft = open === undefined ? keyLinesLeft - 1 : Number(open) * keyLines;
     followsKeyLine = open === true || isKeyLine;
     if (isKeyLine) return line.trim() === '' ? line : mask;
@@ -76,9 +78,15 @@ function blockRedactor(redact: Redact): (block: string) => string {
   };
 
   return (lines) => {
-    const block = hide(lines, findBelow(lines));
+    // A key's first line must stay, or the lines after it would not be known as a key's.
+    const below = findShown(lines, (shown) =>
+      findBelow(shown).filter(
+        ({ start, end }) => !/BEGIN .{0,30}PRIVATE KEY/.test(shown.slice(start, end)) || end - start > 60,
+      ),
+    );
+    const block = hide(lines, below);
     // Most output holds no secret, and one search of many lines is far faster than many of one. Escapes could hide one.
-    const isPlain = keyLinesLeft <= 0 && !block.includes('\\') && !block.includes('PRIVATE KEY');
+    const isPlain = keyLinesLeft <= 0 && !block.includes('\\') && !withoutCodes(block).includes('PRIVATE KEY');
     return isPlain && redact(block) === block ? block : block.split('\n').map(redactLine).join('\n');
   };
 }

@@ -2,7 +2,8 @@ import { findAssignments } from './assignments.js';
 import { findForms, formsOf } from './known-forms.js';
 import { findPrivateKeys } from './private-keys.js';
 import { findCredentials, findProviderKeys } from './shapes.js';
-import { hide } from './spans.js';
+import { hide, type Span } from './spans.js';
+import { findDespiteCodes } from './terminal-codes.js';
 import { isReference } from './values.js';
 import { valuesBelow } from './values-below.js';
 
@@ -12,12 +13,15 @@ export type Redact = (text: string) => string;
 const mostPasses = 4;
 
 /** Hides secrets by their shape, by their name, and by the values given. */
-export function createRedactor(knownSecrets: string[] = []): Redact {
+export function createRedactor(knownSecrets: string[] = [], cover: typeof hide = hide): Redact {
   const forms = formsOf(knownSecrets);
   return (text) => {
     let result = text;
     for (let pass = 0; pass < mostPasses; pass++) {
-      const next = redactOnce(result, forms);
+      const next = cover(
+        result,
+        findDespiteCodes(result, (view) => findAll(view, forms)),
+      );
       if (next === result) break;
       result = next;
     }
@@ -25,13 +29,13 @@ export function createRedactor(knownSecrets: string[] = []): Redact {
   };
 }
 
-function redactOnce(text: string, forms: string[]): string {
-  return hide(text, [
+function findAll(text: string, forms: string[]): Span[] {
+  return [
     ...findForms(text, forms),
     ...findPrivateKeys(text),
     ...findProviderKeys(text),
     ...findCredentials(text).filter(({ start, end }) => !isReference(text.slice(start, end))),
     ...findAssignments(text),
     ...valuesBelow()(text),
-  ]);
+  ];
 }

@@ -17,6 +17,17 @@ export function hide(text: string, spans: Span[]): string {
   return result + text.slice(Math.max(done, 0));
 }
 
+/** As `hide`, with a mask for each line of a span, so that the text keeps its lines. */
+export function hideByLine(text: string, spans: Span[]): string {
+  const lines = spans.flatMap(({ start, end }) =>
+    matchesOf(text.slice(start, end), /[^\r\n]+/g).map(({ index, 0: line }) => ({
+      start: start + index,
+      end: start + index + line.length,
+    })),
+  );
+  return hide(text, lines);
+}
+
 /** Where a global pattern next matches, or the end of the text. */
 export function nextMatch(text: string, pattern: RegExp, from: number): number {
   pattern.lastIndex = from;

@@ -1,4 +1,5 @@
 import type { Change } from '../git/change.js';
+import type { Redact } from '../redact/redact.js';
 import { clipLine } from './clip-line.js';
 
 const mostLinesOfAFile = 3000;
@@ -20,12 +21,12 @@ export interface FileDiff extends Change {
   omittedLines: number;
 }
 
-/** Splits a patch by file. The names come from `changes`, since a patch quotes and escapes them. */
-export function fileDiffs(patch: string, changes: Change[]): FileDiff[] {
+/** Splits a patch by file, and redacts it before any line is cut. The names come from `changes`, since a patch quotes and escapes them. */
+export function fileDiffs(patch: string, changes: Change[], redact: Redact): FileDiff[] {
   const files = sectionsByFile(patch);
   let room = mostCharacters;
   return changes.map((change, index) => {
-    const sections = files[index] ?? [];
+    const sections = (files[index] ?? []).map(redact);
     const lines = sections.flatMap(hunkLines);
     const shown: string[] = [];
     for (const line of lines.slice(0, mostLinesOfAFile).map(clipLine)) {
@@ -35,6 +36,8 @@ export function fileDiffs(patch: string, changes: Change[]): FileDiff[] {
     }
     return {
       ...change,
+      path: redact(change.path),
+      from: change.from && redact(change.from),
       insertions: lines.filter((line) => line.startsWith('+')).length,
       deletions: lines.filter((line) => line.startsWith('-')).length,
       binary: sections.some((text) => text.includes('\nGIT binary patch\n')),

@@ -2,9 +2,10 @@ import { basename } from 'node:path';
 import { Hono } from 'hono';
 import { z } from 'zod';
 import { changesBetween } from '../git/compare.js';
-import { diff } from '../operations/diff.js';
+import { diff, diffRedactor } from '../operations/diff.js';
 import { inspectTask } from '../operations/inspect.js';
 import { type ReportTask, type ReportView, reportOn } from '../operations/report.js';
+import { select } from '../operations/select.js';
 import { sectionsOf } from '../report/review.js';
 import { liveWorkers } from '../store/workers.js';
 import { type FileDiff, fileDiffs } from './file-diffs.js';
@@ -38,7 +39,9 @@ export function viewRoutes(session: Session): Hono {
 }
 
 async function filesOf(session: Session, { id, attempt }: z.infer<typeof attemptParams>): Promise<FileDiff[]> {
-  const [found] = (await diff({ ...optionsOf(session), tasks: [id], attempt })).diffs;
-  if (!found?.commit) return [];
-  return fileDiffs(found.text, await changesBetween(session.project.repo, found.base, found.commit));
+  const [found] = (await diff({ ...optionsOf(session), tasks: [id], attempt, raw: true })).diffs;
+  const [task] = (await select(session.project, [id])).tasks;
+  if (!found?.commit || !task) return [];
+  const { repo } = session.project;
+  return fileDiffs(found.text, await changesBetween(repo, found.base, found.commit), await diffRedactor(repo, task));
 }

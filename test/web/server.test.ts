@@ -66,6 +66,14 @@ test('a bad request is refused with its reason, and changes nothing', async ({ s
   expect((await site.status(id)).state).toBe('failed');
 });
 
+test('a diff shows no secret of the task’s, in a line or in a name', async ({ site }) => {
+  site.env.DB_PASSWORD = 'madeUp-Zq81xkT0pLw';
+  site.configure({ env: ['DB_PASSWORD'], attempts: 1 });
+  const { id } = await site.run('echo "use $DB_PASSWORD" > $DB_PASSWORD.txt');
+  const { body } = await (await startUi(site)).ask(`/api/tasks/${id}/attempts/1/diff`);
+  expect(body).toMatchObject([{ path: '[REDACTED].txt', hunks: '@@ -0,0 +1 @@\n+use [REDACTED]' }]);
+});
+
 test('a diff is split by file whatever the names, modes and contents are', async ({ site }) => {
   site.commit({ 'old name.txt': 'one\ntwo\nthree\n', link: 'was a file\n', 'run.sh': 'true\n' });
   const script = [

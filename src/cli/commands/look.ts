@@ -82,16 +82,25 @@ export function addLookCommands(program: Command): void {
   addCommand(program, 'diff [tasks...]', 'show what tasks changed, against their base', 'swarm diff fix-login --stat')
     .option('--attempt <n>', 'what this attempt left', wholeNumber)
     .option('--stat', 'only the files and line counts')
+    .option('--raw', 'the exact bytes, secrets included, for git apply')
     .action(async (tasks: string[], flags, command: Command) => {
       const { diff } = await import('../../operations/diff.js');
-      await printResult(command, await diff({ ...projectOptions(command), ...flags, tasks }), ({ diffs }) =>
-        diffs.flatMap(({ id, commit, text }) => {
+      const result = await diff({ ...projectOptions(command), ...flags, tasks });
+      await printResult(command, result, ({ diffs }) => {
+        for (const { id, commit, text, base64 } of diffs) {
           if (text === '') say(commit === null ? `${id} has no saved work.` : `${id} changed nothing.`);
-          // Piped, it stays a patch that applies. On a terminal, a file's content must not act on the screen.
-          const patch = (isTerminal(process.stdout) ? colored(plain(text)) : text).replace(/\n$/, '');
-          return text === '' ? [] : [...(diffs.length > 1 ? [stdoutColors.bold(`# ${id}`)] : []), patch];
-        }),
-      );
+          else if (diffs.length > 1) print(stdoutColors.bold(`# ${id}`));
+          // On a terminal, a file's content must not act on the screen.
+          if (isTerminal(process.stdout)) process.stdout.write(colored(plain(text)));
+          else process.stdout.write(base64 === undefined ? text : Buffer.from(base64, 'base64'));
+        }
+        return [];
+      });
+      for (const { id } of result.diffs.filter(({ altered }) => altered && !flags.raw)) {
+        say(
+          `The diff of ${id} is altered: secrets are redacted, and text is shown as UTF-8. For git apply, add --raw.`,
+        );
+      }
     });
 }
 
