@@ -1,10 +1,20 @@
 import { readFile } from 'node:fs/promises';
+import { homedir } from 'node:os';
 import { join, sep } from 'node:path';
+import picomatch from 'picomatch';
 import { z } from 'zod';
 import { networkVariables, pickVariables } from '../process/environment.js';
 import { claudeConfigDir } from '../transcript/claude-session.js';
-import { parseJson } from '../transcript/rules.js';
+import { field, parseJson } from '../transcript/rules.js';
 import type { AgentRequest } from './agent.js';
+import { chooseServers, type McpRequest } from './mcp.js';
+
+/** The provider, the model and the login. Without `cleanupPeriodDays`, a run would delete the user's older sessions. */
+const isPassedOn = picomatch([
+  '{apiKeyHelper,proxyAuthHelper,awsAuthRefresh,awsCredentialExport,gcpAuthRefresh,forceLogin*}',
+  '{model,fallbackModel,modelOverrides,availableModels,effortLevel,alwaysThinkingEnabled}',
+  'cleanupPeriodDays',
+]);
 
 const userSettings = z.looseObject({
   env: z.record(z.string(), z.unknown()).catch({}),
@@ -16,6 +26,7 @@ const providerVariables = [
   '{ANTHROPIC_*,API_TIMEOUT_MS,MAX_THINKING_TOKENS,BASH_*_TIMEOUT_MS,DISABLE_*}',
   'CLAUDE_CODE_{OAUTH_*,USE_*,SKIP_*_AUTH,CLIENT_*,CERT_STORE,API_KEY_*,MAX_*,EFFORT_LEVEL,DISABLE_*}',
   '{AWS_*,AZURE_*,GOOGLE_*,GCLOUD_*,CLOUDSDK_*,CLOUD_ML_REGION,VERTEX_*}',
+  '{NODE_EXTRA_CA_CERTS,SSL_CERT_*,DO_NOT_TRACK}',
 ];
 
 const defaults = {
@@ -36,24 +47,29 @@ const fixed = {
   CLAUDE_CODE_SUBPROCESS_ENV_SCRUB: '0',
 };
 
-/** The user's own settings, such as login, provider and model, without those that would widen what the agent may do. */
+/** Of the user's own settings: the login, the provider, the model, and what they deny. */
 export async function claudeSettings(request: AgentRequest, shellVariables: Record<string, string>): Promise<object> {
-  const user = userSettings.safeParse(parseJson(await userFile('settings.json'))).data;
+  const { passedOn, env, deny } = await readSettings();
   return {
-    ...user,
-    env: { ...user?.env, ...fixed, ...shellVariables },
-    permissions: { deny: [...(user?.permissions.deny ?? []), ...deniedInWorktree(request)] },
+    ...passedOn,
+    env: { ...env, ...fixed, ...shellVariables },
+    permissions: { deny: [...deny, ...deniedInWorktree(request)] },
     sandbox: { enabled: false },
     disableAllHooks: true,
-    hooks: undefined,
-    enabledPlugins: undefined,
-    agent: undefined,
   };
 }
 
-/** For Claude Code itself, not for its commands: its login, and any variable that a helper in its settings names. */
-export async function claudeVariables(): Promise<Record<string, string>> {
-  const named = (await userFile('settings.json')).match(/(?<=\$\{?)[A-Za-z_]\w*/g) ?? [];
+/** The JSON for `--mcp-config`. A project's `.mcp.json` is no source, since an earlier attempt may have written it. */
+export async function claudeServers({ mcp = [], checkout }: McpRequest): Promise<string> {
+  const file = join(process.env.CLAUDE_CONFIG_DIR ? claudeConfigDir() : homedir(), '.claude.json');
+  const user = mcp.length > 0 && parseJson(await readText(file));
+  const scopes = [user, field(field(user, 'projects'), checkout)].map((scope) => field(scope, 'mcpServers'));
+  return JSON.stringify({ mcpServers: Object.fromEntries(chooseServers(Object.assign({}, ...scopes), mcp, file)) });
+}
+
+/** For Claude Code itself, not for its commands: its login, and any variable that a helper or a server names. */
+export async function claudeVariables(servers = ''): Promise<Record<string, string>> {
+  const named = variablesIn(JSON.stringify((await readSettings()).passedOn) + servers);
   return {
     ...defaults,
     ...pickVariables([...providerVariables, ...networkVariables, ...named]),
@@ -71,7 +87,7 @@ export async function claudeInstructions(): Promise<string> {
     'You may use Bash to read other files, and to change such settings when the task calls for it.',
     'A process ends with the command that started it, so start a server and use it in one command.',
   ];
-  return `${notes.join('\n')}\n\n${await userFile('CLAUDE.md')}`;
+  return `${notes.join('\n')}\n\n${await readText(join(claudeConfigDir(), 'CLAUDE.md'))}`;
 }
 
 /** The file tools run outside the sandbox and cannot leave the worktree, so only the paths inside it need rules. */
@@ -82,6 +98,19 @@ function deniedInWorktree({ worktree, sandbox }: AgentRequest): string[] {
     .flatMap(([path, access]) => tools[access].map((tool) => `${tool}(/${path.replace(/[\\*?[\]]/g, '\\$&')})`));
 }
 
-async function userFile(name: string): Promise<string> {
-  return new TextDecoder().decode(await readFile(join(claudeConfigDir(), name)).catch(() => undefined));
+async function readSettings(): Promise<{ passedOn: object; env: object; deny: string[] }> {
+  const user = userSettings.safeParse(parseJson(await readText(join(claudeConfigDir(), 'settings.json')))).data;
+  const pick = (from: object | undefined, isWanted: (name: string) => boolean): object =>
+    Object.fromEntries(Object.entries(from ?? {}).filter(([name]) => isWanted(name)));
+  const passedOn = pick(user, isPassedOn);
+  const isWanted = picomatch([...providerVariables, ...networkVariables, ...variablesIn(JSON.stringify(passedOn))]);
+  return { passedOn, env: pick(user?.env, isWanted), deny: user?.permissions.deny ?? [] };
+}
+
+function variablesIn(text: string): string[] {
+  return text.match(/(?<=\$\{?)[A-Za-z_]\w*/g) ?? [];
+}
+
+async function readText(file: string): Promise<string> {
+  return new TextDecoder().decode(await readFile(file).catch(() => undefined));
 }

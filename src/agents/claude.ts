@@ -6,10 +6,11 @@ import { claudeConfigDir, findClaudeSession, readClaudeSession } from '../transc
 import { claudeStreamReader } from '../transcript/claude-stream.js';
 import { field, parseJson } from '../transcript/rules.js';
 import type { Agent } from './agent.js';
-import { claudeInstructions, claudeSettings, claudeVariables } from './claude-settings.js';
+import { claudeInstructions, claudeServers, claudeSettings, claudeVariables } from './claude-settings.js';
 import { requireOwnShellPrefix, writeCommandWrapper } from './claude-shell.js';
 import { askCli, type Cli, findProgram, requireCli } from './cli.js';
 import { cliHealth } from './health.js';
+import type { McpRequest } from './mcp.js';
 import { claudeWorking } from './working.js';
 
 const options = [
@@ -38,8 +39,8 @@ export const claude: Agent = {
 
   health: (sandbox = true) => cliHealth(cli, { login, sandbox: sandbox ? requireSandbox : undefined }),
 
-  async invocation(request) {
-    const { worktree, promptFile, model, env } = request;
+  async invocation(request: McpRequest) {
+    const { worktree, promptFile, model, env, mcp = [] } = request;
     const folder = dirname(promptFile);
     const bash = await findBash();
     const shell = {
@@ -50,14 +51,19 @@ export const claude: Agent = {
     const [settings, instructions] = [join(folder, 'claude-settings.json'), join(folder, 'claude-instructions.md')];
     await writeFile(settings, JSON.stringify(await claudeSettings(request, shell)), { mode: 0o600 });
     await writeFile(instructions, await claudeInstructions(), { mode: 0o600 });
+    const [servers, serverFile] = [await claudeServers(request), join(folder, 'claude-mcp.json')];
+    await writeFile(serverFile, servers, { mode: 0o600 });
     return {
       command: [
         ...[await findProgram(cli), ...options],
+        ...(mcp.length === 0
+          ? []
+          : ['--mcp-config', serverFile, '--allowedTools', ...mcp.map((name) => `mcp__${name}`)]),
         // Restricted mode reads CLAUDE.md only from a folder that is added by name.
         ...['--add-dir', worktree, '--settings', settings, '--append-system-prompt-file', instructions],
         ...(model === undefined ? [] : ['--model', model]),
       ],
-      env: { ...env, ...(await claudeVariables()), ...shell },
+      env: { ...env, ...(await claudeVariables(servers)), ...shell },
     };
   },
 

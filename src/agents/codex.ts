@@ -8,15 +8,18 @@ import { codexStreamEvents } from '../transcript/codex-stream.js';
 import type { Agent, AgentFailure } from './agent.js';
 import { askCli, type Cli, findProgram, lastLine, requireCli } from './cli.js';
 import { prepareSandbox, sandboxArguments, startupVariables } from './codex-sandbox.js';
-import { codexHome, codexProvider, codexVariables } from './codex-settings.js';
+import { codexHome, codexProvider, codexSettings, codexVariables } from './codex-settings.js';
 import { cliHealth } from './health.js';
+import type { McpRequest } from './mcp.js';
 import { codexWorking } from './working.js';
+
+const withoutUserSettings = ['--ignore-user-config', '--ignore-rules'];
 
 const cli: Cli = {
   name: 'codex',
   install: 'npm install -g @openai/codex',
   help: ['exec', '--help'],
-  flags: ['--json', '--color', '-C', '-o', '-m', '-c', '--enable', '--disable'],
+  flags: ['--json', '--color', '-C', '-o', '-m', '-c', '--enable', '--disable', ...withoutUserSettings],
 };
 
 const logIn = 'Run codex login, or set your provider’s API key';
@@ -24,15 +27,18 @@ const setVariable = 'Codex’s provider needs its key, where the worker starts o
 
 export const codex: Agent = {
   async require(_checkout, sandbox = true) {
-    await requireCli(cli);
+    await Promise.all([requireCli(cli), codexVariables()]);
     // With a broken sandbox Codex does nothing, and still exits 0. It uses this same bubblewrap.
     if (sandbox && findBubblewrap() !== undefined) await requireSandbox();
   },
 
   health: (sandbox = true) => cliHealth(cli, { login, sandbox: sandbox ? startSandbox : undefined }),
 
-  async invocation({ worktree, answerFile, model, env, sandbox }) {
+  async invocation(request: McpRequest) {
+    const { worktree, answerFile, model, env, sandbox } = request;
+    const own = await codexSettings(request);
     const settings = [
+      ...own.settings,
       'approval_policy="never"',
       'agents.enabled=false',
       ...distrust(worktree),
@@ -45,12 +51,13 @@ export const codex: Agent = {
     return {
       command: [
         ...[await findProgram(cli), 'exec', '--json', '--color', 'never', '-C', worktree, '-o', answerFile],
+        ...withoutUserSettings,
         ...(model === undefined ? [] : ['-m', model]),
         ...settings.flatMap((setting) => ['-c', setting]),
         ...(await prepareSandbox(sandbox, dirname(answerFile))),
         ...['--disable', 'unbounded_connection_retries', '--disable', 'shell_snapshot', '-'],
       ],
-      env: { ...(await codexVariables()), ...env },
+      env: { ...own.env, ...env },
     };
   },
 

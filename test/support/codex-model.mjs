@@ -6,9 +6,11 @@ import { player, sendError, sendEvents, serveJson } from './model-server.mjs';
 export async function startCodexModel(folder, script) {
   const { prompts, next } = player(script);
   const requests = [];
+  const headers = [];
   const server = await serveJson((request, body, response) => {
     if (!request.url.endsWith('/responses')) return sendError(response, { status: 404 });
     const id = `r${requests.push(body)}`;
+    headers.push(request.headers);
     const prompt = body.input.findLast(({ role }) => role === 'user').content.map(({ text }) => text);
     const step = next(request.headers['thread-id'], prompt.join(''));
     if (step.status) return sendError(response, step);
@@ -23,7 +25,7 @@ export async function startCodexModel(folder, script) {
   });
   mkdirSync(folder, { recursive: true });
   writeFileSync(join(folder, 'config.toml'), settings(server.url));
-  return { prompts, requests, close: server.close, env: { CODEX_HOME: folder, SCRIPTED_API_KEY: 'dummy' } };
+  return { prompts, requests, headers, close: server.close, env: { CODEX_HOME: folder, SCRIPTED_API_KEY: 'dummy' } };
 }
 
 /** The default model calls its tools from JavaScript. One that Codex does not know calls them directly. */

@@ -1,0 +1,20 @@
+import { SwarmError } from '../error/swarm-error.js';
+import { field } from '../transcript/rules.js';
+import type { AgentRequest } from './agent.js';
+
+export interface McpRequest extends AgentRequest {
+  /** Names of the user's own MCP servers that the agent may use. */
+  mcp?: string[];
+}
+
+/** The definitions of the named servers, from those in one of the user's own files. */
+export function chooseServers(servers: unknown, names: string[], file: string): [name: string, server: object][] {
+  return names.map((name) => {
+    const server = field(servers, name);
+    if (typeof server === 'object' && server !== null) return [name, server];
+    throw new SwarmError('missing', {
+      message: `${file} has no MCP server named ${name}`,
+      hint: 'Add it there, or correct `mcp` in swarm.yaml',
+    });
+  });
+}
