@@ -3,5 +3,5 @@ import { dirname, join } from 'node:path';
 
 /** A file of swarm's own package. Found by the package's name, since this code runs bundled and unbundled. */
 export function packageFile(path: string): string {
-  return join(dirname(createRequire(import.meta.url).resolve('swarm/package.json')), path);
+  return join(dirname(createRequire(import.meta.url).resolve('@swarm-queue/swarm/package.json')), path);
 }

@@ -42,7 +42,7 @@ test.for(Object.keys(routes))(
     await run`${prefix}/bin/swarm submit ${site.task('job', '', { verify: 'grep x a.txt' })}`;
     expect((await run`${prefix}/bin/swarm wait`).stdout).toContain('completed (proven)');
     const program =
-      "import { status } from 'swarm'; console.log((await status({ cwd: process.argv[1] })).tasks[0].state)";
+      "import { status } from '@swarm-queue/swarm'; console.log((await status({ cwd: process.argv[1] })).tasks[0].state)";
     expect((await run({ cwd: `${prefix}/lib` })`node --input-type=module -e ${program} ${site.repo}`).stdout).toBe(
       'completed',
     );
