@@ -19,6 +19,7 @@ import { keptCommands, readLog, relayOf } from './agent-log.js';
 import { endedBy, endings } from './endings.js';
 import { jobOf } from './job.js';
 import { reasonToKeepPrivate } from './keep-private.js';
+import { withKeptWork } from './kept-work.js';
 import type { Ledger } from './ledger.js';
 import { redactRecord } from './redact-record.js';
 
@@ -44,7 +45,7 @@ export async function finish(ledger: Ledger & { stopping?: AbortSignal }, ended:
   try {
     const snapshot = ended.saved ?? (await saveAttempt(ledger, task));
     if (lease && !ended.saved) forgetJob(attempt.worktree);
-    ending = { ...ending, snapshot };
+    ending = { ...ending, snapshot, findings: await withKeptWork(ledger.repo, task, ending) };
   } catch (error) {
     await lease?.abandon();
     const cause = `the work could not be saved, and stays in ${attempt.worktree} (${messageOf(error).split('\n')[0]})`;

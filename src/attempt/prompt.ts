@@ -70,6 +70,8 @@ function rules({ task: { settings, origin }, worktree }: Briefing): string {
     scope.length > 0 && `- A change outside these paths is rejected: ${scope.join(', ')}`,
     allow.includes('no-change') && '- If nothing needs doing, change nothing and say so.',
     !allow.includes('test-edits') && '- Do not delete, skip or loosen a test, or its settings, to make it pass.',
+    settings.copy.length > 0 &&
+      `- These are copies of the user's own files. What you write in them, or in a file that git ignores, cannot be committed, and is set aside for the user: ${settings.copy.join(', ')}`,
     '- Start no other agents.',
     '- Do not use git stash: every worktree shares the one stash. Do not commit, or move a branch; swarm commits your files.',
     '- Do not write status or handoff files; swarm writes them.',

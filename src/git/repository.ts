@@ -1,11 +1,9 @@
-import { randomUUID } from 'node:crypto';
-import { existsSync } from 'node:fs';
-import { mkdir, readFile, realpath } from 'node:fs/promises';
-import { basename, dirname, join, resolve } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
-import { shortHash } from '../config/home.js';
+import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { realpath } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
 import { SwarmError } from '../error/swarm-error.js';
 import { withLock } from '../process/lock.js';
+import { adoptName, birthOf, cloneName, nameAt } from './clone-identity.js';
 import { git, tryGit } from './git.js';
 
 export interface Repository {
@@ -15,6 +13,10 @@ export interface Repository {
   commonDir: string;
   /** Names this clone on this machine. */
   clone: string;
+  /** Tells its git folder from a later one at the same path. */
+  birth?: string;
+  /** The name is a guess from its present path, until the store has been asked for earlier ones. */
+  isNameGuessed?: boolean;
 }
 
 export async function openRepository(folder: string): Promise<Repository> {
@@ -31,11 +33,20 @@ export async function openRepository(folder: string): Promise<Repository> {
     );
   }
   const commonDir = await realpath(common);
-  return { cwd: root, commonDir, clone: await cloneName(commonDir) };
+  const clone = await cloneName(commonDir);
+  if (clone === undefined) return { cwd: root, commonDir, clone: nameAt(commonDir), isNameGuessed: true };
+  return { cwd: root, commonDir, clone, birth: birthOf(commonDir) };
+}
+
+/** Replaces a guessed name. `projects` leads from each stored project to the checkout that last submitted to it. */
+export async function settleName(repo: Repository, projects: Record<string, string>): Promise<void> {
+  const clone = await adoptName(repo.commonDir, Object.values(projects).map(commonDirOf), Object.keys(projects));
+  Object.assign(repo, { clone, birth: birthOf(repo.commonDir), isNameGuessed: false });
 }
 
 /** git fails now and then when worktrees are added or removed beside each other, or beside a fetch. */
-export function withRepositoryLock<T>(repo: Repository, work: () => Promise<T>): Promise<T> {
+export async function withRepositoryLock<T>(repo: Repository, work: () => Promise<T>): Promise<T> {
+  requireInPlace(repo);
   return withLock(join(repo.commonDir, 'swarm', 'worktrees'), work);
 }
 
@@ -48,13 +59,24 @@ export async function isDirty(repo: Repository): Promise<boolean> {
   return (await tryGit(repo, ['status', '--porcelain', '--untracked-files=no'])).stdout !== '';
 }
 
-/** The path tells a copy from its original; the random part tells a new clone from a deleted one in the same place. */
-async function cloneName(commonDir: string): Promise<string> {
-  const file = join(commonDir, 'swarm', 'clone-id');
-  if (!existsSync(file)) {
-    await mkdir(dirname(file), { recursive: true });
-    await withLock(file, async () => existsSync(file) || writeFileAtomic(file, randomUUID()));
+/** The git folder that a checkout shares with the clone's others, also if that has been moved away. */
+export function commonDirOf(checkout: string): string {
+  const dotGit = join(checkout, '.git');
+  try {
+    if (statSync(dotGit).isDirectory()) return realpathSync(dotGit);
+    const gitDir = resolve(checkout, readFileSync(dotGit, 'utf8').replace(/^gitdir: |\s+$/g, ''));
+    const common = gitDir.replace(/\/worktrees\/[^/]+$/, '');
+    return existsSync(common) ? realpathSync(common) : common;
+  } catch {
+    return dotGit;
   }
-  const label = basename(commonDir.replace(/\/?\.git$/, '')).replace(/[^\w-]+/g, '_');
-  return `${label.slice(0, 24)}-${shortHash(commonDir + (await readFile(file, 'utf8')))}`;
+}
+
+/** Whether the clone has left the place where it was opened. Another may be there by now. */
+export function hasMoved({ commonDir, birth }: Repository): boolean {
+  return birth !== undefined && birthOf(commonDir) !== birth;
+}
+
+export function requireInPlace(repo: Repository): void {
+  if (hasMoved(repo)) throw new Error(`the repository is no longer at ${repo.cwd}`);
 }

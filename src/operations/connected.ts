@@ -1,9 +1,9 @@
 import { maySet } from '../config/config-file.js';
 import { SwarmError } from '../error/swarm-error.js';
-import { openRepository, type Repository } from '../git/repository.js';
+import { openRepository, type Repository, settleName } from '../git/repository.js';
 import { noteAtRest } from '../store/at-rest.js';
 import { type Connection, connect } from '../store/connection.js';
-import { keysFor } from '../store/keys.js';
+import { allProjects, keysFor } from '../store/keys.js';
 import { TaskStore } from '../store/task-store.js';
 
 /** What every operation takes. */
@@ -34,8 +34,16 @@ export interface Opening extends ProjectOptions {
 /** Enough for an operation that only shows what is stored, and so need not load the redactor. */
 export async function withConnected<T>(options: Opening, work: (project: Connected) => Promise<T>): Promise<T> {
   const repo = options.repo ?? (await openRepository(options.cwd ?? '.'));
-  const name = options.project ?? (await projectSetting(repo)) ?? repo.clone;
+  const asked = options.project ?? (await projectSetting(repo)) ?? repo.clone;
+  const isOwn = asked === repo.clone;
   const connection = await connect({ patient: options.patient ?? false });
+  try {
+    if (repo.isNameGuessed) await settleName(repo, await connection.redis.hgetall(allProjects));
+  } catch (error) {
+    await connection.close();
+    throw error;
+  }
+  const name = isOwn ? repo.clone : asked;
   const store = new TaskStore(connection.redis, keysFor(name), name !== repo.clone);
   try {
     return await work({ name, repo, connection, store, notice: options.onNotice ?? (() => {}) });

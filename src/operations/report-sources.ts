@@ -1,4 +1,5 @@
 import { loadConfig } from '../config/load-config.js';
+import { lastPlaceOf } from '../git/clone-identity.js';
 import { openRepository, type Repository } from '../git/repository.js';
 import { connect } from '../store/connection.js';
 import { allProjects, keysFor } from '../store/keys.js';
@@ -20,9 +21,11 @@ export async function acrossProjects<T>(read: (source: Source) => Promise<T>): P
   try {
     const results: T[] = [];
     for (const [name, checkout] of Object.entries(await redis.hgetall(allProjects)).sort()) {
-      const repo = await repositoryOf(name, checkout).catch(() => undefined);
+      const open = (folder = checkout): Promise<Repository | undefined> =>
+        repositoryOf(name, folder).catch(() => undefined);
+      const repo = (await open()) ?? (await open(lastPlaceOf(name)?.replace(/\/\.git$/, '')));
       const store = new TaskStore(redis, keysFor(name));
-      results.push(await read({ name, store, repo, folder: checkout }));
+      results.push(await read({ name, store, repo, folder: repo?.cwd ?? checkout }));
     }
     return results;
   } finally {

@@ -1,4 +1,6 @@
+import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import { loadConfig } from '../config/load-config.js';
 import { git } from '../git/git.js';
 import { isAncestor } from '../git/refs.js';
@@ -7,6 +9,7 @@ import { homeTips, landedAmong, readBranches } from '../land/landed.js';
 import { receiveWork } from '../store/transfer.js';
 import { branchName, isSettled, latestWork, snapshotRef, type Task } from '../task/task.js';
 import { forgetWork, unlessChanged } from '../task/transitions.js';
+import { keptFolder } from '../worktree/kept.js';
 import { logsFolder } from '../worktree/places.js';
 import type { Project } from './project.js';
 import { materialize } from './views.js';
@@ -95,7 +98,11 @@ export async function cleanTask(
   const branch = `refs/heads/${branchName(task)}`;
   const snapshots = task.attempts.map(({ number }) => snapshotRef(task, number));
   const own = [branch, ...snapshots, ...snapshots.map((ref) => `${ref}-ignored`)].filter((ref) => refs.has(ref));
-  if (task.cleaned && own.length === 0) return {};
+  // No landing takes these files along, so they stay until the user discards them.
+  const kept = keptFolder(repo, dirname(snapshotRef(task, 1)));
+  const removesKept =
+    force || !task.attempts.some(({ findings }) => findings.some(({ code }) => code === 'uncommitted_work'));
+  if (task.cleaned && own.length === 0 && !(removesKept && existsSync(kept))) return {};
   if (checkedOut.has(branch)) return { why: 'its branch is checked out' };
   const landed = stock.landed.has(task.id);
   const why = force ? undefined : await reasonToKeep(project, task, stock);
@@ -111,6 +118,7 @@ export async function cleanTask(
   const forgotten = await store.update(task.id, unlessChanged(task, forget));
   if (forgotten === undefined) return { why: 'it has just changed' };
   await deleteRefs(repo, own, stock);
+  if (removesKept) await rm(kept, { recursive: true, force: true });
   for (const { number, snapshot } of task.attempts) {
     await rm(logsFolder(repo, task.id, number), { recursive: true, force: true });
     await store.redis.del(store.keys.logs(task.id, number), store.keys.bundle(snapshot?.commit ?? ''));

@@ -22,7 +22,8 @@ export async function status(options: Selection = {}): Promise<StatusView> {
 
 async function statusAtRest(repo: Repository, { tasks = [], project }: Selection): Promise<StatusView | undefined> {
   const asksOtherwise = tasks.length > 0 || project !== undefined || process.env.SWARM_REDIS_URL?.trim();
-  const note = asksOtherwise || (await maySet(repo.cwd, 'project')) ? undefined : readAtRest(repo.clone);
+  const note =
+    asksOtherwise || repo.isNameGuessed || (await maySet(repo.cwd, 'project')) ? undefined : readAtRest(repo.clone);
   // A file is written after its task's branch is made, and it takes Redis to make up for either.
   if (!note?.tasks.every((task) => isCurrent(repo, task))) return undefined;
   const { run, paused, holds } = note;

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { setImmediate as letOthersRun } from 'node:timers/promises';
 import writeFileAtomic from 'write-file-atomic';
 import { messageOf } from '../error/swarm-error.js';
-import type { Repository } from '../git/repository.js';
+import { hasMoved, type Repository } from '../git/repository.js';
 import { withLock } from '../process/lock.js';
 import { renderStatus, type Whereabouts } from '../report/status-file.js';
 import { emptyDetail } from '../task/attempt.js';
@@ -51,7 +51,7 @@ export async function writeWhole(file: string, text: string): Promise<void> {
 async function syncSome(project: Connected, tasks: Task[]): Promise<void> {
   const { repo, store } = project;
   const stale = tasks.filter((task) => !isCurrent(repo, task)).map(({ id }) => id);
-  if (stale.length === 0) return;
+  if (stale.length === 0 || hasMoved(repo)) return;
   // Read again under the lock, or a slow process could write an old state over a new one.
   await withLock(join(repo.commonDir, 'swarm', 'files'), async () => {
     for (const task of await store.getAll(stale)) await writeFiles(project, task);

@@ -4,6 +4,7 @@ export type FindingCode =
   | 'no_change'
   | 'claimed_unchanged'
   | 'changed_unclaimed'
+  | 'uncommitted_work'
   | 'out_of_scope'
   | 'check_failed'
   | 'flaky'

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { relative, resolve } from 'node:path';
-import type { Repository } from '../git/repository.js';
+import { commonDirOf, type Repository } from '../git/repository.js';
 
 /** Where a task was submitted from. Paths in its text that lead into `roots` mean the task's worktree. */
 export interface Origin {
@@ -21,7 +21,10 @@ export function originOf(repo: Repository): Origin {
   return { clone: repo.clone, checkout: repo.cwd, roots: [...new Set([repo.cwd, ...spellings])], home };
 }
 
-/** A clone can have several checkouts. A task belongs to the one that it was submitted from, while that exists. */
+/** A clone can have several checkouts. A task belongs to the one that it was submitted from, while that is still the clone's. */
 export function checkoutFor(repo: Repository, origin: Origin): string {
-  return origin.clone === repo.clone && existsSync(origin.checkout) ? origin.checkout : repo.cwd;
+  const { clone, checkout } = origin;
+  return checkout !== repo.cwd && clone === repo.clone && commonDirOf(checkout) === repo.commonDir
+    ? checkout
+    : repo.cwd;
 }

@@ -93,7 +93,16 @@ export function rejudge({ outcome, findings, cause, proof }: Ending): Transition
   return (task) => {
     const last = task.attempts.at(-1);
     if (!isSettled(task) || !last?.snapshot) return undefined;
-    const attempt = { ...last, outcome, findings, cause, proof, rejudgedAt: new Date().toISOString() };
+    // Only the worktree showed these, and it is gone.
+    const kept = last.findings.filter(({ code, severity }) => code === 'uncommitted_work' && severity === 'warning');
+    const attempt = {
+      ...last,
+      outcome,
+      findings: [...kept, ...findings],
+      cause,
+      proof,
+      rejudgedAt: new Date().toISOString(),
+    };
     const judged = { ...task, attempts: task.attempts.with(-1, attempt) };
     if (proof) return { ...judged, state: { kind: 'completed', commit: last.snapshot.commit, proof } };
     const accepted = task.state.kind === 'completed' && task.state.proof === 'accepted';

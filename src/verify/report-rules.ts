@@ -48,7 +48,7 @@ const unfoundedClaims = {
   unchanged: { severity: 'error', says: 'reported, but unchanged' },
   missing: { severity: 'error', says: 'reported, but there is no such file' },
   kept: { severity: 'error', says: 'reported as deleted, but still there' },
-  ignored: { severity: 'warning', says: 'reported, but ignored by git, so not part of the result' },
+  ignored: { severity: 'warning', says: 'reported, but ignored by git or from `copy`, so not part of the result' },
   outside: { severity: 'warning', says: 'reported, but outside the repository, so not part of the result' },
 } as const;
 

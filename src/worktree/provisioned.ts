@@ -8,7 +8,7 @@ import { isRealFolder } from './walk.js';
 
 const mostFilesMade = 1000;
 /** A clone, a virtual environment, or a cache such as Cargo's `target`. */
-const installSigns = ['.git', 'pyvenv.cfg', 'CACHEDIR.TAG'];
+export const installSigns: string[] = ['.git', 'pyvenv.cfg', 'CACHEDIR.TAG'];
 
 interface Place extends GitPlace {
   suspects?: Suspects;
@@ -19,12 +19,14 @@ interface Place extends GitPlace {
 export interface Provisioned {
   /** Files and folders that never enter a commit, whatever `.gitignore` becomes. */
   excluded: string[];
+  /** Those of them that came from `copy`. */
+  copied?: string[];
   /** Files that set-up wrote, with a hash. They count only if the agent changes them further. */
   written: Record<string, string>;
 }
 
 export async function noteProvisioned(place: Place, copied: string[]): Promise<Provisioned> {
-  const provisioned: Provisioned = { excluded: [...copied], written: {} };
+  const provisioned: Provisioned = { excluded: [...copied], copied, written: {} };
   for (const [code, path] of await looseEntries(place)) {
     if (code === '!!') provisioned.excluded.push(path.replace(/\/$/, ''));
     else if (path.endsWith('/')) provisioned.excluded.push(...(await madeIn(place.cwd, path.slice(0, -1))));

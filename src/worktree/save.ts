@@ -1,9 +1,11 @@
 import { treeOf } from '../git/merge.js';
 import { commitTree, createRef, findCommit } from '../git/refs.js';
-import type { Repository } from '../git/repository.js';
+import { type Repository, requireInPlace } from '../git/repository.js';
 import type { Snapshot } from '../task/attempt.js';
 import { mendGitDir } from './git-dir.js';
 import { saveHidden } from './hidden.js';
+import { keepCopied } from './kept.js';
+import { followMove } from './moved.js';
 import { snapshotTree } from './snapshot.js';
 import type { Suspects } from './suspects.js';
 import { tidy } from './tidy.js';
@@ -15,15 +17,17 @@ import { type Job, recallWorktree, type Worktree } from './worktree.js';
  * first snapshot stands. An attempt whose agent never started left what it began with.
  */
 export async function saveWork(repo: Repository, path: string, job: Job, suspects?: Suspects): Promise<Snapshot> {
+  requireInPlace(repo);
   const { ref } = job;
   const worktree = await recallWorktree(path);
   const holdsWork = worktree?.job?.ref === ref && isRealFolder(path);
-  const tree = await (holdsWork ? takeWork(repo, { ...worktree, suspects }, job) : treeOf(repo, job.start)).catch(
-    async (error: unknown) => {
-      const saved = await findCommit(repo, ref);
-      return saved === undefined ? Promise.reject(error) : treeOf(repo, saved);
-    },
-  );
+  const tree = await (holdsWork
+    ? takeWork(repo, { ...followMove(repo, worktree), suspects }, job)
+    : treeOf(repo, job.start)
+  ).catch(async (error: unknown) => {
+    const saved = await findCommit(repo, ref);
+    return saved === undefined ? Promise.reject(error) : treeOf(repo, saved);
+  });
   const made = await commitTree(repo, tree, [job.base], job.message);
   const commit = await createRef(repo, ref, made);
   return { ref, commit, tree: commit === made ? tree : await treeOf(repo, commit) };
@@ -34,5 +38,6 @@ async function takeWork(repo: Repository, worktree: Worktree, job: Job): Promise
   const { newIgnoreRules } = await tidy(worktree);
   const tree = await snapshotTree(worktree);
   if (newIgnoreRules) await saveHidden(repo, worktree, tree, `${job.ref}-ignored`);
+  await keepCopied(repo, worktree, job.ref, worktree.provisioned?.copied ?? []);
   return tree;
 }

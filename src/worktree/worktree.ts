@@ -47,18 +47,18 @@ export interface Job {
 
 /** Writes down what another process needs to save this worktree's work if this one dies. */
 export function rememberWorktree(worktree: Worktree): void {
-  writeFileAtomic.sync(join(worktree.aside, 'worktree.json'), JSON.stringify({ format: 1, ...worktree }), {
+  writeFileAtomic.sync(notesOf(worktree.cwd), JSON.stringify({ format: 1, ...worktree }), {
     fsync: false,
   });
 }
 
 /** The worktree's work is saved, or it never held any. */
 export function forgetJob(path: string): void {
-  rmSync(join(asideOf(path), 'worktree.json'), { force: true });
+  rmSync(notesOf(path), { force: true });
 }
 
 export async function recallWorktree(path: string): Promise<Worktree | undefined> {
-  const text = await readFile(join(asideOf(path), 'worktree.json'), 'utf8').catch(() => undefined);
+  const text = await readFile(notesOf(path), 'utf8').catch(() => undefined);
   return text === undefined ? undefined : JSON.parse(text);
 }
 
@@ -76,6 +76,11 @@ export async function removeWorktree(
     for (const gitDir of await gitDirsOf(repo, path)) await removeFolder(gitDir);
   });
   await removeFolder(asideOf(path));
+}
+
+/** Written just before the agent starts. */
+export function notesOf(path: string): string {
+  return join(asideOf(path), 'worktree.json');
 }
 
 export function asideOf(path: string): string {

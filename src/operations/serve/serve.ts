@@ -2,6 +2,7 @@ import { setMaxListeners } from 'node:events';
 import type { Workshop } from '../../attempt/attempt.js';
 import { SwarmError } from '../../error/swarm-error.js';
 import { findCommit } from '../../git/refs.js';
+import { hasMoved } from '../../git/repository.js';
 import { mostAgents } from '../../process/agent-seats.js';
 import { guardAgainstFreeze } from '../../process/watchdog.js';
 import { consume } from '../../queue/task-queue.js';
@@ -53,7 +54,20 @@ export async function serve(project: Project, options: ServeOptions): Promise<Se
 
   const dropSlots = await keepSlots(repo);
   const stopGuarding = guardAgainstFreeze();
-  const ledger = openLedger(project);
+  // After a move every git command fails, through no fault of a task. The next worker takes over as from a dead one.
+  const stopIfMoved = (): boolean => {
+    if (!hasMoved(repo)) return false;
+    if (!stopping.aborted)
+      project.notice(`The repository has left ${repo.cwd}. To go on, run in its new place: swarm resume`);
+    stop.abort();
+    return true;
+  };
+  const watchingPlace = setInterval(stopIfMoved, 500).unref();
+  const opened = openLedger(project);
+  const ledger: typeof opened = {
+    ...opened,
+    record: async (...change) => (stopIfMoved() ? undefined : opened.record(...change)),
+  };
   const shop: Workshop = { ...ledger, worker: presence.id, changes, stopping };
   let closing = false;
   const onError = (error: unknown): void => void (store.redis.status === 'ready' && ledger.onError(error));
@@ -72,6 +86,7 @@ export async function serve(project: Project, options: ServeOptions): Promise<Se
       closing = true;
       await unlessCutOff(project, stopping, Promise.all([consumer.close(), presence.leave(), stopUpkeep()]));
       stopGuarding();
+      clearInterval(watchingPlace);
       await (stopping.aborted ? ledger.abandon() : ledger.close()).finally(dropSlots);
       presence.disconnect();
     },
