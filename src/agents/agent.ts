@@ -26,6 +26,8 @@ export interface AgentRequest {
   /** Where the agent may leave its final answer. */
   answerFile: string;
   model?: string;
+  /** Names of the user's own MCP servers that the agent may use. */
+  mcp?: string[];
   /** What the agent's commands may see. */
   env: Record<string, string>;
   /** Absent with `sandbox: false`. */

@@ -7,7 +7,8 @@ import { networkVariables, pickVariables } from '../process/environment.js';
 import { claudeConfigDir } from '../transcript/claude-session.js';
 import { field, parseJson } from '../transcript/rules.js';
 import type { AgentRequest } from './agent.js';
-import { chooseServers, type McpRequest } from './mcp.js';
+import { serverMark } from './claude-shell.js';
+import { chooseServers } from './mcp.js';
 
 /** The provider, the model and the login. Without `cleanupPeriodDays`, a run would delete the user's older sessions. */
 const isPassedOn = picomatch([
@@ -60,11 +61,15 @@ export async function claudeSettings(request: AgentRequest, shellVariables: Reco
 }
 
 /** The JSON for `--mcp-config`. A project's `.mcp.json` is no source, since an earlier attempt may have written it. */
-export async function claudeServers({ mcp = [], checkout }: McpRequest): Promise<string> {
+export async function claudeServers({ mcp = [], checkout }: AgentRequest): Promise<string> {
   const file = join(process.env.CLAUDE_CONFIG_DIR ? claudeConfigDir() : homedir(), '.claude.json');
   const user = mcp.length > 0 && parseJson(await readText(file));
   const scopes = [user, field(field(user, 'projects'), checkout)].map((scope) => field(scope, 'mcpServers'));
-  return JSON.stringify({ mcpServers: Object.fromEntries(chooseServers(Object.assign({}, ...scopes), mcp, file)) });
+  const servers = chooseServers(Object.assign({}, ...scopes), mcp, file).map(([name, server]) => [
+    name,
+    'command' in server ? { ...server, env: { ...Object(field(server, 'env')), [serverMark]: '1' } } : server,
+  ]);
+  return JSON.stringify({ mcpServers: Object.fromEntries(servers) });
 }
 
 /** For Claude Code itself, not for its commands: its login, and any variable that a helper or a server names. */

@@ -32,6 +32,15 @@ export async function writeCommandWrapper(
   return `${file} -c`;
 }
 
+/** In an MCP server's variables, and never in a command's. */
+export const serverMark = 'SWARM_MCP_SERVER';
+
+/** Claude Code starts an MCP server through the prefix too, but takes all of the prefix for the program's path. */
+export async function writeServerWrapper(prefix: string): Promise<void> {
+  // In the worktree, `npx` or `python -m` would run what an earlier attempt left there.
+  await writeFile(prefix, `#!/bin/sh\n[ -n "$${serverMark}" ] && cd && exec /bin/sh -c "exec $1"\n`, { mode: 0o700 });
+}
+
 /** An organization's settings outrank swarm's, and a prefix of theirs would run the commands outside the sandbox. */
 export async function requireOwnShellPrefix(): Promise<void> {
   const cwd = process.platform === 'darwin' ? '/Library/Application Support/ClaudeCode' : '/etc/claude-code';

@@ -7,10 +7,9 @@ import { claudeStreamReader } from '../transcript/claude-stream.js';
 import { field, parseJson } from '../transcript/rules.js';
 import type { Agent } from './agent.js';
 import { claudeInstructions, claudeServers, claudeSettings, claudeVariables } from './claude-settings.js';
-import { requireOwnShellPrefix, writeCommandWrapper } from './claude-shell.js';
+import { requireOwnShellPrefix, writeCommandWrapper, writeServerWrapper } from './claude-shell.js';
 import { askCli, type Cli, findProgram, requireCli } from './cli.js';
 import { cliHealth } from './health.js';
-import type { McpRequest } from './mcp.js';
 import { claudeWorking } from './working.js';
 
 const options = [
@@ -39,7 +38,7 @@ export const claude: Agent = {
 
   health: (sandbox = true) => cliHealth(cli, { login, sandbox: sandbox ? requireSandbox : undefined }),
 
-  async invocation(request: McpRequest) {
+  async invocation(request) {
     const { worktree, promptFile, model, env, mcp = [] } = request;
     const folder = dirname(promptFile);
     const bash = await findBash();
@@ -53,6 +52,7 @@ export const claude: Agent = {
     await writeFile(instructions, await claudeInstructions(), { mode: 0o600 });
     const [servers, serverFile] = [await claudeServers(request), join(folder, 'claude-mcp.json')];
     await writeFile(serverFile, servers, { mode: 0o600 });
+    if (mcp.length > 0) await writeServerWrapper(shell.CLAUDE_CODE_SHELL_PREFIX);
     return {
       command: [
         ...[await findProgram(cli), ...options],

@@ -8,7 +8,8 @@ import { SwarmError } from '../error/swarm-error.js';
 import { networkVariables, pickVariables } from '../process/environment.js';
 import { secretValues } from '../redact/known-secrets.js';
 import { field } from '../transcript/rules.js';
-import { chooseServers, type McpRequest } from './mcp.js';
+import type { AgentRequest } from './agent.js';
+import { chooseServers } from './mcp.js';
 
 type Table = Record<string, unknown>;
 
@@ -42,14 +43,18 @@ export function codexHome(): string {
  * Stands in for the user's config.toml: values for `-c`, and variables for Codex itself. Arguments are public, so a
  * key goes in a variable. A home of swarm's own would not do: the keyring files a login under its home's path.
  */
-export async function codexSettings(request: McpRequest): Promise<{ settings: string[]; env: Record<string, string> }> {
+export async function codexSettings(
+  request: AgentRequest,
+): Promise<{ settings: string[]; env: Record<string, string> }> {
   const config = await readConfig();
   const keys: Record<string, string> = {};
   const chosen = providerSettings(config, keys);
   const servers: Table = {};
   for (const [index, [name, server]] of chooseServers(config.mcp_servers, request.mcp ?? [], configFile()).entries()) {
     const launcher = join(dirname(request.promptFile), `mcp-${index}.sh`);
-    servers[name] = { ...(await withLauncher(withoutKeys({ ...server }, keys), launcher)), enabled: true };
+    const definition = await withLauncher(withoutKeys({ ...server }, keys), launcher);
+    // Nobody is there to approve a call, so Codex would refuse it.
+    servers[name] = { default_tools_approval_mode: 'approve', ...definition, enabled: true };
   }
   const settings: Table = {
     ...chosen,

@@ -10,7 +10,6 @@ import { askCli, type Cli, findProgram, lastLine, requireCli } from './cli.js';
 import { prepareSandbox, sandboxArguments, startupVariables } from './codex-sandbox.js';
 import { codexHome, codexProvider, codexSettings, codexVariables } from './codex-settings.js';
 import { cliHealth } from './health.js';
-import type { McpRequest } from './mcp.js';
 import { codexWorking } from './working.js';
 
 const withoutUserSettings = ['--ignore-user-config', '--ignore-rules'];
@@ -34,7 +33,7 @@ export const codex: Agent = {
 
   health: (sandbox = true) => cliHealth(cli, { login, sandbox: sandbox ? startSandbox : undefined }),
 
-  async invocation(request: McpRequest) {
+  async invocation(request) {
     const { worktree, answerFile, model, env, sandbox } = request;
     const own = await codexSettings(request);
     const settings = [

@@ -1,11 +1,5 @@
 import { SwarmError } from '../error/swarm-error.js';
 import { field } from '../transcript/rules.js';
-import type { AgentRequest } from './agent.js';
-
-export interface McpRequest extends AgentRequest {
-  /** Names of the user's own MCP servers that the agent may use. */
-  mcp?: string[];
-}
 
 /** The definitions of the named servers, from those in one of the user's own files. */
 export function chooseServers(servers: unknown, names: string[], file: string): [name: string, server: object][] {

@@ -55,7 +55,7 @@ export async function workAndJudge(bench: Bench, assignment: Assignment, detail:
     env: taskEnvironment(bench),
     sandbox: settings.sandbox && !assignment.custom ? policyFor(bench, worktree.cwd) : undefined,
   };
-  const run = await runAgent(agent, { prompt, model, ...place, ...limits, ...bounds }, bench);
+  const run = await runAgent(agent, { prompt, model, mcp: settings.mcp, ...place, ...limits, ...bounds }, bench);
   const finished = succeeded(run.exit) && run.failure === undefined;
   Object.assign(detail, { answer: run.answer, errorTail: run.stderr, finished });
 

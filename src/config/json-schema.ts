@@ -19,6 +19,7 @@ const DESCRIPTIONS: Record<string, string> = {
   land: 'Whether to land the completed tasks when a run ends.',
   lfs: 'Whether worktrees get the content of Git LFS files, or only their pointers.',
   locks: 'Tasks that share one of these names never overlap.',
+  mcp: 'Names of your own MCP servers that Codex and Claude Code may use. They run outside the sandbox.',
   min_free_disk: 'Tasks wait while less than this is free, such as 2GB.',
   model: 'The model of the first agent. Default: its own.',
   network:

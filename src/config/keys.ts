@@ -21,7 +21,7 @@ export interface SharedKeys
 export interface ProjectKeys
   extends Pick<
     Settings,
-    'setup' | 'copy' | 'env' | 'checks' | 'sandbox' | 'teardown' | 'lfs' | 'prices' | 'notify' | 'land'
+    'setup' | 'copy' | 'env' | 'mcp' | 'checks' | 'sandbox' | 'teardown' | 'lfs' | 'prices' | 'notify' | 'land'
   > {
   project: string;
   concurrency: number;
@@ -77,6 +77,7 @@ export function projectKeys(root: string): Schemas<ProjectKeys> {
     teardown: value.list(value.command('teardown: ./scripts/drop-test-database')),
     copy: value.commaList(copiedPath(root)),
     env: variables(),
+    mcp: value.commaList(value.matching(/^[\w-]+$/, "an MCP server's name", 'mcp: [docs]')),
     checks: value.list(check(root, 'project')),
     sandbox: sandbox(),
     agents: customAgents(),

@@ -27,6 +27,8 @@ export interface Settings {
   copy: string[];
   /** Names of variables; their values are never stored. */
   env: string[];
+  /** Names of the user's own MCP servers that Codex and Claude Code get. */
+  mcp?: string[];
   checks: Check[];
   /** Globs, files or folders, relative to the repository's root. Empty means anywhere. */
   scope: string[];

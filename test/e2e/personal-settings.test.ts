@@ -1,5 +1,6 @@
 import { appendFileSync, existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { stringify } from 'smol-toml';
 import { expect } from 'vitest';
 import { test } from '../support/fixtures.js';
 import { answer, read } from '../support/site.js';
@@ -63,3 +64,31 @@ test('Claude Code’s style, language and other variables do not reach the run',
   expect((await site.run('', { attempts: 1 })).state).toBe('completed');
   expect(JSON.stringify(model.requests).match(/TODO\(human\)|Klingon/g)).toBeNull();
 });
+
+const server = `readline.createInterface(process.stdin).on('line', (line) => {
+  const { id, method, params } = JSON.parse(line);
+  const result = {
+    initialize: { protocolVersion: params?.protocolVersion, capabilities: { tools: {} }, serverInfo: { name: 'docs', version: '1' } },
+    'tools/list': { tools: [{ name: 'look', description: 'Looks', inputSchema: { type: 'object' } }] },
+    'tools/call': { content: [{ type: 'text', text: 'found ' + process.env.WORD }] },
+  }[method];
+  if (id !== undefined) console.log(JSON.stringify({ jsonrpc: '2.0', id, result: result ?? {} }));
+})`;
+
+for (const agent of ['codex', 'claude']) {
+  test(`${agent} can call the MCP servers that mcp names, and starts no other`, async ({ site }) => {
+    const model = await site.model(agent, [{ sh: 'sleep 1' }, { tool: 'mcp__docs__look', input: {} }, ...edit]);
+    const ran = join(site.root, 'ran');
+    const servers = {
+      docs: { command: process.execPath, args: ['-e', server], env: { WORD: 'the page' } },
+      other: { command: 'touch', args: [ran] },
+    };
+    if (agent === 'codex')
+      appendFileSync(join(site.env.CODEX_HOME, 'config.toml'), stringify({ mcp_servers: servers }));
+    else site.write({ '../.claude/.claude.json': JSON.stringify({ mcpServers: servers }) });
+    site.configure({ agent, mcp: 'docs' });
+    expect((await site.run('', { attempts: 1 })).state).toBe('completed');
+    expect(JSON.stringify(model.requests).includes('found the page')).toBe(true);
+    expect(existsSync(ran)).toBe(false);
+  });
+}

@@ -29,12 +29,13 @@ export async function startCodexModel(folder, script) {
 }
 
 /** The default model calls its tools from JavaScript. One that Codex does not know calls them directly. */
-function itemFor({ sh, write, text, say }, id, codeMode) {
+function itemFor({ sh, write, text, say, tool, input }, id, codeMode) {
   const command = JSON.stringify({ cmd: sh, yield_time_ms: 30_000 });
   if (sh !== undefined && !codeMode)
     return { type: 'function_call', call_id: id, name: 'exec_command', arguments: command };
   const call = (code) => ({ type: 'custom_tool_call', call_id: id, name: 'exec', input: `text(await ${code})` });
   if (sh !== undefined) return call(`tools.exec_command(${command})`);
+  if (tool !== undefined) return call(`tools.${tool}(${JSON.stringify(input)})`);
   if (write !== undefined) {
     const patch = `*** Begin Patch\n*** Add File: ${write}\n${text.trimEnd().replace(/^/gm, '+')}\n*** End Patch\n`;
     return call(`tools.apply_patch(${JSON.stringify(patch)})`);

@@ -31,7 +31,8 @@ export async function nightEnvironment(root: string, settings: Settings[]): Prom
   const saved = await readEnvFile();
   const declared = settings.flatMap(({ env, agents }) => [...env, ...agents.flatMap((agent) => agent.env ?? [])]);
   const agents = new Map(settings.flatMap(({ agents }) => agents).map((agent) => [agent.name, agent]));
-  const ofAgents = await Promise.all([...agents.values()].map((agent) => agentVariables(agent, root)));
+  const mcp = [...new Set(settings.flatMap(({ mcp = [] }) => mcp))];
+  const ofAgents = await Promise.all([...agents.values()].map((agent) => agentVariables(agent, root, mcp)));
   const wanted = allowedEnvironment([
     ...PLAIN,
     ...ADDRESSES,
@@ -64,11 +65,11 @@ function publicTest(declared: string[]): (name: string, value: string) => boolea
 }
 
 /** Each adapter knows which variables its agent gets. One that is not installed is reported elsewhere. */
-async function agentVariables(choice: AgentChoice, root: string): Promise<string[]> {
+async function agentVariables(choice: AgentChoice, root: string, mcp: string[]): Promise<string[]> {
   const scratch = await mkdtemp(join(swarmHome(), 'invocation-'));
   const files = { promptFile: join(scratch, 'prompt'), answerFile: join(scratch, 'answer') };
   const { env } = await agentFor(choice)
-    .invocation({ ...files, worktree: scratch, checkout: root, env: {}, sandbox: { paths: [], network: false } })
+    .invocation({ ...files, mcp, worktree: scratch, checkout: root, env: {}, sandbox: { paths: [], network: false } })
     .catch(() => ({ env: {} }))
     .finally(() => rm(scratch, { recursive: true }));
   return Object.entries(env).flatMap(([name, value]) => (process.env[name] === value ? [name] : []));
