@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, vi } from 'vitest';
 import { openBench } from '../../src/attempt/bench.js';
 import { setUp } from '../../src/checks/set-up.js';
-import { setupInputs } from '../../src/checks/setup-inputs.js';
+import { changesSetup, setupInputs } from '../../src/checks/setup-inputs.js';
 import { defaultSettings } from '../../src/config/load-config.js';
 import { newMark } from '../../src/process/mark.js';
 import { originOf } from '../../src/task/origin.js';
@@ -119,4 +119,37 @@ test.for([
   const isInput = await setupInputs({ repo: yard.repo, task }, site.commit(files));
   const forInputs = ['package-lock.json', 'requirements.txt'].some((path) => isInput?.(path)) && 'its inputs';
   expect(isInput === undefined ? 'every use' : isInput('src/main.js') ? 'any change' : forInputs).toBe(expected);
+});
+
+test('a result changes set-up unless all that set-up can run is known and untouched', async ({ site, yard }) => {
+  const npm = { setup: ['npm ci'] };
+  const venv = { setup: ['python3 -m venv .venv && .venv/bin/pip install -r requirements.txt'] };
+  const start = site.git('rev-parse', 'HEAD');
+  const hook = { 'package.json': '{"scripts":{"postinstall":"node src/a.js"}}' };
+  const cases = [
+    [false, npm, 'src/a.js'],
+    [false, { setup: [] }, 'package.json'],
+    [false, venv, 'src/b.py'],
+    [true, npm, 'package.json'],
+    [true, npm, 'web/Package.json'],
+    [true, npm, 'node_modules/dep/install.js'],
+    [true, npm, 'src/a.js', hook],
+    [true, npm, 'src/a.js', { '.yarnrc.yml': 'yarnPath: src/a.js' }],
+    [true, npm, 'src/a.js', { '.npmrc': 'node-options=--require ./src/a.js' }],
+    [true, { ...npm, setupInputs: ['package-lock.json'] }, 'src/a.js', hook],
+    [true, { ...npm, teardown: ['node src/a.js'] }, 'src/a.js'],
+    [true, { setup: ['npm ci && npm run build'] }, 'src/a.js'],
+    [true, venv, 'venv.py'],
+  ];
+  for (const [expected, settings, path, files] of cases) {
+    site.git('reset', '--hard', start);
+    site.commit({ 'package.json': '{}', 'src/a.js': '', ...files });
+    const pinned = site.git('rev-parse', 'HEAD');
+    site.commit({ [path]: '{ }' });
+    // As for a task that starts from the result of one that it needs.
+    const base = site.git('rev-parse', 'HEAD');
+    const bench = { repo: yard.repo, task: { base, pinned, settings: { ...defaultSettings(), ...settings } } };
+    const answers = [await changesSetup(bench, pinned), await changesSetup(bench, base)];
+    expect(answers, JSON.stringify([settings, path, files])).toEqual([false, expected]);
+  }
 });

@@ -24,6 +24,8 @@ test.each([
   ['attempts: 0', false],
   ['concurrency: many', false],
   ['network: maybe', false],
+  ['network: registries\nsandbox: { read: [~/x] }', true],
+  ['network: [api.example.com, "localhost:5432"]', true],
   ['notify: loud', false],
   ['allow: [everything]', false],
   ['checks: [{ cwd: api }]', false],

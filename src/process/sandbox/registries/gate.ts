@@ -9,7 +9,7 @@ import { bridged } from './bridge.js';
 import { allowedHosts, isAllowed, isLoopback } from './hosts.js';
 import { loginRelay, makeCertificate } from './login-relay.js';
 import { loginPlaceholders, npmLogins, npmrcWithoutLogins } from './npm-logins.js';
-import { readRegistryConfig } from './user-config.js';
+import { type RegistryConfig, readRegistryConfig } from './user-config.js';
 
 export { registryHosts } from './hosts.js';
 
@@ -61,7 +61,7 @@ export async function openGate({ checkout, hosts, folder }: GateRequest): Promis
         throw new RequestError(`swarm refused ${host}, which "network" in swarm.yaml does not list.\n`, 403);
       }
       const address = `${isHttp ? 'http' : 'https'}://${hostname}:${port}`;
-      const upstreamProxyUrl = (!isLoopback(hostname) && getProxyForUrl(address)) || undefined;
+      const upstreamProxyUrl = isLoopback(hostname) ? undefined : upstreamFor(address, config);
       if (isHttp) {
         const url = new URL(request.url ?? '');
         // The server must see the host and the path that were judged here.
@@ -72,7 +72,14 @@ export async function openGate({ checkout, hosts, folder }: GateRequest): Promis
       }
       const origin = withLogin.find((url) => url.hostname === hostname && portOf(url) === port);
       return origin && certificate
-        ? { customConnectServer: loginRelay(origin, logins, certificate, upstreamProxyUrl) }
+        ? {
+            customConnectServer: loginRelay(origin, {
+              logins,
+              certificate,
+              tls: config.tls,
+              upstream: upstreamProxyUrl,
+            }),
+          }
         : { upstreamProxyUrl };
     },
   });
@@ -99,6 +106,8 @@ export async function openGate({ checkout, hosts, folder }: GateRequest): Promis
   const files = {
     npm_config_userconfig: npmrcWithoutLogins(config),
     ...(certificate && { NODE_EXTRA_CA_CERTS: certificate.cert }),
+    // With authorities of its own, npm ignores Node's.
+    ...(config.tls.ca && { npm_config_cafile: `${config.tls.ca}\n${certificate?.cert ?? ''}` }),
   };
   const local = allowed.filter((host) => isLoopback(host) && /:\d+$/.test(host));
   return {
@@ -134,6 +143,14 @@ function proxyVariables(port: number): Record<string, string> {
     // Newer versions of corepack leave the proxy to Node.
     ['NODE_USE_ENV_PROXY', '1'],
   ]);
+}
+
+function upstreamFor(address: string, { proxy, npmrcs }: RegistryConfig): string | undefined {
+  const { NO_PROXY, no_proxy } = process.env;
+  const direct = [NO_PROXY, no_proxy, ...npmrcs.map(({ noproxy }) => noproxy)].join().match(/[\w-][\w.-]*/g) ?? [];
+  // To npm, pip and curl, example.com stands for its subdomains too. To the library it does not.
+  if (direct.some((name) => `.${new URL(address).hostname}`.endsWith(`.${name.toLowerCase()}`))) return undefined;
+  return getProxyForUrl(address) || proxy || undefined;
 }
 
 function portOf({ port, protocol }: URL): number {

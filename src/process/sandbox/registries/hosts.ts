@@ -7,7 +7,7 @@ const publicRegistries = [
   ['index.crates.io', 'static.crates.io'],
   ['proxy.golang.org', 'sum.golang.org'],
   ['repo.maven.apache.org', 'repo1.maven.org', 'plugins.gradle.org', 'plugins-artifacts.gradle.org'],
-  ['rubygems.org', 'index.rubygems.org', 'api.nuget.org', 'repo.packagist.org'],
+  ['rubygems.org', 'index.rubygems.org', 'api.nuget.org'],
 ].flat();
 
 /** The public registries, the user's own and `extra`. Each is `name` or `*.name`, with `:port` unless that is the web's. */

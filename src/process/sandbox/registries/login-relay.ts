@@ -4,10 +4,19 @@ import { isIP } from 'node:net';
 import { pipeline } from 'node:stream';
 import { HttpsProxyAgent } from 'https-proxy-agent';
 import type { NpmLogins } from './npm-logins.js';
+import type { RegistryConfig } from './user-config.js';
 
 export interface Certificate {
   key: string;
   cert: string;
+}
+
+interface RelayOptions {
+  logins: NpmLogins;
+  certificate: Certificate;
+  tls: RegistryConfig['tls'];
+  /** The user's own proxy. */
+  upstream?: string;
 }
 
 /** Lets the gate stand in for these hosts. Only the commands behind that gate trust it, and its key is never stored. */
@@ -28,7 +37,7 @@ export async function makeCertificate(hostnames: string[]): Promise<Certificate>
  * Takes a tunnel's requests and sends them on to `origin` with the user's login. The command keeps the registry's real
  * address, so that is what its lock file records.
  */
-export function loginRelay(origin: URL, logins: NpmLogins, certificate: Certificate, upstream?: string): http.Server {
+export function loginRelay(origin: URL, { logins, certificate, tls, upstream }: RelayOptions): http.Server {
   const secure = origin.protocol === 'https:';
   const agent = upstream ? new HttpsProxyAgent(upstream) : undefined;
   const relay = (request: IncomingMessage, response: ServerResponse): void => {
@@ -37,7 +46,7 @@ export function loginRelay(origin: URL, logins: NpmLogins, certificate: Certific
     const url = new URL(origin.origin + path);
     const authorization = logins.authorization(method, url);
     const headers = { ...request.headers, host: url.host, ...(authorization && { authorization }) };
-    const onward = (secure ? https : http).request(url, { method, headers, agent }, (answer) => {
+    const onward = (secure ? https : http).request(url, { method, headers, agent, ...tls }, (answer) => {
       pipeline(answer, response.writeHead(answer.statusCode ?? 502, answer.headers), () => {});
     });
     onward.on('error', ({ message }) =>

@@ -1,7 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
-import { basename, join } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { parse as parseIni } from 'ini';
+import { expandHome } from '../../../config/repository-path.js';
 import { fields, tryGit } from '../../../git/git.js';
 import { pickVariables } from '../../environment.js';
 
@@ -13,6 +14,9 @@ export interface RegistryConfig {
   env: Record<string, string>;
   /** The user's ~/.npmrc, then each of the checkout's, as written. */
   npmrcs: Npmrc[];
+  /** Whom npm trusts, and its proxy, by those files. */
+  tls: { ca?: string; rejectUnauthorized: boolean };
+  proxy?: string;
 }
 
 export type Npmrc = Record<string, unknown>;
@@ -26,12 +30,19 @@ const addressVariables = [
 /** Each captures a value that holds addresses. A lock file's other links, such as `funding`, are no registries. */
 const setting =
   /^[ \t"'-]*(?:[@\w.-]+:)?(?:registry|npmRegistryServer|(?:extra[-_])?index(?:[-_]url)?|find-links|url|i|GOPROXY)\b(.*(?:\n[ \t]+["']?http.*)*)/gim;
-const locked = /\b(?:resolved|resolution|tarball|registry|url|source|remote)"?(?::| =)? +("[^"\n]*"|[^\s{]+)/g;
+const locked = /\b(?:resolved"?:?|tarball:|remote:|(?:registry|url|source) =) ("[^"\n]*"|[^\s{]+)/g;
+/** Cargo.lock's name for crates.io. Cargo does not go there. */
+const cratesIndex = 'https://github.com/rust-lang/crates.io-index';
 const mavenUrl = /<url>([^<]*)</g;
 
 const checkoutFiles = {
   settings: ['.npmrc', '.yarnrc', '.yarnrc.yml', 'uv.toml', '.cargo/config.toml', 'requirements*.txt'],
-  locks: ['package-lock.json', 'npm-shrinkwrap.json', 'pnpm-lock.yaml', '*.lock'],
+  locks: [
+    'package-lock.json',
+    'npm-shrinkwrap.json',
+    'pnpm-lock.yaml',
+    ...['yarn', 'uv', 'poetry', 'Cargo', 'Gemfile'].map((tool) => `${tool}.lock`),
+  ],
 };
 
 export async function readRegistryConfig(checkout: string): Promise<RegistryConfig> {
@@ -81,7 +92,19 @@ export async function readRegistryConfig(checkout: string): Promise<RegistryConf
     ),
   ];
   const addresses = new Set(matches(values, /(https?:\/\/[^\s"',|<>\]]+)/g));
+  addresses.delete(cratesIndex);
+  const {
+    cafile,
+    ca = [],
+    'strict-ssl': strict,
+    proxy,
+    'https-proxy': httpsProxy = proxy,
+  }: Npmrc = Object.assign({}, ...npmrcs);
+  const authorities =
+    typeof cafile === 'string' ? await readAll([resolve(checkout, expandHome(expand(cafile)))]) : [ca].flat();
   return {
+    tls: { ca: authorities.filter(Boolean).join('\n') || undefined, rejectUnauthorized: strict !== false },
+    proxy: typeof httpsProxy === 'string' ? expand(httpsProxy) : undefined,
     urls: [...addresses].filter((address) => URL.canParse(address)).map((address) => new URL(address)),
     env: Object.fromEntries(Object.entries(variables).map(([name, value]) => [name, withoutCredentials(value)])),
     npmrcs,
