@@ -74,11 +74,11 @@ test('reads the forms of network, and refuses what is no host', async () => {
   const networkOf = async (text) => (await load(`network: ${text}`)).settings.network;
   expect(await networkOf('off')).toBe(false);
   expect(await networkOf('Registries')).toEqual({ hosts: [] });
-  expect(await networkOf('[registries, API.example.com, *.bücher.example, localhost:5432]')).toEqual({
+  expect(await networkOf('[registries, API.example.com, "*.bücher.example", localhost:5432]')).toEqual({
     hosts: ['api.example.com', '*.xn--bcher-kva.example', 'localhost:5432'],
   });
   for (const text of ['registry', '"*"', 'https://example.com/a', '[true, example.com]', 'example.com:99999'])
-    expect(String(await problemsOf(load(`network: ${text}`))), text).toContain('network: registries');
+    expect(JSON.stringify(await problemsOf(load(`network: ${text}`))), text).toContain('network: registries');
 });
 
 test('finds another spelling of the name, and refuses two', async () => {

@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { dirname, join } from 'node:path';
+import { rootCertificates } from 'node:tls';
 import { execa } from 'execa';
 import { afterEach, expect, vi } from 'vitest';
 import { openGate, registryHosts } from '../../src/process/sandbox/registries/gate.js';
@@ -48,7 +49,10 @@ for (const scheme of ['http', 'https']) {
   test(`npm installs from a private ${scheme} registry, and never sees the token`, async ({ site }) => {
     const tls = scheme === 'https' ? await makeCertificate(['127.0.0.1']) : undefined;
     const registry = await privateRegistry(site, tls);
-    configure(site, { '.npmrc': registry.npmrc + (tls ? 'cafile=~/ca.pem\n' : ''), 'ca.pem': tls?.cert ?? '' });
+    configure(site, {
+      '.npmrc': registry.npmrc + (tls ? 'cafile=~/ca.pem\n' : ''),
+      'ca.pem': [...rootCertificates, tls?.cert].join('\n'),
+    });
     const { gate, work, sh } = await behindGate(site);
     const { all } = await sh(`echo {} > package.json; npm install @shop/answer; node -p 'require("@shop/answer")'
       env; cat /tmp/swarm-gate-*/* /proc/$PPID/cmdline`);
@@ -92,7 +96,9 @@ test("the gate goes through the user's proxy, whose password the command does no
   });
   const proxy = `http://me:proxyPassword@${upstream.host}`;
   const npmrc = `registry=https://npm.shop.test/\n//npm.shop.test/:_authToken=\${TOKEN}\nstrict-ssl=false\n`;
-  configure(site, { '.npmrc': npmrc }, { HTTP_PROXY: proxy, HTTPS_PROXY: proxy, TOKEN: registry.token });
+  const machine = { npm_config_globalconfig: join(site.home, 'npmrc') };
+  const files = { '.npmrc': npmrc, npmrc: 'cafile=~/ca.pem', 'ca.pem': rootCertificates[0] };
+  configure(site, files, { HTTP_PROXY: proxy, HTTPS_PROXY: proxy, TOKEN: registry.token, ...machine });
   const { sh } = await behindGate(site, ['*.files.test']);
   const { all } = await sh(`curl -s http://a.files.test/x; echo; curl -s http://afiles.test/x
     npm view @shop/answer version --strict-ssl --no-update-notifier --fetch-retries 0; env`);

@@ -15,13 +15,16 @@ export interface Bridge {
 
 /** `command`, behind the bridge. The program is given as text, because the sandbox may hide swarm's own files. */
 export function bridged(bridge: Bridge, command: string[]): string[] {
-  return [process.execPath, '--input-type=commonjs', '-e', program, '--', JSON.stringify(bridge), ...command];
+  // Linux allows an argument 128 KB, and a file of certificates is often larger.
+  const parts = JSON.stringify(bridge).match(/.{1,30000}/gsu) ?? [];
+  return [process.execPath, '--input-type=commonjs', '-e', program, '--', `${parts.length}`, ...parts, ...command];
 }
 
 const program = String.raw`
 const [fs, net, http, os, path] = ['fs', 'net', 'http', 'os', 'path'].map((name) => require(name));
-const [, json, file, ...args] = process.argv;
-const bridge = JSON.parse(json);
+const [, count, ...rest] = process.argv;
+const bridge = JSON.parse(rest.slice(0, +count).join(''));
+const [file, ...args] = rest.slice(+count);
 
 const env = { ...bridge.defaults, ...process.env };
 for (const [name, value] of Object.entries(bridge.env))

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import http, { type IncomingMessage, type ServerResponse } from 'node:http';
 import https from 'node:https';
 import { isIP } from 'node:net';
@@ -25,7 +26,8 @@ export async function makeCertificate(hostnames: string[]): Promise<Certificate>
   const altNames = hostnames.map((name) =>
     isIP(name) ? { type: 7 as const, ip: name } : { type: 2 as const, value: name },
   );
-  const { private: key, cert } = await generate([{ name: 'commonName', value: 'swarm' }], {
+  // Of two trusted certificates with one name, OpenSSL tries only the first.
+  const { private: key, cert } = await generate([{ name: 'commonName', value: `swarm ${randomUUID()}` }], {
     keyType: 'ec',
     algorithm: 'sha256',
     extensions: [{ name: 'subjectAltName', altNames }],

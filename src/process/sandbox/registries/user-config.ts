@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
-import { basename, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { parse as parseIni } from 'ini';
 import { expandHome } from '../../../config/repository-path.js';
 import { fields, tryGit } from '../../../git/git.js';
@@ -14,7 +14,7 @@ export interface RegistryConfig {
   env: Record<string, string>;
   /** The user's ~/.npmrc, then each of the checkout's, as written. */
   npmrcs: Npmrc[];
-  /** Whom npm trusts, and its proxy, by those files. */
+  /** Whom npm trusts, and its proxy, by those files and the machine's npmrc. */
   tls: { ca?: string; rejectUnauthorized: boolean };
   proxy?: string;
 }
@@ -52,9 +52,9 @@ export async function readRegistryConfig(checkout: string): Promise<RegistryConf
   const inConfigs = (path: string): string[] => configs.map((folder) => join(folder, path));
   const cargo = env.CARGO_HOME || join(home, '.cargo');
   const projectFiles = await filesOf(checkout, checkoutFiles.settings);
-  const [npm, pip, go, others, locks, maven] = await Promise.all([
+  const [npm, pip, go, others, locks, maven, [machineNpm = '']] = await Promise.all([
     readAll([
-      env.npm_config_userconfig || env.NPM_CONFIG_USERCONFIG || join(home, '.npmrc'),
+      npmVariable('userconfig') ?? join(home, '.npmrc'),
       ...projectFiles.filter((file) => basename(file) === '.npmrc'),
     ]),
     readAll(['/etc/pip.conf', join(home, '.pip/pip.conf'), ...inConfigs('pip/pip.conf'), env.PIP_CONFIG_FILE ?? '']),
@@ -67,6 +67,9 @@ export async function readRegistryConfig(checkout: string): Promise<RegistryConf
     ]),
     filesOf(checkout, checkoutFiles.locks).then(readAll),
     readAll([join(home, '.m2/settings.xml')]),
+    readAll([
+      npmVariable('globalconfig') ?? join(npmVariable('prefix') ?? dirname(dirname(process.execPath)), 'etc/npmrc'),
+    ]),
   ]);
 
   const npmrcs = npm.map((text) => parseIni(text));
@@ -84,7 +87,7 @@ export async function readRegistryConfig(checkout: string): Promise<RegistryConf
 
   const values = [
     ...Object.values(variables),
-    ...matches([...npm, ...pip, ...go, ...others], setting).map(expand),
+    ...matches([machineNpm, ...npm, ...pip, ...go, ...others], setting).map(expand),
     ...matches(locks, locked),
     ...matches(
       maven.map((text) => text.replace(/<!--[\s\S]*?-->/g, '')),
@@ -99,9 +102,10 @@ export async function readRegistryConfig(checkout: string): Promise<RegistryConf
     'strict-ssl': strict,
     proxy,
     'https-proxy': httpsProxy = proxy,
-  }: Npmrc = Object.assign({}, ...npmrcs);
+  }: Npmrc = Object.assign(parseIni(machineNpm), ...npmrcs);
+  const file = npmVariable('cafile') ?? cafile;
   const authorities =
-    typeof cafile === 'string' ? await readAll([resolve(checkout, expandHome(expand(cafile)))]) : [ca].flat();
+    typeof file === 'string' ? await readAll([resolve(checkout, expandHome(expand(file)))]) : [ca].flat();
   return {
     tls: { ca: authorities.filter(Boolean).join('\n') || undefined, rejectUnauthorized: strict !== false },
     proxy: typeof httpsProxy === 'string' ? expand(httpsProxy) : undefined,
@@ -118,6 +122,10 @@ export function withoutCredentials(text: string): string {
 /** Fills in `${NAME}`, as npm, yarn and pip do. */
 export function expand(text: string): string {
   return text.replace(/\$\{(\w+)(?:\?|:?-([^}]*))?\}/g, (_, name, fallback = '') => process.env[name] || fallback);
+}
+
+function npmVariable(key: string): string | undefined {
+  return process.env[`npm_config_${key}`] || process.env[`NPM_CONFIG_${key.toUpperCase()}`] || undefined;
 }
 
 /** Tracked files at any depth, and those at the root, where an ignored .npmrc lies. */
