@@ -1,5 +1,6 @@
 import { shortHash } from '../config/home.js';
 import { pickVariables } from '../process/environment.js';
+import { findLinkToCheckout, type LinkSearch, repointCopies } from '../process/sandbox/checkout-links.js';
 import type { CommandRun } from '../task/check-result.js';
 import { copyInto, stampOfCopies } from '../worktree/copy.js';
 import { noteProvisioned } from '../worktree/provisioned.js';
@@ -27,15 +28,22 @@ export async function setUp(
   const { base, pinned = base } = bench.task;
   const recipe = await recipeOf(bench);
   const worktree = await slot.open(commit, recipe, { lfs, pinned });
-  if (worktree.provisioned || setup.length + bench.copies.length === 0) return { worktree };
+  const links = linkSearch(bench, slot.path);
+  if (worktree.provisioned || setup.length + bench.copies.length === 0) {
+    // The copies were searched when they were made.
+    if (links) await refuseLinks({ ...links, folders: [] });
+    return { worktree };
+  }
 
   const copied = await copyInto(slot.path, bench.checkout, bench.copies);
+  if (links) await repointCopies(links);
   let failure: SetupFailure | undefined;
   for (const [index, command] of setup.entries()) {
     const run = await runShell(bench, { run: command, worktree: slot.path, log: `${log}-${index + 1}`, setup: true });
     failure = run.passed ? undefined : { ...run, command };
     if (failure) break;
   }
+  if (links && !failure) await refuseLinks(links);
   const provisioned = await noteProvisioned(worktree, copied);
   const isRead = failure ? undefined : await setupInputs(bench, commit);
   // A file that `copy` names is copied only while no commit tracks it.
@@ -57,6 +65,23 @@ export async function tearDown(bench: Bench, worktree: string, log: string): Pro
       timeoutMs: teardownTimeoutMs,
     });
   }
+}
+
+/** Linux's sandbox shows the worktree at the checkout's path, so there a path to the checkout does no harm. */
+function linkSearch({ task: { settings }, checkout, copies }: Bench, worktree: string): LinkSearch | undefined {
+  if (settings.sandbox && process.platform === 'linux') return undefined;
+  // The other variables that commands get name caches and toolchains, which CI often keeps in the checkout.
+  const env = pickVariables(['PATH', 'LD_LIBRARY_PATH', ...settings.env]);
+  return { worktree, checkout, env, folders: copies, visible: !settings.sandbox };
+}
+
+/** Throws, since a failed set-up command would be blamed on the result. */
+async function refuseLinks(search: LinkSearch): Promise<void> {
+  const link = await findLinkToCheckout(search);
+  if (link === undefined) return;
+  throw new Error(
+    `checks would test your checkout in place of the result: ${link}. Start swarm without that variable or active environment, and let \`setup\` or \`copy\` give each worktree its own`,
+  );
 }
 
 async function recipeOf({ task: { settings }, checkout, copies }: Bench): Promise<string> {

@@ -1,0 +1,113 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { lstat, readdir, readFile, readlink, rm, symlink, writeFile } from 'node:fs/promises';
+import { basename, delimiter, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+
+const largestScript = 1024 * 1024;
+const pathFile = /\.(pth|egg-link)$|^__editable__.*\.py$|^_.*editable.*\.py$|^pyvenv\.cfg$/;
+
+export interface LinkSearch {
+  worktree: string;
+  checkout: string;
+  /** What the commands get. */
+  env: Record<string, string>;
+  /** The copied folders, relative to the worktree, and any tool folders. */
+  folders: string[];
+  /** Whether commands can read the checkout, as they can without a sandbox. */
+  visible?: boolean;
+}
+
+/** A symbolic link's target, or the text of a script or of a file that tells Python where to import from. */
+interface Pointer {
+  file: string;
+  text: string;
+  /** Present for a file that is no link. */
+  mode?: number;
+}
+
+/** Makes the worktree's copied folders point at the worktree. Returns `env` with the paths that have a copy moved too. */
+export async function repointCopies({ worktree, checkout, env, folders }: LinkSearch): Promise<Record<string, string>> {
+  const pattern = mentionsOf(checkout);
+  const root = realpathSync(worktree);
+  const repoint = (text: string): string =>
+    text.replace(pattern, (whole, rest: string) => (isInside(whole, root) ? whole : root + rest));
+  for (const folder of existing(root, folders).filter((path) => isInside(path, root))) {
+    for await (const { file, text, mode } of pointersIn(folder)) {
+      const moved = repoint(text);
+      if (moved === text) continue;
+      // A new file, since a write to a hard link would change the original too.
+      await rm(file);
+      await (mode === undefined ? symlink(moved, file) : writeFile(file, moved, { mode }));
+    }
+  }
+  const ifCopied = (entry: string): string => (existsSync(repoint(entry)) ? repoint(entry) : entry);
+  return Object.fromEntries(
+    Object.entries(env).map(([name, value]) => [name, value.split(delimiter).map(ifCopied).join(delimiter)]),
+  );
+}
+
+/** Names something that would make a command use the user's working files in place of the worktree's. */
+export async function findLinkToCheckout(search: LinkSearch): Promise<string | undefined> {
+  const { env } = search;
+  const [worktree, checkout] = [realpathSync(search.worktree), realpathSync(search.checkout)];
+  const pattern = mentionsOf(search.checkout);
+  const onPath = existing(worktree, (env.PATH ?? '').split(delimiter).filter(isAbsolute));
+  // A virtual environment is in use if its programs are on PATH, whether or not it was activated.
+  const environments = onPath.map((bin) => dirname(bin)).filter((folder) => existsSync(join(folder, 'pyvenv.cfg')));
+  const folders = [...new Set([...existing(worktree, search.folders), ...environments])].filter(
+    (folder) => folder !== checkout,
+  );
+  const allowed = [worktree, join(checkout, '.git'), ...folders.filter((folder) => isInside(folder, checkout))];
+  const leadsBack = (path: string): boolean => {
+    const real = existsSync(path) ? realpathSync(path) : path;
+    return isInside(real, checkout) && !allowed.some((folder) => isInside(real, folder));
+  };
+  const mentioned = (text: string): string[] => text.match(pattern) ?? [];
+
+  // A folder on PATH that the sandbox hides is passed over. Installed tools are not the project's own programs.
+  const ownPrograms = onPath.filter(
+    (bin) => search.visible && !bin.includes('node_modules') && existsSync(join(worktree, relative(checkout, bin))),
+  );
+  for (const [name, value] of Object.entries(env)) {
+    const entries = name === 'PATH' ? ownPrograms : [...mentioned(value), ...value.split(delimiter).filter(isAbsolute)];
+    const target = entries.find(leadsBack);
+    if (target) return `the variable ${name} leads to ${target}`;
+  }
+  for (const folder of folders) {
+    for await (const { file, text, mode } of pointersIn(folder)) {
+      const paths = mode === undefined ? [text] : file.endsWith('.pth') ? text.split(/\r?\n/) : [];
+      const target = [...paths.map((path) => resolve(dirname(file), path)), ...mentioned(text)].find(leadsBack);
+      if (target) return `${isInside(file, worktree) ? relative(worktree, file) : file} leads to ${target}`;
+    }
+  }
+  return undefined;
+}
+
+async function* pointersIn(path: string): AsyncGenerator<Pointer> {
+  for (const entry of await readdir(path, { withFileTypes: true }).catch(() => [])) {
+    const file = join(path, entry.name);
+    if (entry.isDirectory()) yield* pointersIn(file);
+    else if (entry.isSymbolicLink()) yield { file, text: await readlink(file) };
+    else if (entry.isFile() && (pathFile.test(entry.name) || /^\.?bin$/.test(basename(path)))) {
+      const { size, mode } = await lstat(file);
+      const text = size > largestScript ? undefined : await readFile(file, 'utf8').catch(() => undefined);
+      // A compiled program does not survive a change of length.
+      if (text !== undefined && !/[\0\uFFFD]/.test(text)) yield { file, text, mode };
+    }
+  }
+}
+
+/** Matches a path in the checkout, but not one in a neighbour whose name begins the same. Captures the part below it. */
+function mentionsOf(checkout: string): RegExp {
+  const names = [realpathSync(checkout), checkout].map((path) => path.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
+  return new RegExp(`(?<![\\w.-])(?:${names.join('|')})(/[^\\s'":;]*|(?=$|[\\r\\n'":;]| -))`, 'g');
+}
+
+function existing(worktree: string, folders: string[]): string[] {
+  return folders
+    .map((folder) => resolve(worktree, folder))
+    .flatMap((path) => (existsSync(path) ? [realpathSync(path)] : []));
+}
+
+function isInside(path: string, folder: string): boolean {
+  return path === folder || path.startsWith(folder + sep);
+}
