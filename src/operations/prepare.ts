@@ -12,6 +12,7 @@ import { sharedUrl } from '../store/connection.js';
 import { readTasks } from '../task/file/read-tasks.js';
 import type { TaskSpec } from '../task/spec.js';
 import type { Task } from '../task/task.js';
+import { trySandbox } from './doctor/sandbox-trial.js';
 import type { ProjectOptions } from './project.js';
 
 export interface SubmitOptions extends ProjectOptions {
@@ -70,6 +71,12 @@ export async function prepare(options: SubmitOptions, willRunHere: boolean): Pro
     specs.map(({ settings }) => [JSON.stringify([settings.agents, settings.checks.length > 0]), settings]),
   );
   if (willRunHere) for (const settings of kinds.values()) await requireTools(settings, repo.cwd);
+  // Codex brings its own sandbox, and a custom agent has none.
+  const usesSandbox = specs.some(
+    ({ settings: { setup, checks, agents } }) =>
+      setup.length + checks.length > 0 || agents.some(({ name }) => name === 'claude'),
+  );
+  if (willRunHere && usesSandbox) await trySandbox(repo, config.settings);
 
   const notes = [...bases].map(([name, { pinned }]) => `Base: ${pinned.slice(0, 12)} (${name})`);
   if (bases.has('HEAD') && (await isDirty(repo))) {

@@ -57,7 +57,7 @@ async function examineAll(options: DoctorOptions): Promise<Result[]> {
     results,
     examine('Redis', probeRedis),
     repo ? examine('disk', () => probeDisk(root, project)) : [],
-    examine('sandbox', () => probeSandbox(project)),
+    examine('sandbox', () => probeSandbox(repo, project)),
     ...[...agents].map(([name, agent]) => examine(name, () => probeAgent(agent, root, project.sandbox !== false))),
     examine('Slack', probeWebhook),
   ]);

@@ -4,6 +4,7 @@ import { swarmHome } from '../../config/home.js';
 import type { AgentChoice, Settings } from '../../config/settings.js';
 import { SwarmError } from '../../error/swarm-error.js';
 import { git } from '../../git/git.js';
+import type { Repository } from '../../git/repository.js';
 import { reachableDestinations } from '../../notify/destinations.js';
 import { request } from '../../notify/post.js';
 import { freeBytes } from '../../process/disk.js';
@@ -11,6 +12,7 @@ import { requireSandbox } from '../../process/sandbox/sandbox.js';
 import { connect } from '../../store/connection.js';
 import { redisWarnings } from '../../store/warnings.js';
 import { fine, type Result } from './result.js';
+import { trySandbox } from './sandbox-trial.js';
 
 const compareVersions = new Intl.Collator('en', { numeric: true }).compare;
 
@@ -45,8 +47,11 @@ export async function probeDisk(root: string, { minFreeDiskBytes }: Settings): P
   });
 }
 
-export async function probeSandbox({ sandbox }: Settings): Promise<string> {
-  return sandbox ? requireSandbox().then(() => 'starts') : 'off (sandbox: false)';
+export async function probeSandbox(repo: Repository | undefined, settings: Settings): Promise<string> {
+  if (!settings.sandbox) return 'off (sandbox: false)';
+  if (repo === undefined) return requireSandbox().then(() => 'starts');
+  await trySandbox(repo, settings);
+  return 'writes in a worktree, and not outside it';
 }
 
 export async function probeAgent(choice: AgentChoice, root: string, sandbox: boolean): Promise<string | Result[]> {
