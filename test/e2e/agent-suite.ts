@@ -43,7 +43,10 @@ export function agentSuite(agent) {
   });
 
   test('times out, saves the half-done work, and leaves no process', async ({ site }) => {
-    await site.model(agent, [{ sh: 'echo half > half.txt; (setsid sleep 300 &>/dev/null &)' }, { hang: true }]);
+    await site.model(agent, [
+      { sh: 'echo half > half.txt; (perl -MPOSIX -e "setsid; exec @ARGV" sleep 300 &>/dev/null &)' },
+      { hang: true },
+    ]);
     const task = await site.run('', { timeout: '12s', attempts: 1 });
     expect(task).toMatchObject({ state: 'failed', reason: 'timed_out', branch: null });
     expect(site.changed(task.attempts[0].ref)).toEqual(['half.txt']);

@@ -12,7 +12,7 @@ import { outcomes, read } from '../support/site.js';
 /** Attempt 1 does half of the work and hangs, with a child. Any later one adds its number. */
 const halfThenRest = `
   echo $SWARM_ATTEMPT >> a.txt; pwd > $SCRATCH/where-$SWARM_ATTEMPT
-  [ $SWARM_ATTEMPT = 1 ] && { setsid bash -c 'echo $$ > $SCRATCH/child; exec sleep 300' & await child; tell started; await never; }
+  [ $SWARM_ATTEMPT = 1 ] && { perl -MPOSIX -e 'setsid; exec @ARGV' bash -c 'echo $$ > $SCRATCH/child; exec sleep 300' & await child; tell started; await never; }
   report a.txt`;
 
 async function startHalf(site, front = {}) {

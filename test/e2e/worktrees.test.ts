@@ -79,16 +79,17 @@ test('a failing set-up ends the task before any agent starts, and is tried again
   expect((await site.json('run', file)).tasks[0].state).toBe('completed');
 });
 
-test('all that the agent started is gone before the checks, even if it ignores TERM or holds stdout', async ({
-  site,
-}) => {
-  const task = await site.run(`
+test.skipIf(process.platform !== 'linux')(
+  'all that the agent started is gone before the checks, even if it ignores TERM or holds stdout',
+  async ({ site }) => {
+    const task = await site.run(`
     bash -c 'trap "" TERM; echo $$ > $SCRATCH/stubborn; while :; do sleep 0.1; done' &
     (setsid env -i bash -c "echo \\$\\$ > $SCRATCH/daemon; exec sleep 300" &)
     await stubborn; await daemon; echo x >> a.txt; report a.txt`);
-  expect(outcomes(task)).toEqual(['verified']);
-  expect([await site.told('stubborn'), await site.told('daemon')].filter(isAlive)).toEqual([]);
-});
+    expect(outcomes(task)).toEqual(['verified']);
+    expect([await site.told('stubborn'), await site.told('daemon')].filter(isAlive)).toEqual([]);
+  },
+);
 
 test('a custom agent gets the prompt as a file, and a stdin that ends', async ({ site }) => {
   site.program('mine', 'cmp "$2" - && echo x >> a.txt && printf "## Files Changed\\n- a.txt\\n"');
