@@ -3,6 +3,7 @@ import { agentFor } from '../agents/agent-for.js';
 import type { Bench } from '../checks/shell.js';
 import { messageOf } from '../error/swarm-error.js';
 import { compare } from '../git/compare.js';
+import { noteBlockedCheck } from '../store/blocked-checks.js';
 import { holdAgent } from '../store/holds.js';
 import { noteUsage } from '../store/run-usage.js';
 import { send } from '../store/transfer.js';
@@ -53,7 +54,15 @@ export async function finish(ledger: Ledger & { stopping?: AbortSignal }, ended:
   }
   await describeWork(ledger, ended, ending).catch(ledger.onError);
   const shown = bench ? redactRecord(ending, detail, bench.redact) : { ending, detail };
+  await tellOfBlockedCheck(ledger, task, shown.ending).catch(ledger.onError);
   return ledger.record(task.id, conclude(owner, shown.ending), shown.detail);
+}
+
+async function tellOfBlockedCheck(ledger: Ledger, task: Task, { blockedCheck, cause, outcome }: Ending): Promise<void> {
+  if (outcome === 'verified') await noteBlockedCheck(ledger.store, task, undefined);
+  if (blockedCheck === undefined) return;
+  await ledger.alert(`check-${task.run}-${blockedCheck.id}`, `${task.name} cannot be judged: ${cause}`);
+  if (blockedCheck.general) await noteBlockedCheck(ledger.store, task, cause);
 }
 
 /** On a full disk it waits for room, since the work exists nowhere else. */

@@ -1,13 +1,15 @@
 import { measureCommit } from '../checks/check-commit.js';
 import { type Crossing, measureNewTests, measureOldTests } from '../checks/cross-checks.js';
 import { readChange, readSuspectLines, stillSecret } from '../checks/read-change.js';
+import { testExcuses } from '../checks/red-base.js';
 import type { Bench } from '../checks/shell.js';
+import { shortHash } from '../config/home.js';
 import { pathsOf } from '../git/change.js';
 import { changesBetween, compare, type Diffstat } from '../git/compare.js';
 import { listBase } from '../git/diff.js';
 import type { AttemptDetail, Ending } from '../task/attempt.js';
 import { errorsOf } from '../task/finding.js';
-import { findUnstartable, proofOf, resultOf } from '../verify/check-rules.js';
+import { findInconclusive, findUnstartable, type Obstacle, proofOf, resultOf } from '../verify/check-rules.js';
 import { type Claim, parseClaim } from '../verify/claim/parse-claim.js';
 import { claimedPaths } from '../verify/report-rules.js';
 import { validationClaims } from '../verify/rules/validation.js';
@@ -45,12 +47,19 @@ export async function judge(bench: Bench, work: Submission): Promise<Judgement> 
     detail: detailOf(bench, claim, evidence),
   });
 
-  const cause = findUnstartable(checks);
-  if (cause !== undefined) return ended({ outcome: 'setup_failed', findings: [], cause });
+  const stopped = ({ check, cause, general }: Obstacle): Judgement =>
+    ended({ outcome: 'setup_failed', findings: [], cause, blockedCheck: { id: shortHash(check.run), general } });
+
+  const unstartable = findUnstartable(checks, Boolean(bench.task.settings.sandbox));
+  if (unstartable) return stopped(unstartable);
 
   if (!isWorkRejected(claim, evidence)) await measureOldTests(bench, crossing, checks);
   const findings = verdict(claim, evidence).map((finding) => ({ ...finding, message: bench.redact(finding.message) }));
   if (errorsOf(findings).length > 0) return ended({ outcome: 'rejected', findings });
+
+  await testExcuses(bench, work.commit, checks);
+  const [inconclusive] = findInconclusive(checks);
+  if (inconclusive) return stopped(inconclusive);
 
   await measureNewTests(bench, crossing, checks);
   return ended({ outcome: 'verified', findings, proof: proofOf(checks) });

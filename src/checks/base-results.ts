@@ -12,7 +12,7 @@ import { inCleanCheckout } from './clean-checkout.js';
 import { runToTheEnd } from './run-check.js';
 import type { Bench } from './shell.js';
 
-const format = 1;
+const format = 2;
 const keptMs = 14 * 24 * 60 * 60_000;
 
 interface BaseResult {

@@ -2,12 +2,13 @@ import { pathMatcher } from '../config/path-patterns.js';
 import { pathsOf } from '../git/change.js';
 import { changesBetween } from '../git/compare.js';
 import type { CheckResult } from '../task/check-result.js';
-import type { Finding } from '../task/finding.js';
-import { checkFindings, findUnstartable, resultOf } from '../verify/check-rules.js';
+import { errorsOf, type Finding } from '../task/finding.js';
+import { checkFindings, findInconclusive, findUnstartable, type Obstacle, resultOf } from '../verify/check-rules.js';
 import { type Measurement, observe } from '../verify/measurement.js';
 import { measureBase, rememberBase } from './base-results.js';
 import { inCleanCheckout } from './clean-checkout.js';
 import { stepReader } from './read-steps.js';
+import { testExcuses } from './red-base.js';
 import { runWithRerun } from './run-check.js';
 import type { Bench } from './shell.js';
 
@@ -17,17 +18,21 @@ export interface CommitCheck {
   findings: Finding[];
   /** Set if a check cannot start on the base either. */
   unstartable?: string;
+  inconclusive: Obstacle[];
 }
 
 /** Runs the checks on a commit, and compares their failures with those on the bench's base. It needs no claim. */
 export async function checkCommit(bench: Bench, commit: string): Promise<CommitCheck> {
   const changed = (await changesBetween(bench.repo, bench.task.base, commit)).flatMap(pathsOf);
   const measurements = await measureCommit(bench, commit, changed);
+  const unstartable = findUnstartable(measurements, Boolean(bench.task.settings.sandbox))?.cause;
+  if (!unstartable && errorsOf(checkFindings(measurements)).length === 0)
+    await testExcuses(bench, commit, measurements);
   const findings = checkFindings(measurements).map((finding) => ({
     ...finding,
     message: bench.redact(finding.message),
   }));
-  return { checks: measurements.map(resultOf), findings, unstartable: findUnstartable(measurements) };
+  return { checks: measurements.map(resultOf), findings, unstartable, inconclusive: findInconclusive(measurements) };
 }
 
 /**
@@ -46,8 +51,9 @@ export async function measureCommit(bench: Bench, commit: string, changed: strin
   const failure = await inCleanCheckout(bench, commit, 'check', async (worktree, setupFailure) => {
     for (const measurement of setupFailure ? [] : due) {
       const log = `check-${measurements.indexOf(measurement) + 1}`;
-      const { runs, observation } = await runWithRerun(bench, worktree, measurement.check, log);
+      const { runs, observation, output } = await runWithRerun(bench, worktree, measurement.check, log);
       Object.assign(measurement, { runs, onResult: observation }, changed.length === 0 && { onBase: observation });
+      if (!observation.passed) measurement.output = output;
       if (changed.length === 0) await rememberBase(bench, measurement.check, observation);
     }
     return setupFailure;
@@ -61,5 +67,8 @@ export async function measureCommit(bench: Bench, commit: string, changed: strin
 }
 
 function mayBeOldTrouble({ check, onResult }: Measurement): boolean {
-  return onResult?.passed === false && (check.source === 'project' || onResult.missingProgram !== undefined);
+  return (
+    onResult?.passed === false &&
+    (check.source === 'project' || (onResult.missingProgram ?? onResult.denial) !== undefined)
+  );
 }

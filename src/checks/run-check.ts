@@ -20,6 +20,7 @@ export interface Observed {
   runs: CommandRun[];
   /** Of the last run. */
   observation: Observation;
+  output: string;
 }
 
 /** Runs a check, and once more if it fails. The rerun goes on after a first failure, to show all of them. */
@@ -57,7 +58,7 @@ async function runAsWritten(bench: Bench, { cwd, start }: Worktree, check: Check
   // A wrapper script or a pipe may exit with 0 whatever the runner did.
   const isMasked = run.passed && failures > 0 && !keepsRunnersExitCode((await stepReader(bench.repo, start))(check));
   const outcome = isMasked ? { ...run, passed: false, ending: 'exited with 0, but tests failed' } : run;
-  return { runs: [{ ...outcome, output: tail }], observation: observe(outcome, output, report) };
+  return { runs: [{ ...outcome, output: tail }], observation: observe(outcome, output, report), output };
 }
 
 /** The XML report that a check's command names, if the run wrote one. */

@@ -13,6 +13,7 @@ const standings: Record<Standing, string> = {
   not_run: 'not run, since no changed file matches its paths',
   failed: 'failed',
   already_failing: 'fails, but in nothing new',
+  inconclusive: 'fails on the target too, which hides whether the change is good',
   hollow: 'passed without testing anything',
   passed: 'passed',
   proves: 'passed',

@@ -1,16 +1,16 @@
 import { join } from 'node:path';
 import { openBench } from '../attempt/bench.js';
 import { requireTools } from '../attempt/requirements.js';
-import { checkCommit } from '../checks/check-commit.js';
+import { type CommitCheck, checkCommit } from '../checks/check-commit.js';
 import { inCleanCheckout } from '../checks/clean-checkout.js';
 import type { Bench } from '../checks/shell.js';
 import { SwarmError } from '../error/swarm-error.js';
 import type { Repository } from '../git/repository.js';
 import { newMark } from '../process/mark.js';
-import { type CheckResult, checkFailed } from '../task/check-result.js';
+import type { CheckResult } from '../task/check-result.js';
 import { errorsOf, type Finding } from '../task/finding.js';
 import { nameOfCheck } from '../verify/check-rules.js';
-import { isSame, type Member, overrules, type Suite } from './suites.js';
+import { isSame, isUnexcused, type Member, overrules, type Suite } from './suites.js';
 import type { Target } from './target.js';
 
 export interface Trial {
@@ -34,7 +34,13 @@ export async function runRound(repo: Repository, trial: Trial, signal: AbortSign
     await requireTools({ ...settings, agents: [] }, repo.cwd);
     const task = { id: 'land', base: trial.target.tip, settings, origin };
     const bench = await openBench(repo, task, { mark: newMark(), logs: join(trial.logs, `${at + 1}`), signal });
-    const { checks, findings } = await excuseOverruled(bench, trial, await check(bench, trial));
+    const first = await check(bench, trial);
+    const { checks, findings } = await excuseOverruled(bench, trial, first);
+    const open = checks.filter(({ standing }) => standing === 'inconclusive');
+    const obstacle = first.inconclusive.find(({ check }) => open.some((result) => isSame(result.check, check)));
+    // Holding the tasks would blame them for the target's failure.
+    if (obstacle)
+      throw new SwarmError('missing', { message: bench.redact(`Nothing can land, since ${obstacle.cause}`) });
     round.checks.push(...checks);
     round.findings.push(...findings);
     if (errorsOf(findings).length > 0) break;
@@ -43,12 +49,13 @@ export async function runRound(repo: Repository, trial: Trial, signal: AbortSign
 }
 
 /** Throws if the fault is the machine's or the target's, for which every task in turn would be blamed. */
-async function check(bench: Bench, { commit, target }: Trial): Promise<Round> {
-  const { checks, findings, unstartable } = await checkCommit(bench, commit);
-  if (unstartable) throw new SwarmError('missing', { message: `Nothing can land, since ${unstartable}` });
+async function check(bench: Bench, { commit, target }: Trial): Promise<CommitCheck> {
+  const checked = await checkCommit(bench, commit);
+  const { checks, unstartable } = checked;
+  if (unstartable) throw new SwarmError('missing', { message: bench.redact(`Nothing can land, since ${unstartable}`) });
   const setUpFailed = checks.some((result) => !bench.task.settings.checks.includes(result.check));
   const onTarget = setUpFailed && (await inCleanCheckout(bench, target.tip, 'base', async (_, failure) => failure));
-  if (!onTarget) return { checks, findings };
+  if (!onTarget) return checked;
   throw new SwarmError('missing', {
     message: `Set-up fails on ${target.name} itself: \`${onTarget.command}\` ${onTarget.ending}`,
     hint: `See its log in ${bench.logs}`,
@@ -59,13 +66,13 @@ async function check(bench: Bench, { commit, target }: Trial): Promise<Round> {
 async function excuseOverruled(bench: Bench, trial: Trial, first: Round): Promise<Round> {
   let round = first;
   for (const member of trial.members) {
-    const failed = round.checks.filter(checkFailed).map((result) => result.check);
+    const failed = round.checks.filter(isUnexcused).map((result) => result.check);
     const overruled = failed.filter((failing) => failing.source === 'project' && overrules(member, failing));
     if (overruled.length === 0) continue;
     const { name, id, state } = member.task;
     const task = { ...bench.task, base: state.commit, settings: { ...bench.task.settings, checks: overruled } };
     const again = await checkCommit({ ...bench, task, logs: join(bench.logs, id) }, trial.commit);
-    if (errorsOf(again.findings).length > 0) continue;
+    if (again.unstartable || again.checks.some(isUnexcused)) continue;
     const names = overruled.map(nameOfCheck);
     round = {
       checks: round.checks.map((result) => again.checks.find((other) => isSame(other.check, result.check)) ?? result),

@@ -12,7 +12,7 @@ import type { Step } from './stack.js';
 import { type Member, type Suite, suitesFor, surroundings } from './suites.js';
 import type { Target } from './target.js';
 
-const format = 1;
+const format = 2;
 const rememberedSeconds = 24 * 60 * 60;
 
 export interface Checking {

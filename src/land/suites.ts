@@ -44,7 +44,11 @@ export function surroundings({ settings, origin }: Suite): unknown[] {
 
 /** Whether a person took the task although this check failed on it. */
 export function overrules({ task, verdict }: Member, check: Check): boolean {
-  return task.state.proof === 'accepted' && verdict.some((ran) => isSame(ran.check, check) && checkFailed(ran));
+  return task.state.proof === 'accepted' && verdict.some((ran) => isSame(ran.check, check) && isUnexcused(ran));
+}
+
+export function isUnexcused(result: CheckResult): boolean {
+  return checkFailed(result) || result.standing === 'inconclusive';
 }
 
 export function isSame(a: Check, b: Check): boolean {

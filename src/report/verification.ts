@@ -8,6 +8,7 @@ import { count, outcomeOf, proofMeaning } from './wording.js';
 
 const standingNotes: Partial<Record<Standing, string>> = {
   already_failing: 'it fails on the base too, so it proves nothing',
+  inconclusive: 'it fails on the base too, which hides whether the change is good',
   hollow: 'no test ran or its exit code is dropped, so it proves nothing',
   proves: 'it fails without the change',
 };

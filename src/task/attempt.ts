@@ -59,6 +59,8 @@ export interface Ending {
   proof?: Proof;
   usage?: Usage;
   limit?: Limit;
+  /** The check that could give no verdict. `general` if it would give none on any other change either. */
+  blockedCheck?: { id: string; general: boolean };
   diffstat?: Diffstat;
   /** The first of the agent's Remaining Risks. */
   risk?: string;

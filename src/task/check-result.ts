@@ -14,10 +14,11 @@ export interface CommandRun {
 /**
  * What a check's runs amount to.
  * - `not_run`: no changed file matches its `paths`.
+ * - `inconclusive`: it fails on the base too, and that may hide a fault of the change.
  * - `hollow`: it passed, but no test ran, tests were skipped for want of a service, or its exit code is dropped.
  * - `proves`: it passed, and fails on the base with the result's tests.
  */
-export type Standing = 'not_run' | 'failed' | 'already_failing' | 'hollow' | 'passed' | 'proves';
+export type Standing = 'not_run' | 'failed' | 'already_failing' | 'inconclusive' | 'hollow' | 'passed' | 'proves';
 
 export interface CheckResult {
   check: Check;

@@ -4,18 +4,42 @@ import { doesWork, type Step } from './runner/steps.js';
 import { stopsAtFirstFailure, thorough, toolOf } from './runner/tools.js';
 
 /** Why a check's failure is held against the result. Undefined if it fails only as it does on the base. */
-export function blameFor(measurement: Measurement): string | undefined {
-  const { check, onResult: now, onBase: base } = measurement;
+export function blameFor({ check, onResult: now, onBase: base }: Measurement): string | undefined {
   const failures = failuresOf(now);
   if (check.source === 'task' || now === undefined || base === undefined || base.passed) return listed(failures);
   const fresh = without(failures, failuresOf(base));
   if (fresh.length > 0) return listed(fresh);
-  if (failures.length === 0 && !complainsAlike(now, base)) return 'it fails on the base too, but not in the same way';
-  const hiding = hidingPlace(measurement, now);
-  return hiding && `it fails on the base too, but ${hiding}, so new failures could be hidden`;
+  return failures.length > 0 || complainsAlike(now, base)
+    ? undefined
+    : 'it fails on the base too, but not in the same way';
 }
 
-function listed(names: string[]): string {
+/** Why a red run cannot show a new failure, whatever was changed. */
+export function whyCutShort({ check, steps, onResult: now }: Measurement): string | undefined {
+  if (now === undefined) return undefined;
+  const { report, exitCode, crashed } = now;
+  const named = failuresOf(now).length > 0;
+  const nothingLoaded = named && report?.passed === 0 && report.failed.length === 0;
+  if (exitCode === null || report?.incomplete || nothingLoaded || (!named && crashed)) return 'it stops before its end';
+  // The rerun drops such an option from the check's own command, but cannot reach one in a script.
+  if (steps.some(({ words }) => stopsAtFirstFailure(words)) && thorough(check.run) === check.run) {
+    return 'it stops at its first failure';
+  }
+  return leavesStepsOut(steps, named) ? 'its later steps may not have run' : undefined;
+}
+
+/** Whether a run shows a failure that another does not, or passes fewer tests. */
+export function isWorse(run: Observation, other: Observation): boolean {
+  if (run.passed) return false;
+  if (other.passed || without(failuresOf(run), failuresOf(other)).length > 0) return true;
+  return failuresOf(other).length > 0 ? passesOf(run) < passesOf(other) : !complainsAlike(run, other);
+}
+
+export function passesOf({ report }: Observation): number {
+  return (report?.passed ?? 0) + (report?.files ?? 0);
+}
+
+export function listed(names: string[]): string {
   const more = names.length > 3 ? ` and ${names.length - 3} more` : '';
   return (
     names
@@ -28,18 +52,6 @@ function listed(names: string[]): string {
 function complainsAlike(now: Observation, base: Observation): boolean {
   if (now.exitCode !== base.exitCode || !now.complaints || !base.complaints) return false;
   return without(now.complaints, base.complaints).length === 0;
-}
-
-function hidingPlace({ check, steps }: Measurement, now: Observation): string | undefined {
-  const { report, exitCode, crashed } = now;
-  const named = failuresOf(now).length > 0;
-  const nothingLoaded = named && report?.passed === 0 && report.failed.length === 0;
-  if (exitCode === null || report?.incomplete || nothingLoaded || (!named && crashed)) return 'it stops before its end';
-  // The rerun drops such an option from the check's own command, but cannot reach one in a script.
-  if (steps.some(({ words }) => stopsAtFirstFailure(words)) && thorough(check.run) === check.run) {
-    return 'it stops at its first failure';
-  }
-  return leavesStepsOut(steps, named) ? 'its later steps may not have run' : undefined;
 }
 
 /** Only the last step can fail without keeping another from running. */

@@ -2,7 +2,7 @@ import type { Check } from '../config/settings.js';
 import type { Proof } from '../task/attempt.js';
 import type { CheckResult, Standing } from '../task/check-result.js';
 import type { Finding } from '../task/finding.js';
-import { blameFor } from './already-failing.js';
+import { blameFor, passesOf, whyCutShort } from './already-failing.js';
 import { failuresOf, type Measurement, type Observation } from './measurement.js';
 import { testsRun } from './output/test-report.js';
 import { dropsEveryExitCode } from './runner/exit-code.js';
@@ -26,7 +26,7 @@ export function checkFindings(measurements: Measurement[]): Finding[] {
         { code: 'already_failing', severity: 'warning', message: `${command} fails on the base too, ${how}${outage}` },
       ];
     }
-    return runs.length > 1
+    return runs.length > 1 && standing !== 'inconclusive'
       ? [{ code: 'flaky', severity: 'warning', message: `${command} failed, then passed on a rerun` }]
       : [];
   });
@@ -35,6 +35,7 @@ export function checkFindings(measurements: Measurement[]): Finding[] {
 export function standingOf(measurement: Measurement): Standing {
   const { runs, steps, onResult, newTests } = measurement;
   if (onResult === undefined) return 'not_run';
+  if (measurement.hidden !== undefined) return 'inconclusive';
   if (!onResult.passed) return blameFor(measurement) === undefined ? 'already_failing' : 'failed';
   if (isHollow(onResult) || (onResult.report === undefined && dropsEveryExitCode(steps))) return 'hollow';
   // A check that needed its rerun may have failed on the base by chance, too.
@@ -60,13 +61,39 @@ export function resultOf(measurement: Measurement): CheckResult {
   return { check, runs, standing: standingOf(measurement), tests };
 }
 
-/** Names a check that cannot start on the base either. That is the set-up's fault, and no retry would mend it. */
-export function findUnstartable(measurements: Measurement[]): string | undefined {
+/** A check that gives no verdict, through no fault of the change. No retry would mend it. */
+export interface Obstacle {
+  check: Check;
+  cause: string;
+  /** It would stop any task that leaves the check as it is. */
+  general: boolean;
+}
+
+/** A check that cannot start on the base either. */
+export function findUnstartable(measurements: Measurement[], sandboxed: boolean): Obstacle | undefined {
   for (const measurement of measurements) {
-    const lack = lackOf(measurement);
-    if (lack) return `the check ${nameOfCheck(measurement.check)} cannot start, on the base either: ${lack}`;
+    const { check } = measurement;
+    const lack = lackOf(measurement) ?? (sandboxed ? refusalOf(measurement) : undefined);
+    if (lack === undefined) continue;
+    const cause = `the check ${nameOfCheck(check)} cannot start, on the base either: ${lack}`;
+    return { check, cause, general: appliesToAll(check) };
   }
   return undefined;
+}
+
+/** The checks whose failure on the base may hide a fault of the change. */
+export function findInconclusive(measurements: Measurement[]): Obstacle[] {
+  const advice =
+    'Mend the base, or narrow the check in swarm.yaml: leave out what is red, give each step or package a check of its own, or have the runner go on after a failure';
+  return measurements
+    .filter(({ hidden }) => hidden !== undefined)
+    .map((measurement) => {
+      const { check, hidden, onBase } = measurement;
+      const [first] = failuresOf(onBase);
+      const where = first === undefined ? '' : ` (${first.slice(0, 120)})`;
+      const cause = `the check ${nameOfCheck(check)} is red on the base${where}, and ${hidden}. ${advice}`;
+      return { check, cause, general: appliesToAll(check) && whyCutShort(measurement) !== undefined };
+    });
 }
 
 export function nameOfCheck({ run }: Check): string {
@@ -85,6 +112,17 @@ function lackOf({ check, steps, onResult, onBase }: Measurement): string | undef
   return isCalled
     ? `there is no script or target "${script}". Commit one, or correct \`checks\` in swarm.yaml`
     : undefined;
+}
+
+function refusalOf({ check, onResult, onBase }: Measurement): string | undefined {
+  if (!onResult?.denial || !onBase?.denial || passesOf(onResult) + passesOf(onBase) > 0) return undefined;
+  // The failing test of a task's own check may be about just such an error.
+  if (check.source === 'task' && failuresOf(onResult).length > 0) return undefined;
+  return `the sandbox seems to stop it ("${onResult.denial}"). Add the folder that it writes to \`sandbox.write\` in swarm.yaml, or have it write inside the worktree`;
+}
+
+function appliesToAll({ source, paths }: Check): boolean {
+  return source === 'project' && paths === undefined;
 }
 
 function isHollow({ report, outage }: Observation): boolean {

@@ -1,6 +1,6 @@
 import type { Check } from '../config/settings.js';
 import type { CommandRun } from '../task/check-result.js';
-import { showsCrash, showsOutage, steadyLines, troubleLines } from './output/signs.js';
+import { denialIn, showsCrash, showsOutage, steadyLines, troubleLines } from './output/signs.js';
 import type { TestReport } from './output/test-report.js';
 import type { PlacedStep } from './runner/expand.js';
 
@@ -25,6 +25,8 @@ export interface Observation extends Pick<CommandRun, 'passed' | 'exitCode'> {
   missingProgram?: string;
   /** The package script or make target that was asked for and does not exist. */
   missingScript?: string;
+  /** The line in which the system refused it something. */
+  denial?: string;
 }
 
 /** One check, and all that was measured of it. */
@@ -35,7 +37,11 @@ export interface Measurement {
   /** On the result. Empty if no changed file matches its `paths`. */
   runs: CommandRun[];
   onResult?: Observation;
+  /** All that the last run on the result printed, if it failed. */
+  output?: string;
   onBase?: Observation;
+  /** Why its failure on the base may hide a fault of the change. */
+  hidden?: string;
   /** The base's tests and runner settings on the result's code. */
   oldTests?: Observation;
   /** The result's tests and runner settings on the base's code. */
@@ -53,6 +59,8 @@ export function observe({ passed, exitCode }: CommandRun, output: string, report
     complaints: complaints.length > mostComplaints ? undefined : complaints,
     missingProgram: passed ? undefined : missingProgram(exitCode, output),
     missingScript: passed ? undefined : missingScript(output),
+    // 126 is the shell's code for a script that is not executable.
+    denial: passed || exitCode === 126 ? undefined : denialIn(output),
   };
 }
 

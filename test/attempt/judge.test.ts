@@ -120,13 +120,13 @@ test('a check in which no test ran proves nothing', async () => {
 });
 
 test.for([
-  ['the same complaints', 'echo "a.ts:$RANDOM unused x"; exit 1', 'warning already_failing'],
-  ['a new complaint', 'echo unused x; grep result value.txt; exit 1', 'error check_failed'],
-  ['a crash', 'node -e "throw new Error()"', 'error check_failed'],
-  ['a step that is never reached', 'false && grep base value.txt', 'error check_failed'],
-  ['a timeout', { run: 'sleep 30', timeoutMs: 200 }, 'error check_failed'],
-])('a red base without test names, with %s', async ([, check, finding]) => {
-  expect(found(await court.judge({ files, change, checks: [check] }))).toEqual([finding]);
+  ['the same complaints', 'echo "a.ts:$RANDOM unused x"; exit 1', 'setup_failed'],
+  ['a new complaint', 'echo unused x; grep result value.txt; exit 1', 'rejected'],
+  ['a crash', 'node -e "throw new Error()"', 'setup_failed'],
+  ['a step that is never reached', 'false && grep base value.txt', 'setup_failed'],
+  ['a timeout', { run: 'sleep 30', timeoutMs: 200 }, 'setup_failed'],
+])('a red base without test names, with %s', async ([, check, outcome]) => {
+  expect((await court.judge({ files, change, checks: [check] })).ending.outcome).toBe(outcome);
 });
 
 test('names are read from the JUnit file that a check writes', async () => {

@@ -69,9 +69,16 @@ function heldLines({ id, message, logs, fix }: Held): string[] {
 
 function checksLine({ checks }: Landing): string {
   const ran = checks.filter(({ runs }) => runs.length > 0);
-  const passed = ran.filter(({ runs }) => runs.at(-1)?.passed).length;
+  const hollow = ran.filter(({ standing }) => standing === 'hollow').length;
+  const passed = ran.filter(({ standing }) => standing === 'passed' || standing === 'proves').length;
+  const red = ran.length - passed - hollow;
   if (ran.length === 0) return 'No check ran on it.';
-  return `${count(passed, 'check')} passed${passed < ran.length ? `, and ${ran.length - passed} failed as before` : ''}.`;
+  const parts = [
+    `${count(passed, 'check')} passed`,
+    ...(hollow > 0 ? [`${hollow} tested nothing`] : []),
+    ...(red > 0 ? [`${red} failed as before`] : []),
+  ];
+  return `${parts.join(', and ')}.`;
 }
 
 function droppedLines({ dropped, stranded }: Dropped): string[] {

@@ -6,6 +6,7 @@ import { messageOf } from '../../error/swarm-error.js';
 import { inSeat } from '../../process/agent-seats.js';
 import type { Turn } from '../../queue/task-queue.js';
 import { describeWait } from '../../report/wording.js';
+import { blockedCheck } from '../../store/blocked-checks.js';
 import { liveWorkers } from '../../store/workers.js';
 import { admit } from '../../task/admission.js';
 import type { Failure, Task, Wait } from '../../task/task.js';
@@ -49,7 +50,10 @@ async function decide(project: Project, shop: Workshop, task: Task): Promise<boo
   const base = await baseOf(shop, task).catch(
     (error): Failure => ({ reason: 'setup_failed', cause: messageOf(error) }),
   );
-  return typeof base === 'string' ? runAttempt(shop, task, { agent: admission.agent, base }) : end(base);
+  if (typeof base !== 'string') return end(base);
+  const blocked = await blockedCheck(shop.store, task, base);
+  if (blocked) return end({ reason: 'setup_failed', cause: `not started, since ${blocked}` });
+  return runAttempt(shop, task, { agent: admission.agent, base });
 }
 
 export async function parkTask(ledger: Ledger, task: Task, wait: Wait): Promise<boolean> {

@@ -7,6 +7,11 @@ import { readNodeSpec, readTap } from './tap.js';
 import { type Reader, sum, type TestReport } from './test-report.js';
 
 const longestLine = 2000;
+/** What pnpm (`packages/a test: `), turbo (`a:test: `) and yarn or concurrently (`[a]: `) put before each line. */
+const linePrefix =
+  /^(?:([\w@./-]+[ :](?:test|check|ci|unit|e2e|spec|verify|coverage)[\w:-]*):|\[([\w@./:-]+)\]:?)(?: |$)/;
+/** The line with which nx, npm or pnpm begins one package's output. */
+const heading = /^> (?:nx run (\S+)|(\S+)@\S+ \S+)/;
 const readers: Reader[] = [
   readTap,
   readNodeSpec,
@@ -26,7 +31,12 @@ export function readTestOutput(output: string): TestReport | undefined {
     .split('\n')
     .map((line) => line.slice(0, longestLine).trimEnd())
     .join('\n');
-  const reports = readers.flatMap((read) => read(clipped) ?? []);
+  const reports = [...byPackage(clipped)].flatMap(([label, text]) => {
+    const placed = (name: string): string => (label ? `${label} > ${name}` : name);
+    return readers
+      .flatMap((read) => read(text) ?? [])
+      .map((report) => ({ ...report, failed: report.failed.map(placed), unloaded: report.unloaded.map(placed) }));
+  });
   if (reports.length === 0) return readJunit(plain);
   return {
     passed: sum(reports.map(({ passed }) => passed)),
@@ -36,4 +46,22 @@ export function readTestOutput(output: string): TestReport | undefined {
     incomplete: reports.some(({ incomplete }) => incomplete),
     files: sum(reports.map(({ files }) => files ?? 0)),
   };
+}
+
+/** Each package's own lines, since packages may print at once, and their tests may have the same names. */
+function byPackage(output: string): Map<string, string> {
+  const lines = output.split('\n');
+  const headingOf = (line: string): string | undefined => heading.exec(line)?.slice(1).find(Boolean);
+  // The first heading is that of the check's own script.
+  const first = lines.map(headingOf).find(Boolean);
+  const parts = new Map<string, string>();
+  let section = '';
+  for (const line of lines) {
+    const begun = headingOf(line);
+    if (begun) section = begun === first ? '' : begun;
+    const [prefix = '', task, name] = linePrefix.exec(line) ?? [];
+    const label = task ?? name ?? section;
+    parts.set(label, `${parts.get(label) ?? ''}${line.slice(prefix.length)}\n`);
+  }
+  return parts;
 }

@@ -28,18 +28,26 @@ export function showsCrash(output: string): boolean {
   return crash.test(output);
 }
 
+/** The first line in which the system refuses a program something, in the words of `strerror`. */
+export function denialIn(output: string): string | undefined {
+  const denied = /read-only file system|operation not permitted|permission denied/i;
+  const line = output.split('\n').find((text) => denied.test(text) && !passingLine.test(text));
+  return line?.trim().slice(0, 200);
+}
+
 /** Whether code looked for a module or a name that is not there. */
 export function showsMissingName(output: string): boolean {
   return missingName.test(output);
 }
 
-/** An output's lines without what differs between two runs of the same thing: times, line numbers and counts. */
+/** An output's lines without what differs between two runs of the same thing: times, hashes, line numbers and counts. */
 export function steadyLines(output: string): string[] {
   return output
     .split('\n')
     .map((line) =>
       line
         .slice(0, 300)
+        .replace(/\b[\da-f]{8,}\b/g, '0')
         .replace(/\d+(?:\.\d+)?/g, '0')
         .replace(/\s+/g, ' ')
         .trim(),

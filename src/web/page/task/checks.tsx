@@ -9,6 +9,7 @@ const standings: Record<Standing, [Tone, string]> = {
   proves: ['green', 'passes, and fails without the change'],
   passed: ['green', 'passes'],
   failed: ['red', 'fails'],
+  inconclusive: ['amber', 'a failure on the base hides the change'],
   already_failing: ['amber', 'fails on the base too'],
   hollow: ['amber', 'ran no tests'],
   not_run: ['grey', 'no changed file is in its paths'],
