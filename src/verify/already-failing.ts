@@ -9,6 +9,7 @@ export function blameFor({ check, onResult: now, onBase: base }: Measurement): s
   if (check.source === 'task' || now === undefined || base === undefined || base.passed) return listed(failures);
   const fresh = without(failures, failuresOf(base));
   if (fresh.length > 0) return listed(fresh);
+  if (stopsEarly(now) && !stopsEarly(base)) return 'it fails on the base too, but runs to its end only there';
   return failures.length > 0 || complainsAlike(now, base)
     ? undefined
     : 'it fails on the base too, but not in the same way';
@@ -17,15 +18,18 @@ export function blameFor({ check, onResult: now, onBase: base }: Measurement): s
 /** Why a red run cannot show a new failure, whatever was changed. */
 export function whyCutShort({ check, steps, onResult: now }: Measurement): string | undefined {
   if (now === undefined) return undefined;
-  const { report, exitCode, crashed } = now;
-  const named = failuresOf(now).length > 0;
-  const nothingLoaded = named && report?.passed === 0 && report.failed.length === 0;
-  if (exitCode === null || report?.incomplete || nothingLoaded || (!named && crashed)) return 'it stops before its end';
+  if (stopsEarly(now)) return 'it stops before its end';
   // The rerun drops such an option from the check's own command, but cannot reach one in a script.
   if (steps.some(({ words }) => stopsAtFirstFailure(words)) && thorough(check.run) === check.run) {
     return 'it stops at its first failure';
   }
-  return leavesStepsOut(steps, named) ? 'its later steps may not have run' : undefined;
+  return leavesStepsOut(steps, failuresOf(now).length > 0) ? 'its later steps may not have run' : undefined;
+}
+
+function stopsEarly(run: Observation): boolean {
+  const { report, exitCode, crashed } = run;
+  if (exitCode === null || report?.incomplete) return true;
+  return failuresOf(run).length > 0 ? report?.passed === 0 && report.failed.length === 0 : crashed;
 }
 
 /** Whether a run shows a failure that another does not, or passes fewer tests. */

@@ -52,6 +52,12 @@ test.for([
   );
 });
 
+test('a run that only the change cuts short is held against the change', async () => {
+  const suite = `printf 'TAP version 13\\nok 1 - a\\nnot ok 2 - old\\n'; [ -e new.js ] && exit 1; echo 1..2; exit 1`;
+  const { ending } = await court.judge({ files, change: { 'new.js': sum }, checks: [suite] });
+  expect(ending).toMatchObject({ outcome: 'rejected', findings: [{ code: 'check_failed' }] });
+});
+
 test.for([
   ['pnpm', (name) => `${name} test: `],
   ['turbo', (name) => `${name}:test: `],

@@ -40,6 +40,16 @@ test('eight tasks on two workers share one run of a red base, and only new failu
   expect(attempts[0].findings).toMatchObject([{ code: 'check_failed', message: expect.stringMatching(/: adds$/) }]);
 });
 
+test('a red base that hides every change costs no retry, and soon no agent at all', async ({ site }) => {
+  site.commit(files);
+  site.configure({ checks: ['false && node --test'], attempts: 3 });
+  for (const name of ['a', 'b', 'c', 'd']) site.task(name, `${breakAdd}; report sums.js`);
+
+  const { tasks } = await site.json('run', '-j', '1', 'tasks');
+  expect(tasks.map(({ reason }) => reason)).toEqual(Array(4).fill('setup_failed'));
+  expect(tasks.map(({ attempts }) => attempts.length).sort()).toEqual([0, 1, 1, 1]);
+});
+
 test('a green light counts only if the tests earned it', async ({ site }) => {
   site.commit({ ...files, 'check.sh': '#!/bin/sh\nnode --test\necho finished\n' });
   site.configure({ attempts: 1 });

@@ -4,7 +4,10 @@ import { observe } from '../../src/verify/measurement.js';
 
 const failing = (output) => observe({ passed: false, exitCode: 1 }, output, undefined);
 const cause = (run, source, base, result = base) =>
-  findUnstartable([{ check: { run, source }, steps: [], runs: [], onBase: failing(base), onResult: failing(result) }]);
+  findUnstartable(
+    [{ check: { run, source }, steps: [], runs: [], onBase: failing(base), onResult: failing(result) }],
+    true,
+  )?.cause;
 
 test.for([
   ['npm run e2e', 'npm error Missing script: "e2e"'],
@@ -21,4 +24,10 @@ test.for([
   expect(cause(run, 'project', 'failed', output)).toBeUndefined();
   expect(cause(run, 'project', output, 'failed')).toBeUndefined();
   expect(cause('npm test', 'project', output)).toBeUndefined();
+});
+
+test('a refusal is put down to the sandbox only if the base meets one too', () => {
+  const refusal = 'x failed to create directory: Read-only file system (os error 30)';
+  expect(cause('npm test', 'project', refusal)).toContain('`sandbox.write`');
+  expect(cause('npm test', 'project', 'failed', refusal)).toBeUndefined();
 });
