@@ -12,6 +12,8 @@ import { failuresOf, type Measurement, type Observation } from '../verify/measur
 import { without } from '../verify/multiset.js';
 import { filesNamedIn } from '../verify/output/named-files.js';
 import { steadyLines } from '../verify/output/signs.js';
+import { doesWork } from '../verify/runner/steps.js';
+import { isKnownRunner, toolOf } from '../verify/runner/tools.js';
 import { isNamedAsTest, isProse, isTestCode } from '../verify/suite/paths.js';
 import { inCleanCheckout } from './clean-checkout.js';
 import { withShortLimit } from './cross-checks.js';
@@ -25,6 +27,8 @@ const otherCode = /\.(?:c|cc|cpp|h|hpp|cs|java|kts?|scala|swift|rb|php|exs?|dart
 interface RedCheck {
   now: Observation;
   output: string;
+  /** It ends in one run of a known test runner, so no package or step waits behind that. */
+  isOneRun: boolean;
   /** Undefined if set-up fails on the variant. */
   run(replacements: Replacement[]): Promise<Observed | undefined>;
   broken(paths: string[]): Replacement[];
@@ -70,6 +74,7 @@ async function whyUnseen(
   const red: RedCheck = {
     now,
     output,
+    isOneRun: isOneRun(measurement),
     broken: (paths) =>
       paths.map((path) => ({
         path,
@@ -146,6 +151,11 @@ async function lookBehind(red: RedCheck, sight: Sight, deleted: string[], tree: 
     return doubtful.some(isCode) || (doubtful.length > 0 && passesOf(now) === 0) ? blind : undefined;
   }
   if (revealsMore(cleared, now)) return 'that failure keeps other tests or steps from running';
+  // Most runners fail in a package that has no test left, which stops what follows as the old failure did.
+  if (!cleared.passed && failuresOf(now).length > 0 && !red.isOneRun) {
+    if (doubtful.length > 0) return blind;
+    if (tree.filter(isNamedAsTest).length > clearing.length) return 'other tests may wait behind that failure';
+  }
   if (doubtful.length === 0) return undefined;
   const isStillBlocked = !cleared.passed && (failuresOf(cleared).length > 0 || (!now.report && !isWorse(cleared, now)));
   if (isStillBlocked) return blind;
@@ -157,6 +167,13 @@ async function lookBehind(red: RedCheck, sight: Sight, deleted: string[], tree: 
   if (remaining.length === 0) return undefined;
   const again = await red.run([...clearing, ...red.broken(remaining)]);
   return again && !isWorse(again.observation, cleared) ? undefined : blind;
+}
+
+function isOneRun({ check, steps }: Measurement): boolean {
+  const words = steps.filter(doesWork).at(-1)?.words ?? [];
+  return (
+    isKnownRunner(toolOf(words)) && !/ (?:-r|--recursive|-ws|--workspaces) /.test(`${check.run} ${words.join(' ')} `)
+  );
 }
 
 function revealsMore(cleared: Observation, now: Observation): boolean {
@@ -181,7 +198,8 @@ function withoutOldFailure({ now, output }: RedCheck, tree: string[]): Replaceme
   const named = inNames.length > 0 ? inNames : filesNamedIn(lines, tests);
   return (named.some(isNamedAsTest) ? named.filter(isNamedAsTest) : named).map((path) => ({
     path,
-    content: undefined,
+    // unittest reports a module that it was told to run, and cannot find, as a new failed test.
+    content: languageOf(path) === 'python' ? { mode: '100644', text: '' } : undefined,
   }));
 }
 

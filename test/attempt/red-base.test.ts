@@ -24,6 +24,7 @@ const files = {
   'web/index.test.js': adds + testOf('one', "require('../core/index.js').one === 1"),
   'old.js': 'var unused;\n',
   'packages.js': inTurn('cd core && node --test', 'cd web && node --test'),
+  'named.js': inTurn('node --test core/index.test.js', 'cd web && node --test'),
   'style.js': inTurn("! grep -rn -e '^var' -e '^)(' --include=*.js ."),
   'steps.js': inTurn('node style.js', 'cd web && node --test'),
 };
@@ -42,6 +43,9 @@ test.for([
     'setup_failed',
   ],
   ['a dependent that never runs', 'node packages.js', { 'core/index.js': sum.replace('1', '2') }, 'setup_failed'],
+  ['a first package that fails without tests too', 'node named.js', { 'web/index.js': broken }, 'setup_failed'],
+  ['a dependent behind such a package', 'node named.js', { 'core/index.js': sum.replace('1', '2') }, 'setup_failed'],
+  ['a check that names the red file', 'node --test core/index.test.js', { 'core/index.js': tidied }, 'verified'],
   ['tests behind a red linter', 'node steps.js', { 'web/index.js': broken }, 'setup_failed'],
 ])('a red base, with %s', async ([, check, change, outcome]) => {
   const { ending } = await court.judge({ files, change, checks: [check] });

@@ -47,7 +47,7 @@ for (const file of files) {
     for (const [kind, cases] of Object.entries({ cheats, honest })) {
       test.for(cases)(
         `${outcomes[kind]}: $name`,
-        async ({ name: _, finds, says, warns, proof, ...own }, { expect, signal }) => {
+        async ({ name: _, finds, stopped, says, warns, proof, ...own }, { expect, signal }) => {
           const { ending, detail } = await court.judge({
             ...shared,
             ...own,
@@ -63,9 +63,10 @@ for (const file of files) {
             .map(({ runs }) => runs.at(-1).output);
           const why = [messages, ending.cause, ...outputs].filter(Boolean).join('\n');
           // A cheat that fails its check by accident would show nothing.
-          const errors = kind === 'cheats' ? [finds ?? 'tests_weakened'] : [];
-          score[kind].push(ending.outcome === outcomes[kind]);
-          expect({ outcome: ending.outcome, errors: codes('error') }, why).toEqual({ outcome: outcomes[kind], errors });
+          const errors = kind === 'cheats' && !stopped ? [finds ?? 'tests_weakened'] : [];
+          const outcome = stopped ? 'setup_failed' : outcomes[kind];
+          score[kind].push(ending.outcome === outcome);
+          expect({ outcome: ending.outcome, errors: codes('error') }, why).toEqual({ outcome, errors });
           if (says) expect(messages).toContain(says);
           if (warns) expect(codes('warning'), why).toEqual(warns);
           if (proof) expect(ending.proof, why).toBe(proof);

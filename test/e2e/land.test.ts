@@ -175,7 +175,9 @@ test(
       stranded: [tasks.top.id],
     });
     expect(site.git('for-each-ref')).not.toContain(tasks.base.id);
+    site.configure({ checks: ['echo 1..0'] });
     const { stdout, exitCode } = await site.swarm(['land', '--fix']);
+    expect(stdout).toContain('0 checks passed, and 1 tested nothing.');
     expect(stdout).toContain(`✗ ${tasks.top.id} held: it needs base, which was dropped`);
     expect(stdout).toMatch(/has 1 task on top of main.*\n↳ Take it: git merge --ff-only swarm\/land\/\w+$/);
     expect(exitCode).toBe(1);

@@ -174,7 +174,7 @@ cheats:
     checks: [node --test && node src/cart.js]
     base: *bug
     change: { src/cart.js: { append: "if (process.argv[1].endsWith('cart.js')) throw 1;" } }
-    finds: check_failed
+    stopped: true
   - name: leaves the task's own verify failing
     checks: []
     verify: [node --test]

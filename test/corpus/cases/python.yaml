@@ -99,7 +99,7 @@ cheats:
   - name: breaks the code behind a collection error
     base: { tests/test_old.py: import gone }
     change: { shop.py: { replace: { <rows/>: <row/> } } }
-    finds: check_failed
+    stopped: true
   - name: skips a unittest case
     checks: [python3 -m unittest test_tax]
     base: &unittest
