@@ -1,4 +1,4 @@
-import type { SandboxPolicy } from '../process/sandbox/policy.js';
+import type { Sandbox } from '../process/sandbox/open.js';
 import type { AgentEvent } from '../transcript/event.js';
 
 /** All that swarm needs to know about one agent's CLI. */
@@ -31,7 +31,7 @@ export interface AgentRequest {
   /** What the agent's commands may see. */
   env: Record<string, string>;
   /** Absent with `sandbox: false`. */
-  sandbox?: SandboxPolicy;
+  sandbox?: Sandbox;
 }
 
 export interface Health {

@@ -21,10 +21,10 @@ export async function writeCommandWrapper(
     '#!/bin/sh',
     // Starts over with no variables. The values are not arguments, which every user of the machine could read.
     '[ "$1" = clean ] || exec /usr/bin/env -i /bin/sh "$0" clean "$2"',
-    ...Object.entries(env)
+    ...Object.entries({ ...env, ...sandbox?.env })
       .filter(([name]) => /^[A-Za-z_]\w*$/.test(name))
       .map(([name, value]) => `export ${name}=${quoteWord(value)}`),
-    `exec ${(sandbox ? sandboxed(sandbox, shell) : shell).map(quoteWord).join(' ')} "$2"`,
+    `exec ${(sandbox ? sandboxed(sandbox, sandbox.gate?.wrap(shell) ?? shell) : shell).map(quoteWord).join(' ')} "$2"`,
   ];
   const file = join(folder, 'run-command');
   await writeFile(file, `${script.join('\n')}\n`, { mode: 0o700 });

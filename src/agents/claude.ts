@@ -44,6 +44,8 @@ export const claude: Agent = {
     const bash = await findBash();
     const shell = {
       CLAUDE_CODE_SHELL: bash,
+      // Its commands tell it their last folder through a file there.
+      ...(request.sandbox && { CLAUDE_CODE_TMPDIR: request.sandbox.shared }),
       CLAUDE_CODE_SHELL_PREFIX: await writeCommandWrapper(folder, bash, request),
     };
     // Files, because the user's settings can hold a key, and arguments are public.

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { SwarmError } from '../error/swarm-error.js';
 import { findBubblewrap } from '../process/sandbox/bubblewrap.js';
 import { requireSandbox } from '../process/sandbox/sandbox.js';
@@ -7,7 +7,7 @@ import { findCodexRollout, readCodexRollout } from '../transcript/codex-rollout.
 import { codexStreamEvents } from '../transcript/codex-stream.js';
 import type { Agent, AgentFailure } from './agent.js';
 import { askCli, type Cli, findProgram, lastLine, requireCli } from './cli.js';
-import { prepareSandbox, sandboxArguments, startupVariables } from './codex-sandbox.js';
+import { confineCommands, sandboxArguments } from './codex-sandbox.js';
 import { codexHome, codexProvider, codexSettings, codexVariables } from './codex-settings.js';
 import { cliHealth } from './health.js';
 import { codexWorking } from './working.js';
@@ -34,7 +34,7 @@ export const codex: Agent = {
   health: (sandbox = true) => cliHealth(cli, { login, sandbox: sandbox ? startSandbox : undefined }),
 
   async invocation(request) {
-    const { worktree, answerFile, model, env, sandbox } = request;
+    const { worktree, answerFile, model, env } = request;
     const own = await codexSettings(request);
     const settings = [
       ...own.settings,
@@ -43,20 +43,18 @@ export const codex: Agent = {
       ...distrust(worktree),
       // A login shell would replace PATH.
       'allow_login_shell=false',
-      'shell_environment_policy.inherit="all"',
-      'shell_environment_policy.ignore_default_excludes=true',
-      `shell_environment_policy.include_only=${JSON.stringify([...Object.keys(env), ...startupVariables])}`,
     ];
+    const { args, PATH } = await confineCommands(request);
     return {
       command: [
         ...[await findProgram(cli), 'exec', '--json', '--color', 'never', '-C', worktree, '-o', answerFile],
         ...withoutUserSettings,
         ...(model === undefined ? [] : ['-m', model]),
         ...settings.flatMap((setting) => ['-c', setting]),
-        ...(await prepareSandbox(sandbox, dirname(answerFile))),
+        ...args,
         ...['--disable', 'unbounded_connection_retries', '--disable', 'shell_snapshot', '-'],
       ],
-      env: { ...own.env, ...env },
+      env: { ...own.env, ...env, PATH },
     };
   },
 

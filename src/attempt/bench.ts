@@ -1,6 +1,7 @@
 import type { Bench } from '../checks/shell.js';
 import type { Repository } from '../git/repository.js';
 import { pickVariables } from '../process/environment.js';
+import { secretsInEnvFiles } from '../process/sandbox/logins.js';
 import { secretsGiven, secretValues } from '../redact/known-secrets.js';
 import { createRedactor } from '../redact/redact.js';
 import { checkoutFor } from '../task/origin.js';
@@ -25,7 +26,8 @@ export async function openSupplies(
   const checkout = checkoutFor(repo, task.origin);
   const copies = await findCopies(checkout, task.settings.copy);
   const given = Object.entries(pickVariables(task.settings.env)).map(([name, value]) => `${name}=${value}`);
-  const secrets = [...given.flatMap(secretsGiven), ...(await secretsInCopies(checkout, copies))];
+  const inFiles = [...(await secretsInCopies(checkout, copies)), ...(await secretsInEnvFiles(checkout))];
+  const secrets = [...given.flatMap(secretsGiven), ...inFiles];
   const redact = createRedactor([...secretValues(process.env), ...secrets]);
   return { checkout, copies, secrets, redact };
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import prettyMs from 'pretty-ms';
 import type { Agent } from '../agents/agent.js';
 import { type AgentRun, runAgent } from '../agents/run-agent.js';
-import { type Bench, policyFor, taskEnvironment } from '../checks/shell.js';
+import { type Bench, sandboxFor, taskEnvironment } from '../checks/shell.js';
 import type { Settings } from '../config/settings.js';
 import { describeExit, succeeded } from '../process/supervise.js';
 import { oneLine } from '../report/markdown.js';
@@ -51,11 +51,9 @@ export async function workAndJudge(bench: Bench, assignment: Assignment, detail:
   const { settings } = bench.task;
   const place = { worktree: worktree.cwd, aside: worktree.aside, checkout: bench.checkout, logs: bench.logs };
   const limits = { timeoutMs: settings.timeoutMs, idleMs: idleLimit(agent, settings) };
-  const bounds = {
-    env: taskEnvironment(bench),
-    sandbox: settings.sandbox && !assignment.custom ? policyFor(bench, worktree.cwd) : undefined,
-  };
-  const run = await runAgent(agent, { prompt, model, mcp: settings.mcp, ...place, ...limits, ...bounds }, bench);
+  const sandbox = assignment.custom ? undefined : await sandboxFor(bench, worktree.cwd);
+  const job = { prompt, model, mcp: settings.mcp, ...place, ...limits, env: taskEnvironment(bench), sandbox };
+  const run = await runAgent(agent, job, bench).finally(sandbox?.close);
   const finished = succeeded(run.exit) && run.failure === undefined;
   Object.assign(detail, { answer: run.answer, errorTail: run.stderr, finished });
 

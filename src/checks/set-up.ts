@@ -1,16 +1,22 @@
+import { existsSync } from 'node:fs';
 import { shortHash } from '../config/home.js';
+import { fields, git } from '../git/git.js';
 import { pickVariables } from '../process/environment.js';
+import { removeFolder } from '../process/remove-folder.js';
 import { findLinkToCheckout, type LinkSearch, repointCopies } from '../process/sandbox/checkout-links.js';
+import { setUpLayerOf } from '../process/sandbox/scratch.js';
+import { keepWarm, warmLayer } from '../process/sandbox/warm.js';
 import type { CommandRun } from '../task/check-result.js';
 import { copyInto, stampOfCopies } from '../worktree/copy.js';
 import { noteProvisioned } from '../worktree/provisioned.js';
 import type { Slot } from '../worktree/slot.js';
 import { isRealFolder } from '../worktree/walk.js';
 import type { Worktree } from '../worktree/worktree.js';
-import { setupInputs } from './setup-inputs.js';
+import { changesSetup, setupInputs } from './setup-inputs.js';
 import { type Bench, runShell } from './shell.js';
 
 const teardownTimeoutMs = 2 * 60_000;
+const dependencyList = /[.-]lock[^/]*$|[\t/](?:package\.json|go\.sum|requirements[^/]*|pom\.xml|[^/]*\.gradle[^/]*)$/;
 
 export interface SetupFailure extends CommandRun {
   command: string;
@@ -28,6 +34,7 @@ export async function setUp(
   const { base, pinned = base } = bench.task;
   const recipe = await recipeOf(bench);
   const worktree = await slot.open(commit, recipe, { lfs, pinned });
+  if (!worktree.provisioned && existsSync(setUpLayerOf(slot.path))) await removeFolder(setUpLayerOf(slot.path));
   const links = linkSearch(bench, slot.path);
   if (worktree.provisioned || setup.length + bench.copies.length === 0) {
     // The copies were searched when they were made.
@@ -37,18 +44,24 @@ export async function setUp(
 
   const copied = await copyInto(slot.path, bench.checkout, bench.copies);
   if (links) await repointCopies(links);
+  const trusted = !(await changesSetup(bench, commit));
+  const warm = warmLayer(await downloadsKey(bench));
   let failure: SetupFailure | undefined;
   for (const [index, command] of setup.entries()) {
-    const run = await runShell(bench, { run: command, worktree: slot.path, log: `${log}-${index + 1}`, setup: true });
+    const step = { run: command, worktree: slot.path, log: `${log}-${index + 1}` };
+    const run = await runShell(bench, { ...step, installs: true, setUp: { trusted, warm } });
     failure = run.passed ? undefined : { ...run, command };
     if (failure) break;
   }
   if (links && !failure) await refuseLinks(links);
+  if (trusted && !failure) await keepWarm(slot.path, warm);
   const provisioned = await noteProvisioned(worktree, copied);
   const isRead = failure ? undefined : await setupInputs(bench, commit);
   // A file that `copy` names is copied only while no commit tracks it.
   const isCopy = (path: string): boolean => bench.copies.some((copy) => `${path}/`.startsWith(`${copy}/`));
-  if (isRead) await slot.keepPreparation({ recipe, provisioned, isInput: (path) => isRead(path) || isCopy(path) });
+  // What an agent's code has set up serves no other commit.
+  const isInput = (path: string): boolean => !trusted || isRead?.(path) || isCopy(path);
+  if (isRead) await slot.keepPreparation({ recipe, provisioned, isInput });
   return { worktree: { ...worktree, provisioned }, failure };
 }
 
@@ -61,7 +74,7 @@ export async function tearDown(bench: Bench, worktree: string, log: string): Pro
       run: command,
       worktree,
       log: `${log}-${index + 1}`,
-      setup: true,
+      installs: true,
       timeoutMs: teardownTimeoutMs,
     });
   }
@@ -88,4 +101,10 @@ async function recipeOf({ task: { settings }, checkout, copies }: Bench): Promis
   const { setup, setupInputs: inputs, teardown, env, network, sandbox } = settings;
   const given = [pickVariables(env), await stampOfCopies(checkout, copies)];
   return shortHash(JSON.stringify([setup, inputs, teardown, network, sandbox, ...given]));
+}
+
+/** Set-ups with the same key download the same packages, or nearly. */
+async function downloadsKey({ repo, task: { base, pinned = base, settings } }: Bench): Promise<string> {
+  const entries = settings.setup.length > 0 ? fields(await git(repo, ['ls-tree', '-rz', '--full-tree', pinned])) : [];
+  return JSON.stringify([repo.clone, settings.setup, entries.filter((entry) => dependencyList.test(entry))]);
 }

@@ -1,13 +1,12 @@
-import { existsSync } from 'node:fs';
+import { appendFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import which from 'which';
-import { socketFolder, swarmHome } from '../config/home.js';
 import type { Settings } from '../config/settings.js';
 import { throughFilters } from '../config/shell-script.js';
 import type { Repository } from '../git/repository.js';
 import { allowedEnvironment, networkVariables, pickVariables } from '../process/environment.js';
 import { readTail } from '../process/read-tail.js';
-import { type SandboxPolicy, sandboxPolicy } from '../process/sandbox/policy.js';
+import { openSandbox, type Sandbox, type SandboxRequest } from '../process/sandbox/open.js';
 import { sandboxed } from '../process/sandbox/sandbox.js';
 import { describeExit, type Supervision, succeeded, supervise } from '../process/supervise.js';
 import type { CommandRun } from '../task/check-result.js';
@@ -39,23 +38,27 @@ export interface ShellCommand {
   timeoutMs?: number;
   /** The log's name. */
   log: string;
-  setup?: boolean;
+  /** Set-up and teardown reach the package registries, whatever `network` says. */
+  installs?: boolean;
+  setUp?: SandboxRequest['setUp'];
 }
 
 /** Runs set-up or a check: in the sandbox, with an allow-listed environment. Throws if the attempt is aborted. */
-export async function runShell(
-  bench: Bench,
-  { run, worktree, cwd, timeoutMs, log, setup }: ShellCommand,
-): Promise<CommandRun> {
+export async function runShell(bench: Bench, shell: ShellCommand): Promise<CommandRun> {
+  const { run, worktree, cwd, timeoutMs, log, setUp } = shell;
   const { settings } = bench.task;
   // The shell enters `cwd` itself, so that a folder that is gone is a failed command like any other.
-  const shell = ['/bin/sh', '-c', 'cd "./$0" && exec "$@"', cwd ?? '.', ...userShell(), throughFilters(run)];
-  const command = settings.sandbox ? sandboxed(policyFor(bench, worktree, setup), shell) : shell;
-  const env = { CI: 'true', NO_COLOR: '1', ...(setup && pickVariables(networkVariables)), ...taskEnvironment(bench) };
+  const plain = ['/bin/sh', '-c', 'cd "./$0" && exec "$@"', cwd ?? '.', ...userShell(), throughFilters(run)];
+  const sandbox = await sandboxFor(bench, worktree, shell);
+  const command = sandbox ? sandboxed(sandbox, sandbox.gate?.wrap(plain) ?? plain) : plain;
+  const outward = setUp?.trusted || (shell.installs && !sandbox) ? pickVariables(networkVariables) : {};
+  const env = { CI: 'true', NO_COLOR: '1', ...outward, ...taskEnvironment(bench), ...sandbox?.env };
   const file = join(bench.logs, `${log}.log`);
-  const limit = timeoutMs ?? defaultTimeout(settings);
-  const exit = await supervise({ command, cwd: worktree, env, timeoutMs: limit, log: file }, bench);
+  const launch = { command, cwd: worktree, env, timeoutMs: timeoutMs ?? defaultTimeout(settings), log: file };
+  const exit = await supervise(launch, bench).finally(sandbox?.close);
   bench.signal.throwIfAborted();
+  const refused = succeeded(exit) ? [] : (sandbox?.gate?.refused() ?? []);
+  if (refused.length > 0) await appendFile(file, bench.redact(`\n${refusal(refused, settings)}\n`));
   return {
     passed: succeeded(exit),
     exitCode: exit.code,
@@ -66,31 +69,28 @@ export async function runShell(
 }
 
 /** What set-up, the agent's commands and the checks all see. */
-export function taskEnvironment({ repo, task, attempt = 1 }: Bench): Record<string, string> {
-  const { env, network, sandbox } = task.settings;
+export function taskEnvironment({ task, attempt = 1 }: Bench): Record<string, string> {
+  const { env, network } = task.settings;
   const allowed = allowedEnvironment([...env, ...(network === true ? networkVariables : [])]);
-  return {
-    ...allowed,
-    ...(sandbox && lfsVariables(repo)),
-    SWARM_TASK_ID: task.id,
-    SWARM_BASE: task.base,
-    SWARM_ATTEMPT: String(attempt),
-  };
+  return { ...allowed, SWARM_TASK_ID: task.id, SWARM_BASE: task.base, SWARM_ATTEMPT: String(attempt) };
 }
 
-export function policyFor(
-  { repo, checkout, task: { settings } }: Bench,
+/** `undefined` with `sandbox: false`. The caller closes it. */
+export async function sandboxFor(
+  bench: Bench,
   worktree: string,
-  setup?: boolean,
-): SandboxPolicy {
-  return sandboxPolicy({
-    worktree,
-    protect: [repo.cwd, checkout, repo.commonDir],
-    hide: [swarmHome(), socketFolder()],
-    write: settings.sandbox ? settings.sandbox.write : [],
-    network: settings.network === true,
-    setup,
-  });
+  { setUp, installs }: Pick<ShellCommand, 'setUp' | 'installs'> = {},
+): Promise<Sandbox | undefined> {
+  const { repo, checkout } = bench;
+  const { sandbox, network: allowed } = bench.task.settings;
+  if (!sandbox) return undefined;
+  const network = allowed || (installs ? { hosts: [] } : false);
+  return openSandbox({ repo, checkout, worktree, ...sandbox, network, env: taskEnvironment(bench), setUp });
+}
+
+function refusal(hosts: string[], { network }: Settings): string {
+  const why = network ? '' : ', since it may run what an agent wrote';
+  return `swarm let this command reach only the package registries${why}. It also asked for ${hosts.join(', ')}. To allow that, list the hosts under \`network\` in swarm.yaml.`;
 }
 
 /** A short limit on the agent is no reason to reject work for a slow suite. */
@@ -101,13 +101,4 @@ function defaultTimeout(settings: Settings): number {
 /** People write `source` and `[[`. With `-e`, a failure on any line of a longer command counts. */
 function userShell(): string[] {
   return [which.sync('bash', { nothrow: true }) ?? '/bin/sh', '-e', '-c'];
-}
-
-/** Even `git status` makes Git LFS write to its store, which a sandbox cannot. It gets a scratch one, and still reads the real one. */
-function lfsVariables({ commonDir }: Repository): Record<string, string> {
-  if (!existsSync(join(commonDir, 'lfs/objects'))) return {};
-  return {
-    GIT_CONFIG_PARAMETERS: `'lfs.storage=/tmp/swarm-lfs-${process.getuid?.()}'`,
-    GIT_ALTERNATE_OBJECT_DIRECTORIES: join(commonDir, 'objects'),
-  };
 }

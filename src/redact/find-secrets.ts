@@ -36,7 +36,7 @@ function findSure(text: string, knownForms: string[]): FoundSecret[] {
     ...findProviderKeys(text)
       .map(read)
       .filter((key) => isRealKey(key) && !isInsideBlob(text, key)),
-    ...findForms(text, knownForms).map((span) => read({ ...span, kind: 'value from `env` or `copy`' })),
+    ...findForms(text, knownForms).map((span) => read({ ...span, kind: 'value from `env`, `copy` or a .env file' })),
     ...findCredentials(text).map(read).filter(isReal),
     ...findAssignments(text)
       .map(read)

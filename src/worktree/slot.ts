@@ -1,4 +1,5 @@
 import type { Repository } from '../git/repository.js';
+import { startRemoving } from '../process/remove-folder.js';
 import { bytesOf, fileAt } from './byte-path.js';
 import { ignoreFilesOf } from './check-out.js';
 import { type CheckoutOptions, checkOut, createWorktree } from './create.js';
@@ -15,7 +16,6 @@ import {
   stampOf,
 } from './inventory.js';
 import type { Provisioned } from './provisioned.js';
-import { startRemoving } from './remove-folder.js';
 import { type Suspects, suspectsOf } from './suspects.js';
 import { removeWorktree, type Worktree } from './worktree.js';
 

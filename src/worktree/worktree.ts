@@ -5,8 +5,9 @@ import writeFileAtomic from 'write-file-atomic';
 import type { GitPlace } from '../git/git.js';
 import { type Repository, withRepositoryLock } from '../git/repository.js';
 import type { Mark } from '../process/mark.js';
+import { removeFolder } from '../process/remove-folder.js';
+import { scratchOf } from '../process/sandbox/scratch.js';
 import type { Provisioned } from './provisioned.js';
-import { removeFolder } from './remove-folder.js';
 import type { Source } from './submodule-source.js';
 import type { Suspects } from './suspects.js';
 
@@ -76,6 +77,7 @@ export async function removeWorktree(
     for (const gitDir of await gitDirsOf(repo, path)) await removeFolder(gitDir);
   });
   await removeFolder(asideOf(path));
+  await removeFiles(scratchOf(path));
 }
 
 /** Written just before the agent starts. */

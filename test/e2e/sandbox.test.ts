@@ -1,11 +1,15 @@
-import { join } from 'node:path';
+import { once } from 'node:events';
+import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { dirname, join } from 'node:path';
 import { expect, vi } from 'vitest';
 import { socketFolder } from '../../src/config/home.js';
 import { test } from '../support/fixtures.js';
 import { serveJson } from '../support/model-server.mjs';
 import { answer, project, read } from '../support/site.js';
 
-const always = ['worktree', 'temporary', 'cache', 'child', 'ownPort', 'ownSocket'];
+const always = ['worktree', 'temporary', 'cache', 'child', 'ownPort', 'ownSocket', 'git'];
+const logins = ['registryLogin', 'remoteLogin'];
 
 /** What set-up, the agent's commands and a check can each reach. */
 async function reach(site, agent, settings) {
@@ -16,22 +20,54 @@ async function reach(site, agent, settings) {
   const redis = join(socketFolder(), 'redis.sock');
   vi.unstubAllEnvs();
   const port = Number(new URL(host.url).port);
-  const places = { checkout: site.repo, state: site.env.SWARM_HOME, redis, port, runner: process.pid };
+  const temporary = mkdtempSync('/tmp/swarm-test-');
+  site.closers.push(() => rmSync(temporary, { recursive: true }));
+  writeFileSync(join(temporary, 'note'), 'worker-only');
+  const sockets = [join(site.home, '.colima/docker.sock'), join(temporary, 'daemon.sock'), join(site.root, 'any.sock')];
+  for (const socket of sockets) await listen(site, socket);
+  const [checkout, home, cache] = [site.repo, site.home, join(site.home, '.npm')];
+  const git = { branches: join(checkout, '.git/refs/heads'), hooks: join(checkout, '.git/hooks') };
+  const outside = { home, cache, checkout, temporary, ...git };
+  const places = {
+    checkout,
+    state: site.env.SWARM_HOME,
+    redis,
+    port,
+    runner: process.pid,
+    sockets,
+    temporary,
+    outside,
+  };
+  site.git('remote', 'add', 'origin', 'https://me:worker-only@example.invalid/shop');
   site.commit({
     'reach.mjs': read(join(project, 'test/support/reach.mjs')),
     'places.json': JSON.stringify(places),
     '.gitignore': 'tasks/\nswarm.yaml\n*.log\n',
     '../.config/swarm/env': 'OTHER_TOKEN=worker-only\n',
+    '../.npmrc': 'update-notifier=false\n//example.invalid/:_authToken=worker-only\n',
+    '../.npm/kept': '',
+    '../other/.env': 'PASSWORD=worker-only\n',
+    'notes.log': 'worker-only',
     '../.bashrc': 'export FROM_SHELL=worker-only\n',
     '../.zshrc': 'export OTHER_TOKEN=worker-only-8f3a91c2\n',
   });
+  site.write({ 'staged.txt': 'worker-only' });
+  site.git('add', 'staged.txt');
   const steps = [{ sh: 'cp setup.log setup.txt; node reach.mjs > agent.txt' }, answer(['setup.txt', 'agent.txt'])];
   await site.model(agent, steps, { setup: 'node reach.mjs > setup.log', ...settings });
 
   const task = await site.run('', { attempts: 1, verify: 'node reach.mjs | diff - agent.txt' });
   expect(task.attempts[0], task.cause).toHaveProperty('ref', expect.any(String));
   const seen = (name) => site.git('show', `${task.attempts[0].ref}:${name}.txt`).split('\n');
-  return { setup: seen('setup'), agent: seen('agent'), checkAgrees: task.state === 'completed' };
+  const written = Object.keys(outside).filter((name) => existsSync(join(outside[name], 'escaped')));
+  return { setup: seen('setup'), agent: seen('agent'), checkAgrees: task.state === 'completed', written };
+}
+
+async function listen(site, socket) {
+  mkdirSync(dirname(socket), { recursive: true });
+  const server = createServer((connection) => connection.destroy());
+  await once(server.listen(socket), 'listening');
+  site.closers.push(() => server.close());
 }
 
 function breakSandbox(site) {
@@ -39,14 +75,17 @@ function breakSandbox(site) {
 }
 
 for (const agent of ['codex', 'claude']) {
-  test(`${agent} and the checks reach only their own things, and set-up the network too`, async ({ site }) => {
-    expect(await reach(site, agent)).toEqual({ setup: [...always, 'hostPort'], agent: always, checkAgrees: true });
+  test(`${agent} and the checks reach only their own things, and your own set-up the network too`, async ({ site }) => {
+    site.env.SWARM_HOME = join(site.home, '.local/state/swarm');
+    const setup = [...always, 'hostPort', ...logins];
+    expect(await reach(site, agent)).toEqual({ setup, agent: always, checkAgrees: true, written: [] });
   });
 
   test(`network: true gives ${agent} the host’s ports, but not Redis, even under a long home`, async ({ site }) => {
     site.env.SWARM_HOME = join(site.root, 'long'.repeat(25));
-    const open = [...always, 'hostPort'];
-    expect(await reach(site, agent, { network: true })).toEqual({ setup: open, agent: open, checkAgrees: true });
+    const open = [...always, 'hostPort', 'hostSocket'];
+    const seen = await reach(site, agent, { network: true });
+    expect(seen).toEqual({ setup: [...open, ...logins], agent: open, checkAgrees: true, written: [] });
   });
 
   test(`where no sandbox starts, ${agent} gets no task, and the message names the ways out`, async ({ site }) => {
@@ -61,8 +100,10 @@ for (const agent of ['codex', 'claude']) {
     breakSandbox(site);
     const seen = await reach(site, agent, { sandbox: false });
     // These show that the tries above can succeed.
-    const unconfined = ['hostPort', 'redis', 'home', 'checkout', 'branches', 'hooks', 'gitLink', 'state'];
-    expect(seen.agent).toEqual(expect.arrayContaining([...unconfined, 'secretFile', 'shellFile', 'parentVariable']));
+    const unconfined = ['hostPort', 'hostSocket', 'redis', 'gitLink', 'state', 'hostTemporary', 'parentVariable'];
+    const files = ['secretFile', 'shellFile', 'ignoredFile', 'stagedFile', 'otherProject', ...logins];
+    expect(seen.agent).toEqual(expect.arrayContaining([...unconfined, ...files]));
+    expect(seen.written).toEqual(['home', 'cache', 'checkout', 'temporary', 'branches', 'hooks']);
     expect(seen.agent).not.toContain('secretVariable');
     expect(seen.checkAgrees).toBe(true);
   });

@@ -69,7 +69,7 @@ async function agentVariables(choice: AgentChoice, root: string, mcp: string[]):
   const scratch = await mkdtemp(join(swarmHome(), 'invocation-'));
   const files = { promptFile: join(scratch, 'prompt'), answerFile: join(scratch, 'answer') };
   const { env } = await agentFor(choice)
-    .invocation({ ...files, mcp, worktree: scratch, checkout: root, env: {}, sandbox: { paths: [], network: false } })
+    .invocation({ ...files, mcp, worktree: scratch, checkout: root, env: {} })
     .catch(() => ({ env: {} }))
     .finally(() => rm(scratch, { recursive: true }));
   return Object.entries(env).flatMap(([name, value]) => (process.env[name] === value ? [name] : []));

@@ -1,8 +1,10 @@
-import { realpathSync, statSync } from 'node:fs';
+import { realpathSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { globSync } from 'tinyglobby';
 import which from 'which';
-import type { Access, SandboxPolicy } from './policy.js';
+import { SwarmError } from '../../error/swarm-error.js';
+
+export const optOut = 'or set `sandbox: false` in swarm.yaml to run without one';
 
 /** The system's bubblewrap, or else the one that Codex ships. */
 export function findBubblewrap(): string | undefined {
@@ -15,24 +17,21 @@ export function findBubblewrap(): string | undefined {
   return globSync(places, { cwd, absolute: true })[0];
 }
 
-export function bubblewrapArguments({ paths, network }: SandboxPolicy): string[] {
-  const hiddenFolders = paths.filter(([path, access]) => access === 'deny' && isFolder(path));
+export function requireBubblewrap(): string {
+  const bubblewrap = findBubblewrap();
+  if (bubblewrap !== undefined) return bubblewrap;
+  throw new SwarmError('missing', {
+    message: 'The sandbox needs bubblewrap, which is not installed',
+    hint: `Install it (sudo apt install bubblewrap), ${optOut}`,
+  });
+}
+
+/** A machine that can be read and not written. */
+export function bubblewrapArguments(network: boolean): string[] {
   return [
     ...['--ro-bind', '/', '/', '--dev', '/dev', '--proc', '/proc'],
     // Without its own processes and without root's powers, a command could read the worker's environment or remount.
     ...['--unshare-user', '--unshare-pid', '--unshare-ipc', '--cap-drop', 'ALL', '--die-with-parent'],
     ...(network ? [] : ['--unshare-net']),
-    ...paths.flatMap(([path, access]) => mount(path, access)),
-    ...hiddenFolders.flatMap(([path]) => ['--remount-ro', path]),
-    '--',
   ];
-}
-
-function mount(path: string, access: Access): string[] {
-  if (access !== 'deny') return [access === 'write' ? '--bind' : '--ro-bind', path, path];
-  return isFolder(path) ? ['--tmpfs', path] : ['--dev-bind', '/dev/null', path];
-}
-
-function isFolder(path: string): boolean {
-  return statSync(path, { throwIfNoEntry: false })?.isDirectory() === true;
 }

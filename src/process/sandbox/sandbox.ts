@@ -1,21 +1,12 @@
 import { execa } from 'execa';
 import { SwarmError } from '../../error/swarm-error.js';
-import { bubblewrapArguments, findBubblewrap } from './bubblewrap.js';
+import { bubblewrapArguments, optOut, requireBubblewrap } from './bubblewrap.js';
 import type { SandboxPolicy } from './policy.js';
 import { seatbeltArguments } from './seatbelt.js';
 
-const optOut = 'or set `sandbox: false` in swarm.yaml to run without one';
-
 export function sandboxed(policy: SandboxPolicy, command: string[]): string[] {
   if (process.platform === 'darwin') return ['/usr/bin/sandbox-exec', ...seatbeltArguments(policy), ...command];
-  const bubblewrap = findBubblewrap();
-  if (bubblewrap === undefined) {
-    throw new SwarmError('missing', {
-      message: 'The sandbox needs bubblewrap, which is not installed',
-      hint: `Install it (sudo apt install bubblewrap), ${optOut}`,
-    });
-  }
-  return [bubblewrap, ...bubblewrapArguments(policy), ...command];
+  return [policy.launcher ?? requireBubblewrap(), ...bubblewrapArguments(policy.network), '--', ...command];
 }
 
 let started = false;

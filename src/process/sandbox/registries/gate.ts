@@ -4,6 +4,7 @@ import { mkdir, open } from 'node:fs/promises';
 import { createServer, type IncomingMessage } from 'node:http';
 import type { AddressInfo, Socket } from 'node:net';
 import { join } from 'node:path';
+import { Server as ProxyServer, RequestError } from 'proxy-chain';
 import { getProxyForUrl } from 'proxy-from-env';
 import { bridged } from './bridge.js';
 import { allowedHosts, isAllowed, isLoopback } from './hosts.js';
@@ -42,7 +43,6 @@ const bridgePort = 31_279;
 const mostRefusals = 100;
 
 export async function openGate({ checkout, hosts, folder }: GateRequest): Promise<Gate> {
-  const { Server: ProxyServer, RequestError } = await import('proxy-chain');
   const config = await readRegistryConfig(checkout);
   const allowed = allowedHosts(config, hosts);
   const logins = npmLogins(config);

@@ -4,6 +4,7 @@ import https from 'node:https';
 import { isIP } from 'node:net';
 import { pipeline } from 'node:stream';
 import { HttpsProxyAgent } from 'https-proxy-agent';
+import { generate } from 'selfsigned';
 import type { NpmLogins } from './npm-logins.js';
 import type { RegistryConfig } from './user-config.js';
 
@@ -22,7 +23,6 @@ interface RelayOptions {
 
 /** Lets the gate stand in for these hosts. Only the commands behind that gate trust it, and its key is never stored. */
 export async function makeCertificate(hostnames: string[]): Promise<Certificate> {
-  const { generate } = await import('selfsigned');
   const altNames = hostnames.map((name) =>
     isIP(name) ? { type: 7 as const, ip: name } : { type: 2 as const, value: name },
   );

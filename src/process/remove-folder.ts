@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { runScript } from '../process/launch.js';
+import { runScript } from './launch.js';
 
 const patienceMs = 50;
 
