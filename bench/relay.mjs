@@ -62,7 +62,7 @@ function manySessions(agent, cwd) {
 }
 
 function recorded({ fixture }, cwd) {
-  const file = new URL(`../test/transcript/fixtures/${fixture}.jsonl`, import.meta.url);
+  const file = new URL(`../test/agents/fixtures/${fixture}.jsonl`, import.meta.url);
   return readFileSync(file, 'utf8').replaceAll('/home/dev/shop', cwd);
 }
 

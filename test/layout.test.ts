@@ -4,10 +4,11 @@ import { expect, test } from 'vitest';
 import { project, read } from './support/site.js';
 
 const floors = [
-  ['task', 'config', 'transcript', 'git', 'process', 'redact', 'error'],
-  ['verify', 'relay', 'report'],
-  ['queue', 'store', 'agents', 'worktree', 'checks', 'notify'],
-  ['operations', 'attempt', 'land'],
+  ['task', 'config', 'git', 'process', 'sandbox', 'shell', 'redact', 'error'],
+  ['agents', 'store', 'worktree'],
+  ['judge', 'claim', 'report'],
+  ['sources', 'worker', 'attempt', 'land', 'relay', 'publish'],
+  ['commands', 'setup'],
   ['cli', 'web', 'index.ts', 'workers'],
 ];
 

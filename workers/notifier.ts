@@ -1,6 +1,6 @@
-import { takeOrders } from '../src/operations/background.js';
-import { notifier } from '../src/operations/notifier.js';
+import { notifier } from '../src/commands/notifier.js';
 import { stopSignal } from '../src/process/stop-signal.js';
+import { takeOrders } from '../src/worker/background.js';
 
 await notifier({ ...takeOrders(), signal: stopSignal() });
 process.exit();

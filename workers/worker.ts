@@ -1,7 +1,7 @@
-import { takeOrders } from '../src/operations/background.js';
-import { worker } from '../src/operations/worker.js';
+import { worker } from '../src/commands/worker.js';
 import { keepHeapLean } from '../src/process/lean-heap.js';
 import { stopSignal } from '../src/process/stop-signal.js';
+import { takeOrders } from '../src/worker/background.js';
 
 keepHeapLean();
 await worker({ ...takeOrders(), background: true, drain: true, signal: stopSignal() });

@@ -1,8 +1,8 @@
 import type { AgentChoice } from '../config/settings.js';
 import { SwarmError } from '../error/swarm-error.js';
 import type { Agent } from './agent.js';
-import { claude } from './claude.js';
-import { codex } from './codex.js';
+import { claude } from './claude/claude.js';
+import { codex } from './codex/codex.js';
 import { customAgent } from './custom.js';
 
 const builtIn: Record<string, Agent> = { codex, claude };

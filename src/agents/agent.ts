@@ -1,5 +1,5 @@
-import type { Sandbox } from '../process/sandbox/open.js';
-import type { AgentEvent } from '../transcript/event.js';
+import type { Sandbox } from '../sandbox/open.js';
+import type { AgentEvent } from './event.js';
 
 /** All that swarm needs to know about one agent's CLI. */
 export interface Agent {

@@ -7,9 +7,9 @@ import { SwarmError } from '../error/swarm-error.js';
 import { allowedEnvironment } from '../process/environment.js';
 import { newMark } from '../process/mark.js';
 import { readTail } from '../process/read-tail.js';
-import { requireSandbox, sandboxed } from '../process/sandbox/sandbox.js';
 import { succeeded, supervise } from '../process/supervise.js';
 import { createRedactor } from '../redact/redact.js';
+import { requireSandbox, sandboxed } from '../sandbox/sandbox.js';
 
 const helpTimeoutMs = 5000;
 const questionTimeoutMs = 20_000;

@@ -1,5 +1,5 @@
 import { SwarmError } from '../error/swarm-error.js';
-import { field } from '../transcript/rules.js';
+import { field } from './transcript/rules.js';
 
 /** The definitions of the named servers, from those in one of the user's own files. */
 export function chooseServers(servers: unknown, names: string[], file: string): [name: string, server: object][] {

@@ -4,9 +4,10 @@ import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { readTail } from '../process/read-tail.js';
 import { type Exit, type Supervision, supervise } from '../process/supervise.js';
-import type { AgentEvent, Limit } from '../transcript/event.js';
-import { lines } from '../transcript/lines.js';
+import type { Limit } from '../task/hold.js';
 import type { Agent, AgentFailure, AgentRequest } from './agent.js';
+import type { AgentEvent } from './event.js';
+import { lines } from './transcript/lines.js';
 
 const longestAnswer = 512 * 1024;
 const errorTailBytes = 4000;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { field, parseJson } from '../transcript/rules.js';
+import { field, parseJson } from './transcript/rules.js';
 
 const codexCommand = z.object({
   type: z.enum(['item.started', 'item.completed']),

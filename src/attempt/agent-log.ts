@@ -1,12 +1,12 @@
 import type { Agent } from '../agents/agent.js';
 import { readTranscript } from '../agents/run-agent.js';
-import type { Bench } from '../checks/shell.js';
 import type { Prices } from '../config/settings.js';
 import { digestEvents } from '../relay/digest.js';
 import { renderRelay } from '../relay/render-relay.js';
 import type { LoggedCommand } from '../task/attempt.js';
+import type { Limit } from '../task/hold.js';
 import { priced, type Usage } from '../task/usage.js';
-import type { Limit } from '../transcript/event.js';
+import type { AttemptContext } from '../worktree/run-command.js';
 
 const mostCommands = 2000;
 const outputTail = 4000;
@@ -25,7 +25,7 @@ export interface AgentLog {
   spokeLast: boolean;
 }
 
-type Logs = Pick<Bench, 'logs' | 'redact'>;
+type Logs = Pick<AttemptContext, 'logs' | 'redact'>;
 
 export async function readLog(agent: Agent, { logs, redact }: Logs, prices?: Prices): Promise<AgentLog> {
   const log: AgentLog = { commands: agent.reader && [], worked: false, spokeLast: false };

@@ -1,8 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { agentFor } from '../agents/agent-for.js';
-import { setUp, tearDown } from '../checks/set-up.js';
-import type { Bench } from '../checks/shell.js';
 import { treeOf } from '../git/merge.js';
 import { newMark } from '../process/mark.js';
 import type { Changes } from '../store/changes.js';
@@ -11,19 +9,21 @@ import { agentOf, currentAttempt, type Owner, type Task } from '../task/task.js'
 import { advance, begin } from '../task/transitions.js';
 import { keepUncommittable } from '../worktree/kept.js';
 import { type Lease, leaseSlot } from '../worktree/pool.js';
+import type { AttemptContext } from '../worktree/run-command.js';
+import { setUp, tearDown } from '../worktree/set-up.js';
 import { forgetJob, rememberWorktree } from '../worktree/worktree.js';
-import { benchOf } from './bench.js';
+import { contextOf } from './context.js';
 import { endingOf, setupFailed, WorktreeGone } from './failure.js';
 import { finish, saveAttempt } from './finish.js';
 import { inherit, readHistory } from './history.js';
 import { jobOf } from './job.js';
-import type { Ledger } from './ledger.js';
 import { watchAttempt } from './oversight.js';
 import { buildPrompt } from './prompt.js';
+import type { Recorder } from './recorder.js';
 import { requireTools } from './requirements.js';
 import { type Saved, workAndJudge } from './work.js';
 
-export interface Workshop extends Ledger {
+export interface WorkerContext extends Recorder {
   worker: string;
   changes: Changes;
   /** Aborts when the worker has to hand its tasks back. */
@@ -41,56 +41,57 @@ interface Running {
 
 /** One attempt at a queued task, from its worktree to its record. False if another worker was first to the task or its lock. */
 export async function runAttempt(
-  shop: Workshop,
+  worker: WorkerContext,
   queued: Task,
   start: { agent: string; base: string },
 ): Promise<boolean> {
-  const owner: Owner = { worker: shop.worker, token: randomUUID() };
-  const lease = await leaseSlot(shop.repo);
+  const owner: Owner = { worker: worker.worker, token: randomUUID() };
+  const lease = await leaseSlot(worker.repo);
   try {
-    const place = { ...start, clone: shop.repo.clone, worktree: lease.slot.path, mark: newMark() };
-    const task = await shop.record(queued.id, (now) =>
+    const place = { ...start, clone: worker.repo.clone, worktree: lease.slot.path, mark: newMark() };
+    const task = await worker.record(queued.id, (now) =>
       now.turn === queued.turn ? begin(owner, place)(now) : undefined,
     );
     if (task === undefined) return false;
 
-    const oversight = watchAttempt(shop, task, owner);
+    const oversight = watchAttempt(worker, task, owner);
     const running: Running = { task, owner, lease, detail: emptyDetail() };
-    let bench: Bench | undefined;
+    let context: AttemptContext | undefined;
     let ending: Ending;
     try {
-      bench = await benchOf(shop.repo, task, oversight.signal);
-      ending = await steps(shop, bench, running);
+      context = await contextOf(worker.repo, task, oversight.signal);
+      ending = await steps(worker, context, running);
     } catch (error) {
-      ending = oversight.signal.aborted ? oversight.signal.reason : endingOf(error, bench?.redact);
+      ending = oversight.signal.aborted ? oversight.signal.reason : endingOf(error, context?.redact);
     }
     await oversight.release();
-    await finish(shop, { ...running, ending, bench });
+    await finish(worker, { ...running, ending, context });
     return true;
   } finally {
     await lease.release();
   }
 }
 
-async function steps(shop: Workshop, bench: Bench, running: Running): Promise<Ending> {
+async function steps(worker: WorkerContext, context: AttemptContext, running: Running): Promise<Ending> {
   const { task, owner, lease, detail } = running;
-  const { repo, store } = shop;
+  const { repo, store } = worker;
   const attempt = currentAttempt(task);
   const choice = agentOf(task, attempt);
   const agent = agentFor(choice);
   const history = await readHistory(store, task);
   inherit(detail, history, attempt.start !== task.base);
-  await requireTools({ ...task.settings, agents: [choice] }, bench.checkout);
+  await requireTools({ ...task.settings, agents: [choice] }, context.checkout);
 
   let tornDown: Promise<void> | undefined;
-  const leave = (): Promise<void> => (tornDown ??= tearDown(bench, attempt.worktree, 'teardown').catch(shop.onError));
+  const leave = (): Promise<void> =>
+    (tornDown ??= tearDown(context, attempt.worktree, 'teardown').catch(worker.onError));
   try {
-    const { worktree, failure } = await setUp(bench, lease.slot, attempt.start, 'setup');
+    const { worktree, failure } = await setUp(context, lease.slot, attempt.start, 'setup');
     // On an earlier attempt's work, a failing set-up is for the agent to mend.
     if (failure && (await treeOf(repo, attempt.start)) === (await treeOf(repo, task.base)))
       return setupFailed(failure, detail);
     rememberWorktree({ ...worktree, job: jobOf(task, attempt) });
-    await shop.record(task.id, advance(owner, 'agent'));
+    await worker.record(task.id, advance(owner, 'agent'));
 
     const text = await store.text(task.id);
     const briefing = { ...history, task, text, worktree: worktree.cwd, start: attempt.start };
@@ -98,8 +99,8 @@ async function steps(shop: Workshop, bench: Bench, running: Running): Promise<En
     const save = async (): Promise<Saved> => {
       if (!existsSync(worktree.cwd)) throw new WorktreeGone();
       const suspects = await lease.slot.findSuspects();
-      const snapshot = await saveAttempt(shop, task, suspects);
-      const told = { ref: jobOf(task, attempt).ref, answer: detail.answer, copies: bench.copies };
+      const snapshot = await saveAttempt(worker, task, suspects);
+      const told = { ref: jobOf(task, attempt).ref, answer: detail.answer, copies: context.copies };
       const ignored = await keepUncommittable(repo, { ...worktree, suspects }, told);
       forgetJob(worktree.cwd);
       running.saved = snapshot;
@@ -108,11 +109,11 @@ async function steps(shop: Workshop, bench: Bench, running: Running): Promise<En
       await leave().then(lease.release);
       return { snapshot, ignored };
     };
-    const onJudging = (): Promise<unknown> => shop.record(task.id, advance(owner, 'checks'));
+    const onJudging = (): Promise<unknown> => worker.record(task.id, advance(owner, 'checks'));
     const model = choice.name === task.settings.agents[0]?.name ? task.settings.model : undefined;
     const worktrees = task.attempts.map(({ worktree }) => worktree);
     const who = { agent, model, custom: choice.command !== undefined };
-    return await workAndJudge(bench, { ...who, prompt, text, worktree, worktrees, save, onJudging }, detail);
+    return await workAndJudge(context, { ...who, prompt, text, worktree, worktrees, save, onJudging }, detail);
   } finally {
     await leave();
   }

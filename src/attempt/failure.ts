@@ -1,8 +1,8 @@
-import type { SetupFailure } from '../checks/set-up.js';
 import { messageOf, SwarmError } from '../error/swarm-error.js';
 import { createRedactor, type Redact } from '../redact/redact.js';
 import { oneLine } from '../report/markdown.js';
 import type { AttemptDetail, Ending } from '../task/attempt.js';
+import type { SetupFailure } from '../worktree/set-up.js';
 import { endedBy } from './endings.js';
 
 export class WorktreeGone extends Error {

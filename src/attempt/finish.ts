@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { agentFor } from '../agents/agent-for.js';
-import type { Bench } from '../checks/shell.js';
 import { messageOf } from '../error/swarm-error.js';
 import { compare } from '../git/compare.js';
 import { noteBlockedCheck } from '../store/blocked-checks.js';
@@ -13,6 +12,7 @@ import { agentOf, currentAttempt, type Owner, type Task } from '../task/task.js'
 import { conclude } from '../task/transitions.js';
 import { diskIsFull } from '../worktree/places.js';
 import type { Lease } from '../worktree/pool.js';
+import type { AttemptContext } from '../worktree/run-command.js';
 import { saveWork } from '../worktree/save.js';
 import type { Suspects } from '../worktree/suspects.js';
 import { forgetJob } from '../worktree/worktree.js';
@@ -21,7 +21,7 @@ import { endedBy, endings } from './endings.js';
 import { jobOf } from './job.js';
 import { reasonToKeepPrivate } from './keep-private.js';
 import { withKeptWork } from './kept-work.js';
-import type { Ledger } from './ledger.js';
+import type { Recorder } from './recorder.js';
 import { redactRecord } from './redact-record.js';
 
 export interface Ended {
@@ -29,7 +29,7 @@ export interface Ended {
   owner: Owner;
   ending: Ending;
   detail: AttemptDetail;
-  bench?: Bench;
+  context?: AttemptContext;
   /** Absent if the worktree is another process's. */
   lease?: Lease;
   /** The snapshot, if it has been taken and the worktree given back. */
@@ -37,76 +37,80 @@ export interface Ended {
 }
 
 /** The one way out of an attempt: save the work, learn what there is to learn, and record the ending. */
-export async function finish(ledger: Ledger & { stopping?: AbortSignal }, ended: Ended): Promise<Task | undefined> {
-  const { task, owner, detail, bench, lease } = ended;
+export async function finish(recorder: Recorder & { stopping?: AbortSignal }, ended: Ended): Promise<Task | undefined> {
+  const { task, owner, detail, context, lease } = ended;
   const attempt = currentAttempt(task);
   // What fails on a full disk says nothing about the task.
-  const spoiled = ['crashed', 'rejected', 'setup_failed'].includes(ended.ending.outcome) && diskIsFull(ledger.repo);
+  const spoiled = ['crashed', 'rejected', 'setup_failed'].includes(ended.ending.outcome) && diskIsFull(recorder.repo);
   let ending: Ending = { ...ended.ending, ...(spoiled && endings.diskFull) };
   try {
-    const snapshot = ended.saved ?? (await saveAttempt(ledger, task));
+    const snapshot = ended.saved ?? (await saveAttempt(recorder, task));
     if (lease && !ended.saved) forgetJob(attempt.worktree);
-    ending = { ...ending, snapshot, findings: await withKeptWork(ledger.repo, task, ending) };
+    ending = { ...ending, snapshot, findings: await withKeptWork(recorder.repo, task, ending) };
   } catch (error) {
     await lease?.abandon();
     const cause = `the work could not be saved, and stays in ${attempt.worktree} (${messageOf(error).split('\n')[0]})`;
     ending = endedBy('setup_failed', cause);
   }
-  await describeWork(ledger, ended, ending).catch(ledger.onError);
-  const shown = bench ? redactRecord(ending, detail, bench.redact) : { ending, detail };
-  await tellOfBlockedCheck(ledger, task, shown.ending).catch(ledger.onError);
-  return ledger.record(task.id, conclude(owner, shown.ending), shown.detail);
+  await describeWork(recorder, ended, ending).catch(recorder.onError);
+  const shown = context ? redactRecord(ending, detail, context.redact) : { ending, detail };
+  await tellOfBlockedCheck(recorder, task, shown.ending).catch(recorder.onError);
+  return recorder.record(task.id, conclude(owner, shown.ending), shown.detail);
 }
 
-async function tellOfBlockedCheck(ledger: Ledger, task: Task, { blockedCheck, cause, outcome }: Ending): Promise<void> {
-  if (outcome === 'verified') await noteBlockedCheck(ledger.store, task, undefined);
+async function tellOfBlockedCheck(
+  recorder: Recorder,
+  task: Task,
+  { blockedCheck, cause, outcome }: Ending,
+): Promise<void> {
+  if (outcome === 'verified') await noteBlockedCheck(recorder.store, task, undefined);
   if (blockedCheck === undefined) return;
-  await ledger.alert(`check-${task.run}-${blockedCheck.id}`, `${task.name} cannot be judged: ${cause}`);
-  if (blockedCheck.general) await noteBlockedCheck(ledger.store, task, cause);
+  await recorder.alert(`check-${task.run}-${blockedCheck.id}`, `${task.name} cannot be judged: ${cause}`);
+  if (blockedCheck.general) await noteBlockedCheck(recorder.store, task, cause);
 }
 
 /** On a full disk it waits for room, since the work exists nowhere else. */
 export async function saveAttempt(
-  ledger: Ledger & { stopping?: AbortSignal },
+  recorder: Recorder & { stopping?: AbortSignal },
   task: Task,
   suspects?: Suspects,
 ): Promise<Snapshot> {
   const attempt = currentAttempt(task);
   for (;;) {
     try {
-      return await saveWork(ledger.repo, attempt.worktree, jobOf(task, attempt), suspects);
+      return await saveWork(recorder.repo, attempt.worktree, jobOf(task, attempt), suspects);
     } catch (error) {
-      if (!diskIsFull(ledger.repo) || ledger.stopping?.aborted !== false) throw error;
-      await ledger.alert(`disk-${ledger.repo.clone}`, 'The disk is full, so work cannot be saved. Free some space');
+      if (!diskIsFull(recorder.repo) || recorder.stopping?.aborted !== false) throw error;
+      await recorder.alert(`disk-${recorder.repo.clone}`, 'The disk is full, so work cannot be saved. Free some space');
       await sleep(1000);
     }
   }
 }
 
 /** Fills in the ending and the detail from the snapshot and the agent's log, and acts on a limit. */
-async function describeWork(ledger: Ledger, { task, detail, bench }: Ended, ending: Ending): Promise<void> {
-  const { repo, store } = ledger;
+async function describeWork(recorder: Recorder, { task, detail, context }: Ended, ending: Ending): Promise<void> {
+  const { repo, store } = recorder;
   const attempt = currentAttempt(task);
   const { snapshot, outcome } = ending;
   if (ending.limit) {
     const hold = await holdAgent(store, attempt.agent, ending.limit);
     const text = `${describeHold(attempt.agent, hold)} (${hold.message})`;
-    if (hold.until === undefined) await ledger.alert(holdKey(attempt.agent, hold), text);
+    if (hold.until === undefined) await recorder.alert(holdKey(attempt.agent, hold), text);
   }
   if (snapshot) {
-    const withheld = store.shared ? await reasonToKeepPrivate(bench, snapshot.commit) : undefined;
-    const stranded = withheld ?? (await send(ledger, snapshot.commit, [task.pinned]));
+    const withheld = store.shared ? await reasonToKeepPrivate(context, snapshot.commit) : undefined;
+    const stranded = withheld ?? (await send(recorder, snapshot.commit, [task.pinned]));
     ending.snapshot = { ...snapshot, stranded };
     if (outcome !== 'verified')
       ({ changes: detail.changes, diffstat: ending.diffstat } = await compare(repo, task.base, snapshot.commit));
   }
-  if (bench) {
+  if (context) {
     const agent = agentFor(agentOf(task, attempt));
-    const log = await readLog(agent, bench, task.settings.prices[attempt.agent]);
+    const log = await readLog(agent, context, task.settings.prices[attempt.agent]);
     ending.usage = log.usage;
     await noteUsage(store, task, log.usage);
     detail.commands = outcome === 'verified' ? undefined : keptCommands(detail.commands, log.commands);
     // An agent that was refused at once has nothing to tell, and the relay before it still holds.
-    if (log.worked) detail.relay = await relayOf(agent, bench, attempt.worktree);
+    if (log.worked) detail.relay = await relayOf(agent, context, attempt.worktree);
   }
 }

@@ -1,7 +1,7 @@
+import { parseClaim } from '../claim/parse-claim.js';
 import type { TaskStore } from '../store/task-store.js';
 import { type Attempt, type AttemptDetail, emptyDetail } from '../task/attempt.js';
 import type { Task } from '../task/task.js';
-import { parseClaim } from '../verify/claim/parse-claim.js';
 
 /** What went before an attempt. */
 export interface History {

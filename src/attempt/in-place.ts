@@ -12,7 +12,7 @@ import { withKeptSlots } from '../worktree/pool.js';
 import { listIgnored } from '../worktree/provisioned.js';
 import { snapshotTree } from '../worktree/snapshot.js';
 import { readLog } from './agent-log.js';
-import { openBench } from './bench.js';
+import { openContext } from './context.js';
 import { endedBy } from './endings.js';
 import { endingOf } from './failure.js';
 import { buildPrompt } from './prompt.js';
@@ -43,7 +43,7 @@ export async function attemptInPlace(
     const place = await inPlace(repo, task.base, aside, ownFiles);
     const base = await commitTree(repo, await snapshotTree(place), [task.base], 'Before the attempt');
     const worktree = { ...place, start: base };
-    const bench = await openBench(repo, { ...task, base }, { mark: attempt.mark, logs, signal });
+    const context = await openContext(repo, { ...task, base }, { mark: attempt.mark, logs, signal });
     const save = async (): Promise<Saved> => {
       const tree = await snapshotTree(worktree);
       const commit = await commitTree(repo, tree, [base], commitMessage(task));
@@ -52,12 +52,12 @@ export async function attemptInPlace(
     };
     const prompt = buildPrompt({ task, text, worktree: repo.cwd, start: base, earlier: [], needs: [] });
     const assignment = { agent, model: task.settings.model, prompt, text, worktree, worktrees: [], save };
-    const ending = await withKeptSlots(repo, () => workAndJudge(bench, assignment, detail)).catch((error) =>
-      signal.aborted ? endedBy('cancelled', 'stopped by a signal') : endingOf(error, bench.redact),
+    const ending = await withKeptSlots(repo, () => workAndJudge(context, assignment, detail)).catch((error) =>
+      signal.aborted ? endedBy('cancelled', 'stopped by a signal') : endingOf(error, context.redact),
     );
     // With no queue to wait in, a limit is the end.
-    const { usage } = await readLog(agent, bench, task.settings.prices[attempt.agent]);
-    const shown = redactRecord(ending, detail, bench.redact);
+    const { usage } = await readLog(agent, context, task.settings.prices[attempt.agent]);
+    const shown = redactRecord(ending, detail, context.redact);
     Object.assign(detail, shown.detail);
     return { ...shown.ending, usage, outcome: ending.outcome === 'limited' ? 'agent_unavailable' : ending.outcome };
   } finally {

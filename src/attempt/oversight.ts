@@ -9,7 +9,7 @@ import { isOwner } from '../task/transitions.js';
 import { overspent, totalUsage } from '../task/usage.js';
 import { logsFolder } from '../worktree/places.js';
 import { readLog } from './agent-log.js';
-import type { Workshop } from './attempt.js';
+import type { WorkerContext } from './attempt.js';
 import { endedBy, endings } from './endings.js';
 
 const tickMs = 500;
@@ -23,10 +23,10 @@ export interface Oversight {
 }
 
 /** Watches for all that ends an attempt from outside, and shares its logs meanwhile. */
-export function watchAttempt(shop: Workshop, task: Task, owner: Owner): Oversight {
-  const { store, changes, stopping } = shop;
+export function watchAttempt(worker: WorkerContext, task: Task, owner: Owner): Oversight {
+  const { store, changes, stopping } = worker;
   const controller = new AbortController();
-  const sendLogs = logSender(shop, task.id, currentAttempt(task).number);
+  const sendLogs = logSender(worker, task.id, currentAttempt(task).number);
   const stop = (): void => controller.abort(endings.stopped);
 
   let overSince: number | undefined;
@@ -36,7 +36,7 @@ export function watchAttempt(shop: Workshop, task: Task, owner: Owner): Oversigh
     if (now.state.cancelling) return controller.abort(endings.cancelled);
     if (!routine) return;
     // Finished work is judged whatever it cost.
-    const over = now.state.step === 'agent' ? await budgetSpent(shop, task) : undefined;
+    const over = now.state.step === 'agent' ? await budgetSpent(worker, task) : undefined;
     if (over) overSince ??= Date.now();
     if (over && (!over.spokeLast || Date.now() - (overSince ?? 0) > timeToExitMs))
       controller.abort(endedBy('budget', over.cause));
@@ -74,14 +74,14 @@ export function watchAttempt(shop: Workshop, task: Task, owner: Owner): Oversigh
       // While Redis is down, saving the work must not wait for it.
       const shared = Promise.resolve(routine)
         .then(() => sendLogs(true))
-        .catch(shop.onError);
+        .catch(worker.onError);
       if (store.redis.status === 'ready') await shared;
     },
   };
 }
 
 async function budgetSpent(
-  { repo, store }: Workshop,
+  { repo, store }: WorkerContext,
   task: Task,
 ): Promise<{ cause: string; spokeLast: boolean } | undefined> {
   const { budget, runBudget, prices } = task.settings;

@@ -1,6 +1,6 @@
 import { agentFor } from '../agents/agent-for.js';
 import type { Settings } from '../config/settings.js';
-import { requireSandbox } from '../process/sandbox/sandbox.js';
+import { requireSandbox } from '../sandbox/sandbox.js';
 
 /** Throws a `SwarmError` that names the fix, if this machine cannot run a task with these settings. */
 export async function requireTools({ agents, sandbox, setup, checks }: Settings, checkout: string): Promise<void> {

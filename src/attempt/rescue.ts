@@ -1,34 +1,34 @@
 import { randomUUID } from 'node:crypto';
-import { tearDown } from '../checks/set-up.js';
 import { stopProcesses } from '../process/stop.js';
 import { emptyDetail } from '../task/attempt.js';
 import { currentAttempt, type Task } from '../task/task.js';
 import { conclude, takeOver } from '../task/transitions.js';
 import { isAbandoned } from '../worktree/abandoned.js';
-import { benchOf } from './bench.js';
+import { tearDown } from '../worktree/set-up.js';
+import { contextOf } from './context.js';
 import { endings } from './endings.js';
 import { finish } from './finish.js';
 import { inherit, readHistory } from './history.js';
-import type { Ledger } from './ledger.js';
+import type { Recorder } from './recorder.js';
 
 /**
  * Ends the running attempt of a worker that is dead or frozen, and saves its half-done work. That of another
  * clone is out of reach: the task goes on from the snapshot before, and that clone saves the rest when it is back.
  */
-export async function rescue(ledger: Ledger, stranded: Task, worker: string): Promise<void> {
+export async function rescue(recorder: Recorder, stranded: Task, worker: string): Promise<void> {
   if (stranded.state.kind !== 'running') return;
-  const { repo, store } = ledger;
+  const { repo, store } = recorder;
   const owner = { worker, token: randomUUID() };
-  const task = await ledger.record(stranded.id, takeOver(stranded.state.owner, owner));
+  const task = await recorder.record(stranded.id, takeOver(stranded.state.owner, owner));
   if (task === undefined) return;
 
   const attempt = currentAttempt(task);
   const detail = emptyDetail();
   inherit(detail, await readHistory(store, task), attempt.start !== task.base);
   await stopProcesses(attempt.mark);
-  if (attempt.clone !== repo.clone) return void (await ledger.record(task.id, conclude(owner, endings.lost), detail));
-  const bench = await benchOf(repo, task, new AbortController().signal).catch(ledger.onError);
-  if (bench && isAbandoned(repo, attempt.worktree))
-    await tearDown(bench, attempt.worktree, 'teardown').catch(ledger.onError);
-  await finish(ledger, { task, owner, ending: endings.lost, detail, bench: bench ?? undefined });
+  if (attempt.clone !== repo.clone) return void (await recorder.record(task.id, conclude(owner, endings.lost), detail));
+  const context = await contextOf(repo, task, new AbortController().signal).catch(recorder.onError);
+  if (context && isAbandoned(repo, attempt.worktree))
+    await tearDown(context, attempt.worktree, 'teardown').catch(recorder.onError);
+  await finish(recorder, { task, owner, ending: endings.lost, detail, context: context ?? undefined });
 }

@@ -3,19 +3,19 @@ import { join } from 'node:path';
 import prettyMs from 'pretty-ms';
 import type { Agent } from '../agents/agent.js';
 import { type AgentRun, runAgent } from '../agents/run-agent.js';
-import { type Bench, sandboxFor, taskEnvironment } from '../checks/shell.js';
 import type { Settings } from '../config/settings.js';
+import { judge } from '../judge/judge.js';
 import { describeExit, succeeded } from '../process/supervise.js';
 import { oneLine } from '../report/markdown.js';
 import { firstRisk } from '../report/risk.js';
 import type { AttemptDetail, Ending, Snapshot } from '../task/attempt.js';
-import type { Limit } from '../transcript/event.js';
+import type { Limit } from '../task/hold.js';
+import { type AttemptContext, sandboxFor, taskEnvironment } from '../worktree/run-command.js';
 import { editedSubmodules } from '../worktree/submodule-edits.js';
 import type { Worktree } from '../worktree/worktree.js';
 import { readLog } from './agent-log.js';
 import { endedBy } from './endings.js';
 import { submodulesEdited } from './failure.js';
-import { judge } from './judge.js';
 
 const mostIgnoredKept = 200;
 const defaultIdleMs = 10 * 60_000;
@@ -46,29 +46,33 @@ export interface Assignment {
  * The part of an attempt that a worker and `swarm exec` share: agent, snapshot, verdict. `detail` is filled
  * in step by step, so that what was learned is still there if a later step throws.
  */
-export async function workAndJudge(bench: Bench, assignment: Assignment, detail: AttemptDetail): Promise<Ending> {
+export async function workAndJudge(
+  context: AttemptContext,
+  assignment: Assignment,
+  detail: AttemptDetail,
+): Promise<Ending> {
   const { agent, model, prompt, text, worktree, worktrees } = assignment;
-  const { settings } = bench.task;
-  const place = { worktree: worktree.cwd, aside: worktree.aside, checkout: bench.checkout, logs: bench.logs };
+  const { settings } = context.task;
+  const place = { worktree: worktree.cwd, aside: worktree.aside, checkout: context.checkout, logs: context.logs };
   const limits = { timeoutMs: settings.timeoutMs, idleMs: idleLimit(agent, settings) };
-  const sandbox = assignment.custom ? undefined : await sandboxFor(bench, worktree.cwd);
-  const job = { prompt, model, mcp: settings.mcp, ...place, ...limits, env: taskEnvironment(bench), sandbox };
-  const run = await runAgent(agent, job, bench).finally(sandbox?.close);
+  const sandbox = assignment.custom ? undefined : await sandboxFor(context, worktree.cwd);
+  const job = { prompt, model, mcp: settings.mcp, ...place, ...limits, env: taskEnvironment(context), sandbox };
+  const run = await runAgent(agent, job, context).finally(sandbox?.close);
   const finished = succeeded(run.exit) && run.failure === undefined;
   Object.assign(detail, { answer: run.answer, errorTail: run.stderr, finished });
 
   const hasSubmodules = existsSync(join(worktree.cwd, '.gitmodules'));
   const { snapshot, ignored } = await assignment.save();
-  bench.signal.throwIfAborted();
-  const log = await readLog(agent, bench);
+  context.signal.throwIfAborted();
+  const log = await readLog(agent, context);
   if (!finished) return { ...unfinished(agent, run, settings, log.limit), snapshot };
-  const edited = hasSubmodules ? await editedSubmodules(bench.repo, bench.task.base, snapshot.commit) : [];
+  const edited = hasSubmodules ? await editedSubmodules(context.repo, context.task.base, snapshot.commit) : [];
   if (edited.length > 0) return { ...submodulesEdited(edited, detail), snapshot };
 
   await assignment.onJudging?.();
   const commands = log.commands && [...(detail.commands ?? []), ...log.commands];
   const work = { answer: run.answer, start: worktree.start, commit: snapshot.commit, claimedEarlier: detail.claimed };
-  const judgement = await judge(bench, { ...work, ...{ text, commands, ignored, worktrees } });
+  const judgement = await judge(context, { ...work, ...{ text, commands, ignored, worktrees } });
   Object.assign(detail, judgement.detail, { ignored: ignored.slice(0, mostIgnoredKept) });
   return { ...judgement.ending, snapshot, risk: firstRisk(run.answer) };
 }

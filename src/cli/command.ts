@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { ProjectOptions } from '../operations/project.js';
 import { plain } from '../report/markdown.js';
+import type { ProjectOptions } from '../store/project.js';
 import { print, printJson, say } from './terminal.js';
 
 export interface GlobalFlags {

@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
-import type { RunView, TaskView } from '../operations/views.js';
+import type { RunView, TaskView } from '../publish/views.js';
 import { printResult } from './command.js';
 
 export function printRun(command: Command, view: RunView): Promise<void> {
   return printResult(command, view, async () => [
     ...(await import('./task-lines.js')).runLines(view),
-    ...(view.landing ? (await import('../notify/digest.js')).landingLines(view.landing) : []),
+    ...(view.landing ? (await import('../publish/notices/digest.js')).landingLines(view.landing) : []),
   ]);
 }
 

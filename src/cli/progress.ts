@@ -1,4 +1,4 @@
-import type { TaskView } from '../operations/views.js';
+import type { TaskView } from '../publish/views.js';
 import { oneLine, plain } from '../report/markdown.js';
 import { effort, headline, stateOf, table, totals, waitLine } from './task-lines.js';
 import { isTerminal, say, stderrColors } from './terminal.js';

@@ -1,7 +1,7 @@
 import prettyMs from 'pretty-ms';
-import type { Inspection, SessionList } from '../operations/relay/list.js';
-import type { SessionView } from '../operations/relay/select.js';
 import { agentTitles, relayAgents } from '../relay/openings.js';
+import type { Inspection, SessionList } from '../relay/sessions/list.js';
+import type { SessionView } from '../relay/sessions/select.js';
 import { oneLine, plain } from '../report/markdown.js';
 import { table } from './task-lines.js';
 

@@ -1,7 +1,7 @@
 import { relative } from 'node:path';
 import prettyMs from 'pretty-ms';
 import stringWidth from 'string-width';
-import type { RunView, TaskView } from '../operations/views.js';
+import type { RunView, TaskView } from '../publish/views.js';
 import { oneLine } from '../report/markdown.js';
 import { count, proofMeaning } from '../report/wording.js';
 import type { Wait } from '../task/task.js';

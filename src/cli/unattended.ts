@@ -15,8 +15,8 @@ export function tellIfUnattended(command: Command): (error: unknown) => Promise<
   return async (error) => {
     if ([0, 1, 2].some((stream) => isatty(stream))) throw error;
     const [{ sendNow }, { noticeOf }] = await Promise.all([
-      import('../notify/direct.js'),
-      import('../notify/notice.js'),
+      import('../publish/notices/direct.js'),
+      import('../publish/notices/notice.js'),
     ]);
     const { cwd = '.', onNotice } = projectOptions(command);
     const message = `✗ swarm ${command.name()} failed in ${resolve(cwd)} on ${hostname()}\n${messageOf(error)}`;

@@ -2,8 +2,8 @@ import { appendFile, chmod, mkdir, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { messageOf, type Problem, SwarmError } from '../error/swarm-error.js';
+import { quoteWord } from '../shell/script.js';
 import { expandHome } from './repository-path.js';
-import { quoteWord } from './shell-script.js';
 import { readTextFile } from './text-file.js';
 
 export type Variables = Record<string, string>;

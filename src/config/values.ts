@@ -1,9 +1,9 @@
 import { isAbsolute, resolve } from 'node:path';
 import { z } from 'zod';
+import { failFast } from '../shell/script.js';
 import { parseDuration } from './duration.js';
 import { jsonForm, writtenAs } from './json-form.js';
 import { expandHome, repositoryPath } from './repository-path.js';
-import { failFast } from './shell-script.js';
 import { suggest } from './suggest.js';
 import { complaint, expected } from './yaml/validate.js';
 

@@ -1,8 +1,8 @@
+import { parseClaim } from '../claim/parse-claim.js';
 import type { Redact } from '../redact/redact.js';
 import { fence, oneLine } from '../report/markdown.js';
 import { count, proofMeaning } from '../report/wording.js';
 import type { CheckResult, Standing } from '../task/check-result.js';
-import { parseClaim } from '../verify/claim/parse-claim.js';
 import type { Completed, Landing } from './landing.js';
 
 /** GitHub takes 65,536 characters. */

@@ -1,15 +1,15 @@
 import { join } from 'node:path';
-import { openBench } from '../attempt/bench.js';
+import { openContext } from '../attempt/context.js';
 import { requireTools } from '../attempt/requirements.js';
-import { type CommitCheck, checkCommit } from '../checks/check-commit.js';
-import { inCleanCheckout } from '../checks/clean-checkout.js';
-import type { Bench } from '../checks/shell.js';
 import { SwarmError } from '../error/swarm-error.js';
 import type { Repository } from '../git/repository.js';
+import { nameOfCheck } from '../judge/check-rules.js';
+import { type CommitCheck, checkCommit } from '../judge/checks/check-commit.js';
 import { newMark } from '../process/mark.js';
 import type { CheckResult } from '../task/check-result.js';
 import { errorsOf, type Finding } from '../task/finding.js';
-import { nameOfCheck } from '../verify/check-rules.js';
+import { inCleanCheckout } from '../worktree/clean-checkout.js';
+import type { AttemptContext } from '../worktree/run-command.js';
 import { isSame, isUnexcused, type Member, overrules, type Suite } from './suites.js';
 import type { Target } from './target.js';
 
@@ -33,14 +33,14 @@ export async function runRound(repo: Repository, trial: Trial, signal: AbortSign
   for (const [at, { settings, origin }] of trial.suites.entries()) {
     await requireTools({ ...settings, agents: [] }, repo.cwd);
     const task = { id: 'land', base: trial.target.tip, settings, origin };
-    const bench = await openBench(repo, task, { mark: newMark(), logs: join(trial.logs, `${at + 1}`), signal });
-    const first = await check(bench, trial);
-    const { checks, findings } = await excuseOverruled(bench, trial, first);
+    const context = await openContext(repo, task, { mark: newMark(), logs: join(trial.logs, `${at + 1}`), signal });
+    const first = await check(context, trial);
+    const { checks, findings } = await excuseOverruled(context, trial, first);
     const open = checks.filter(({ standing }) => standing === 'inconclusive');
     const obstacle = first.inconclusive.find(({ check }) => open.some((result) => isSame(result.check, check)));
     // Holding the tasks would blame them for the target's failure.
     if (obstacle)
-      throw new SwarmError('missing', { message: bench.redact(`Nothing can land, since ${obstacle.cause}`) });
+      throw new SwarmError('missing', { message: context.redact(`Nothing can land, since ${obstacle.cause}`) });
     round.checks.push(...checks);
     round.findings.push(...findings);
     if (errorsOf(findings).length > 0) break;
@@ -49,36 +49,37 @@ export async function runRound(repo: Repository, trial: Trial, signal: AbortSign
 }
 
 /** Throws if the fault is the machine's or the target's, for which every task in turn would be blamed. */
-async function check(bench: Bench, { commit, target }: Trial): Promise<CommitCheck> {
-  const checked = await checkCommit(bench, commit);
+async function check(context: AttemptContext, { commit, target }: Trial): Promise<CommitCheck> {
+  const checked = await checkCommit(context, commit);
   const { checks, unstartable } = checked;
-  if (unstartable) throw new SwarmError('missing', { message: bench.redact(`Nothing can land, since ${unstartable}`) });
-  const setUpFailed = checks.some((result) => !bench.task.settings.checks.includes(result.check));
-  const onTarget = setUpFailed && (await inCleanCheckout(bench, target.tip, 'base', async (_, failure) => failure));
+  if (unstartable)
+    throw new SwarmError('missing', { message: context.redact(`Nothing can land, since ${unstartable}`) });
+  const setUpFailed = checks.some((result) => !context.task.settings.checks.includes(result.check));
+  const onTarget = setUpFailed && (await inCleanCheckout(context, target.tip, 'base', async (_, failure) => failure));
   if (!onTarget) return checked;
   throw new SwarmError('missing', {
     message: `Set-up fails on ${target.name} itself: \`${onTarget.command}\` ${onTarget.ending}`,
-    hint: `See its log in ${bench.logs}`,
+    hint: `See its log in ${context.logs}`,
   });
 }
 
 /** What a person accepted a task with may go on failing, but nothing more: that task's commit is the measure. */
-async function excuseOverruled(bench: Bench, trial: Trial, first: Round): Promise<Round> {
+async function excuseOverruled(context: AttemptContext, trial: Trial, first: Round): Promise<Round> {
   let round = first;
   for (const member of trial.members) {
     const failed = round.checks.filter(isUnexcused).map((result) => result.check);
     const overruled = failed.filter((failing) => failing.source === 'project' && overrules(member, failing));
     if (overruled.length === 0) continue;
     const { name, id, state } = member.task;
-    const task = { ...bench.task, base: state.commit, settings: { ...bench.task.settings, checks: overruled } };
-    const again = await checkCommit({ ...bench, task, logs: join(bench.logs, id) }, trial.commit);
+    const task = { ...context.task, base: state.commit, settings: { ...context.task.settings, checks: overruled } };
+    const again = await checkCommit({ ...context, task, logs: join(context.logs, id) }, trial.commit);
     if (again.unstartable || again.checks.some(isUnexcused)) continue;
     const names = overruled.map(nameOfCheck);
     round = {
       checks: round.checks.map((result) => again.checks.find((other) => isSame(other.check, result.check)) ?? result),
       findings: round.findings.map((finding) => {
-        const command = names.find((known) => finding.message.startsWith(bench.redact(known)));
-        const message = bench.redact(`${command} fails as it did when ${name} was accepted`);
+        const command = names.find((known) => finding.message.startsWith(context.redact(known)));
+        const message = context.redact(`${command} fails as it did when ${name} was accepted`);
         return command ? { code: 'already_failing', severity: 'warning', message } : finding;
       }),
     };

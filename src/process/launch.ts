@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { quoteWord } from '../config/shell-script.js';
+import { quoteWord } from '../shell/script.js';
 import { Launcher, type Output } from './launcher.js';
 
 const idleMs = 2000;

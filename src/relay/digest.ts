@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
+import type { AgentEvent } from '../agents/event.js';
 import type { Redact } from '../redact/redact.js';
-import type { AgentEvent } from '../transcript/event.js';
 import { clip, excerpt } from './clip.js';
 import { decisionsIn } from './decisions.js';
 import { Recent } from './recent.js';

@@ -1,4 +1,4 @@
-import type { AgentEvent } from '../transcript/event.js';
+import type { AgentEvent } from '../agents/event.js';
 import type { Step } from './steps.js';
 
 export type Command = AgentEvent & { kind: 'command' };

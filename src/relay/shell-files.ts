@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { shellTokens, unquote } from '../transcript/shell-words.js';
+import { shellTokens, unquote } from '../shell/words.js';
 
 export interface ShellFiles {
   read: string[];

@@ -1,4 +1,4 @@
-import { segmentsOf } from '../transcript/shell-segments.js';
+import { segmentsOf } from '../shell/segments.js';
 
 /** A program that a command line runs for its own sake. */
 export interface Step {

@@ -1,4 +1,4 @@
-import type { AgentEvent } from '../transcript/event.js';
+import type { AgentEvent } from '../agents/event.js';
 
 /** The lines that a person reads for one event in `swarm logs`. */
 export function describeEvent(event: AgentEvent): string[] {

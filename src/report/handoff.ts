@@ -1,7 +1,7 @@
+import { parseClaim } from '../claim/parse-claim.js';
 import { describeChange } from '../git/change.js';
 import type { AttemptDetail } from '../task/attempt.js';
 import type { TaskSummary } from '../task/task.js';
-import { parseClaim } from '../verify/claim/parse-claim.js';
 import { fence, oneLine, output, quote } from './markdown.js';
 import type { Whereabouts } from './status-file.js';
 import { verification } from './verification.js';

@@ -1,4 +1,4 @@
-import { parseClaim } from '../verify/claim/parse-claim.js';
+import { parseClaim } from '../claim/parse-claim.js';
 import { oneLine } from './markdown.js';
 
 /** The first item or paragraph under Remaining Risks. */

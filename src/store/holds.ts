@@ -1,5 +1,5 @@
+import type { Limit } from '../task/hold.js';
 import { type Hold, type Holds, holdAfter } from '../task/hold.js';
-import type { Limit } from '../transcript/event.js';
 import { guardedWrite } from './guarded-write.js';
 import type { TaskStore } from './task-store.js';
 

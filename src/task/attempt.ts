@@ -1,9 +1,9 @@
 import type { Change } from '../git/change.js';
 import type { Diffstat } from '../git/compare.js';
 import type { Mark } from '../process/mark.js';
-import type { Limit } from '../transcript/event.js';
 import type { CheckResult } from './check-result.js';
 import type { Finding } from './finding.js';
+import type { Limit } from './hold.js';
 import type { Usage } from './usage.js';
 
 export type Outcome =

@@ -1,4 +1,4 @@
-import { escapeFor, type Letter, MARKS, shellLetters } from './file/shell-letters.js';
+import { escapeFor, type Letter, MARKS, shellLetters } from '../shell/letters.js';
 
 export interface Checkout {
   /** Every absolute path by which the user's checkout is known, such as a link and its real path. */

@@ -1,4 +1,11 @@
-import type { Limit } from '../transcript/event.js';
+/** Why the provider refused a failed turn. It comes just before that turn's `end`. Only `usage` passes by itself. */
+export interface Limit {
+  kind: 'limit';
+  cause: 'usage' | 'quota' | 'login';
+  message: string;
+  /** Epoch milliseconds. */
+  resetsAt?: number;
+}
 
 const firstBackOffMs = 30_000;
 const longestBackOffMs = 30 * 60_000;

@@ -1,4 +1,4 @@
-import type { LogLine } from '../operations/logs.js';
+import type { LogLine } from '../commands/logs.js';
 
 /** How much of a log's end the page shows. */
 export const keptLines = 3000;

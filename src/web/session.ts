@@ -1,6 +1,6 @@
 import { SwarmError } from '../error/swarm-error.js';
-import type { Project, ProjectOptions } from '../operations/project.js';
 import type { Changes } from '../store/changes.js';
+import type { Project, ProjectOptions } from '../store/project.js';
 
 /** What one launch of the page's server holds. */
 export interface Session {

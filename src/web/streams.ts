@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { Hono } from 'hono';
 import { type SSEStreamingApi, streamSSE } from 'hono/streaming';
+import { type LogLine, type LogsOptions, logs } from '../commands/logs.js';
 import { messageOf } from '../error/swarm-error.js';
-import { type LogLine, type LogsOptions, logs } from '../operations/logs.js';
 import { clipLine } from './clip-line.js';
 import { keptLines, type LogBatch, type Pulse } from './messages.js';
 import { hasRedis, optionsOf, type Session } from './session.js';

@@ -1,12 +1,12 @@
 import { basename } from 'node:path';
 import { Hono } from 'hono';
 import { z } from 'zod';
+import { diff, diffRedactor } from '../commands/diff.js';
+import { inspectTask } from '../commands/inspect.js';
+import { type ReportTask, type ReportView, reportOn } from '../commands/report.js';
 import { changesBetween } from '../git/compare.js';
-import { diff, diffRedactor } from '../operations/diff.js';
-import { inspectTask } from '../operations/inspect.js';
-import { type ReportTask, type ReportView, reportOn } from '../operations/report.js';
-import { select } from '../operations/select.js';
 import { sectionsOf } from '../report/review.js';
+import { select } from '../store/select.js';
 import { liveWorkers } from '../store/workers.js';
 import { type FileDiff, fileDiffs } from './file-diffs.js';
 import { optionsOf, readyProject, type Session } from './session.js';

@@ -6,7 +6,7 @@ import type { GitPlace } from '../git/git.js';
 import { type Repository, withRepositoryLock } from '../git/repository.js';
 import type { Mark } from '../process/mark.js';
 import { removeFolder } from '../process/remove-folder.js';
-import { scratchOf } from '../process/sandbox/scratch.js';
+import { scratchOf } from '../sandbox/scratch.js';
 import type { Provisioned } from './provisioned.js';
 import type { Source } from './submodule-source.js';
 import type { Suspects } from './suspects.js';

@@ -2,11 +2,11 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { openBench } from '../../src/attempt/bench.js';
-import { judge } from '../../src/attempt/judge.js';
+import { openContext } from '../../src/attempt/context.js';
 import { defaultSettings } from '../../src/config/load-config.js';
 import { changesBetween } from '../../src/git/compare.js';
 import { openRepository } from '../../src/git/repository.js';
+import { judge } from '../../src/judge/judge.js';
 import { newMark } from '../../src/process/mark.js';
 import { originOf } from '../../src/task/origin.js';
 
@@ -35,7 +35,7 @@ export async function openCourt() {
     return git(['fast-import', '--quiet'], Buffer.concat(stream));
   };
 
-  const bench = (base, { checks = [], verify = [], setup = [], signal = new AbortController().signal, ...rest }) => {
+  const context = (base, { checks = [], verify = [], setup = [], signal = new AbortController().signal, ...rest }) => {
     const asCheck = (source) => (check) => ({ source, ...(typeof check === 'string' ? { run: check } : check) });
     const settings = {
       ...defaultSettings(),
@@ -46,7 +46,7 @@ export async function openCourt() {
       env: rest.env ?? [],
     };
     const task = { id: `case-${count++}`, base, settings, origin: originOf(repo) };
-    return openBench(repo, task, { mark: newMark(), logs: join(root, 'logs', task.id), signal });
+    return openContext(repo, task, { mark: newMark(), logs: join(root, 'logs', task.id), signal });
   };
 
   /** The agent's report is truthful, so that the verdict is about the work. */
@@ -61,10 +61,10 @@ export async function openCourt() {
       '## Remaining Risks\nUnusual input is untested.',
     ].join('\n\n');
     const work = { answer, start: base, commit: result, worktrees: [], claimedEarlier: [], ignored: [] };
-    return judge(await bench(base, settings), { ...work, text: task, commands });
+    return judge(await context(base, settings), { ...work, text: task, commands });
   };
 
-  return { root, repo, commit, bench, judge: judgeCase, close: () => rmSync(root, { recursive: true, force: true }) };
+  return { root, repo, commit, context, judge: judgeCase, close: () => rmSync(root, { recursive: true, force: true }) };
 }
 
 /** Applies the edits that README.md describes. */

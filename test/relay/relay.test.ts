@@ -5,7 +5,7 @@ import { decisionsIn } from '../../src/relay/decisions.js';
 import { digestEvents } from '../../src/relay/digest.js';
 import { renderRelay } from '../../src/relay/render-relay.js';
 import { filesInCommand } from '../../src/relay/shell-files.js';
-import { readSession, stories } from '../transcript/recorded.js';
+import { readSession, stories } from '../agents/recorded.js';
 
 const closing = /trust the repository over the transcript\.\n$/;
 const user = (text) => ({ kind: 'user', text });

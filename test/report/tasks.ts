@@ -1,4 +1,4 @@
-import { rowOf } from '../../src/notify/news.js';
+import { rowOf } from '../../src/publish/notices/news.js';
 import { byUrgency } from '../../src/report/review.js';
 import { totalsOf } from '../../src/report/totals.js';
 

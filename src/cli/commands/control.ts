@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { Stopped } from '../../operations/stop.js';
+import type { Stopped } from '../../commands/stop.js';
 import { stopSignal } from '../../process/stop-signal.js';
 import { count } from '../../report/wording.js';
 import { addCommand, concurrencyOption, printResult, projectOptions } from '../command.js';
@@ -26,14 +26,14 @@ export function addControlCommands(program: Command): void {
     .addOption(concurrencyOption())
     .option('--no-start', 'start no background worker')
     .action(async (tasks: string[], flags, command: Command) => {
-      const { retry } = await import('../../operations/retry.js');
+      const { retry } = await import('../../commands/retry.js');
       await printRun(command, await retry({ ...projectOptions(command), ...flags, tasks }));
     });
 
   addCommand(program, 'cancel [tasks...]', 'end tasks, and keep their work', 'swarm cancel fix-login')
     .option('--all', 'every unsettled task')
     .action(async (tasks: string[], flags, command: Command) => {
-      const { cancel } = await import('../../operations/cancel.js');
+      const { cancel } = await import('../../commands/cancel.js');
       await printRun(command, await cancel({ ...projectOptions(command), ...flags, tasks }));
     });
 
@@ -49,7 +49,7 @@ export function addControlCommands(program: Command): void {
       (run: string, all: string[] = []) => [...all, run],
     )
     .action(async (task: string, flags, command: Command) => {
-      const { verify } = await import('../../operations/review.js');
+      const { verify } = await import('../../commands/verify.js');
       const view = await verify({ ...projectOptions(command), task, checks: flags.check, signal: stopSignal() });
       await printRun(command, view);
       exitByOutcome(view);
@@ -63,13 +63,13 @@ export function addControlCommands(program: Command): void {
   )
     .requiredOption('-m, --why <text>', 'the reason, which is kept with the task')
     .action(async (task: string, { why }, command: Command) => {
-      const { accept } = await import('../../operations/review.js');
+      const { accept } = await import('../../commands/verify.js');
       await printRun(command, await accept({ ...projectOptions(command), task, why }));
     });
 
   addCommand(program, 'pause', 'start no further attempt, on any worker', 'swarm pause').action(
     async (_flags, command: Command) => {
-      const { pause } = await import('../../operations/pause.js');
+      const { pause } = await import('../../commands/pause.js');
       await printResult(command, await pause(projectOptions(command)), ({ running }) => [
         `Paused.${running > 0 ? ` ${count(running, 'running attempt')} will finish.` : ''} Go on with: swarm resume`,
       ]);
@@ -79,7 +79,7 @@ export function addControlCommands(program: Command): void {
   addCommand(program, 'resume', 'end a pause, and any hold for a limit, a quota or a login', 'swarm resume')
     .option('--no-start', 'start no background worker')
     .action(async (flags, command: Command) => {
-      const { resume } = await import('../../operations/pause.js');
+      const { resume } = await import('../../commands/pause.js');
       await printResult(command, await resume({ ...projectOptions(command), ...flags }), ({ lifted }) => [
         lifted.length > 0 ? `Resumed: ${lifted.join(', ')}` : 'Nothing was paused or held.',
       ]);
@@ -94,7 +94,7 @@ export function addControlCommands(program: Command): void {
     .option('--force', 'also remove work that has not landed')
     .option('--dry-run', 'only say what would be removed')
     .action(async (tasks: string[], flags, command: Command) => {
-      const { clean } = await import('../../operations/clean.js');
+      const { clean } = await import('../../commands/clean.js');
       await printResult(command, await clean({ ...projectOptions(command), ...flags, tasks }), ({ removed, kept }) => [
         ...removed.map(({ id, what }) => `${flags.dryRun ? 'Would remove' : 'Removed'} ${id}: ${what}`),
         ...kept.map(({ id, why }) => `Kept ${id}: ${why}`),
@@ -104,7 +104,7 @@ export function addControlCommands(program: Command): void {
 
   addCommand(program, 'stop', 'end the background worker and the embedded Redis', 'swarm stop').action(
     async (_flags, command: Command) => {
-      const { stop } = await import('../../operations/stop.js');
+      const { stop } = await import('../../commands/stop.js');
       await printResult(command, await stop(projectOptions(command)), ({ workers, redis, unsettled }) => [
         ...(workers > 0 ? ['Stopped the background worker.'] : []),
         redisLines[redis],

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import type { Result, Status } from '../../operations/doctor/result.js';
 import { stopSignal } from '../../process/stop-signal.js';
 import { oneLine, output } from '../../report/markdown.js';
+import type { Result, Status } from '../../setup/doctor/result.js';
 import { addCommand, printResult, projectOptions } from '../command.js';
 import { say, stdoutColors } from '../terminal.js';
 
@@ -24,7 +24,7 @@ export function addDoctorCommand(program: Command): void {
     .option('--rehearse', "also run set-up and the checks on the base, in cron's environment; it spends no tokens")
     .option('--here', "rehearse in this shell's environment instead")
     .action(async (files: string[], flags, command: Command) => {
-      const { doctor } = await import('../../operations/doctor/doctor.js');
+      const { doctor } = await import('../../setup/doctor/doctor.js');
       const rehearse = Boolean(flags.rehearse || flags.here);
       if (rehearse) say('Rehearsing. This takes as long as set-up and the checks.');
       const signal = stopSignal();

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
+import type { Dropped } from '../../commands/drop.js';
 import type { Held, Landing } from '../../land/landing.js';
-import type { Dropped } from '../../operations/drop.js';
 import { stopSignal } from '../../process/stop-signal.js';
 import { oneLine } from '../../report/markdown.js';
 import { count } from '../../report/wording.js';
@@ -23,7 +23,7 @@ export function addLandCommands(program: Command): void {
     .option('--no-start', 'start no background worker for --fix')
     .option('--pr', 'push the branch, and open a pull request with gh')
     .action(async (tasks: string[], flags, command: Command) => {
-      const { land } = await import('../../operations/land.js');
+      const { land } = await import('../../commands/land.js');
       const landing = await land({ ...projectOptions(command), ...flags, tasks, signal: stopSignal() });
       await printResult(command, landing, landingLines);
       if (landing.held.length > 0) process.exitCode ??= 1;
@@ -31,7 +31,7 @@ export function addLandCommands(program: Command): void {
 
   addCommand(program, 'drop <tasks...>', 'discard a task’s branch, snapshots and logs', 'swarm drop fix-login').action(
     async (tasks: string[], _flags, command: Command) => {
-      const { drop } = await import('../../operations/drop.js');
+      const { drop } = await import('../../commands/drop.js');
       await printResult(command, await drop({ ...projectOptions(command), tasks }), droppedLines);
     },
   );

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { LogLine } from '../../operations/logs.js';
+import type { LogLine } from '../../commands/logs.js';
 import { stopSignal } from '../../process/stop-signal.js';
 import { plain } from '../../report/markdown.js';
 import { describeHold } from '../../task/hold.js';
@@ -13,7 +13,7 @@ export function addLookCommands(program: Command): void {
 
   addCommand(program, 'status [tasks...]', 'show how tasks stand', 'swarm status fix-login').action(
     async (tasks: string[], _flags, command: Command) => {
-      const { status } = await import('../../operations/status.js');
+      const { status } = await import('../../commands/status.js');
       await printResult(command, await status({ ...projectOptions(command), tasks }), async (view) => {
         const { detailLines, runLines, waitLine } = await import('../task-lines.js');
         const waiting = view.tasks.some(({ state }) => state === 'queued' || state === 'running');
@@ -43,7 +43,7 @@ export function addLookCommands(program: Command): void {
     'swarm wait --json',
   ).action(async (tasks: string[], _flags, command: Command) => {
     const [{ wait }, { showProgress }] = await Promise.all([
-      import('../../operations/wait.js'),
+      import('../../commands/wait.js'),
       import('../progress.js'),
     ]);
     const progress = await showProgress();
@@ -64,7 +64,7 @@ export function addLookCommands(program: Command): void {
     .option('--attempt <n>', 'only this attempt', wholeNumber)
     .option('--raw', "the prompt, and the agent's output as it was printed")
     .action(async (tasks: string[], flags, command: Command) => {
-      const { logs } = await import('../../operations/logs.js');
+      const { logs } = await import('../../commands/logs.js');
       const readerGone = new AbortController();
       process.stdout.on('error', () => readerGone.abort());
       const signal = AbortSignal.any([stopSignal(), readerGone.signal]);
@@ -84,7 +84,7 @@ export function addLookCommands(program: Command): void {
     .option('--stat', 'only the files and line counts')
     .option('--raw', 'the exact bytes, secrets included, for git apply')
     .action(async (tasks: string[], flags, command: Command) => {
-      const { diff } = await import('../../operations/diff.js');
+      const { diff } = await import('../../commands/diff.js');
       const result = await diff({ ...projectOptions(command), ...flags, tasks });
       await printResult(command, result, ({ diffs }) => {
         for (const { id, commit, text, base64 } of diffs) {

@@ -19,7 +19,7 @@ export function addNewCommand(program: Command): void {
         command.error('error: name the template first, right after "new"');
       if (template === undefined) return list(command);
       const [{ newTasks }, { shortPath }] = await Promise.all([
-        import('../../operations/new/new-tasks.js'),
+        import('../../setup/new/new-tasks.js'),
         import('../task-lines.js'),
       ]);
       const written = await newTasks({ ...projectOptions(command), ...flags, template });
@@ -29,7 +29,7 @@ export function addNewCommand(program: Command): void {
 
 async function list(command: Command): Promise<void> {
   const [{ listTemplates }, { table }] = await Promise.all([
-    import('../../operations/new/templates.js'),
+    import('../../setup/new/templates.js'),
     import('../task-lines.js'),
   ]);
   await printResult(command, await listTemplates(projectOptions(command)), ({ templates }) => {

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
+import type { ReportView } from '../../commands/report.js';
 import { messageOf, SwarmError } from '../../error/swarm-error.js';
-import type { ReportView } from '../../operations/report.js';
 import { addCommand, type GlobalFlags, printResult, projectOptions } from '../command.js';
 import { print, say } from '../terminal.js';
 
@@ -23,7 +23,7 @@ export function addReportCommand(program: Command): void {
           hint: 'Name tasks before --html',
         });
       }
-      const { report } = await import('../../operations/report.js');
+      const { report } = await import('../../commands/report.js');
       const view = await report({ ...projectOptions(command), tasks, since, all });
       if (html) await writePage(view, html === true ? undefined : resolve(folder, html));
       await printResult(command, view, async () => {
@@ -36,7 +36,7 @@ export function addReportCommand(program: Command): void {
 async function writePage(view: ReportView, file?: string): Promise<void> {
   const page = (await import('../../report/review-html.js')).renderHtml(view);
   if (file === undefined) return print(page);
-  const { writeWhole } = await import('../../operations/task-files.js');
+  const { writeWhole } = await import('../../publish/status-files.js');
   await writeWhole(file, page).catch((error) => {
     throw new SwarmError('input', { file, message: `Cannot write here (${messageOf(error)})` });
   });

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
-import type { Scheduled } from '../../operations/schedule/schedule.js';
 import { plain } from '../../report/markdown.js';
+import type { Scheduled } from '../../setup/schedule/schedule.js';
 import { addCommand, concurrencyOption, printResult, projectOptions } from '../command.js';
 import { say } from '../terminal.js';
 
@@ -29,7 +29,7 @@ export function addScheduleCommand(program: Command): void {
         command.error('error: give either a schedule and files, or --list or --remove');
       if (flags.list) return list(command);
       if (managing) return remove(command, flags.remove === true ? undefined : flags.remove);
-      const { schedule } = await import('../../operations/schedule/schedule.js');
+      const { schedule } = await import('../../setup/schedule/schedule.js');
       const scheduled = await schedule({ ...projectOptions(command), ...flags, when, files });
       await printResult(command, scheduled, ({ line }) => [line]);
       for (const remark of remarks(scheduled)) say(plain(remark));
@@ -37,14 +37,14 @@ export function addScheduleCommand(program: Command): void {
 }
 
 async function list(command: Command): Promise<void> {
-  const { listSchedules } = await import('../../operations/schedule/installed.js');
+  const { listSchedules } = await import('../../setup/schedule/installed.js');
   const installed = await listSchedules();
   await printResult(command, installed, ({ schedules }) => schedules.map(({ line }) => plain(line)));
   if (installed.schedules.length === 0) say('Your crontab has no line of swarm’s.');
 }
 
 async function remove(command: Command, id: string | undefined): Promise<void> {
-  const { removeSchedules } = await import('../../operations/schedule/installed.js');
+  const { removeSchedules } = await import('../../setup/schedule/installed.js');
   const result = await removeSchedules({ ...projectOptions(command), id: id?.replace(/^swarm:/, '') });
   await printResult(command, result, ({ removed }) =>
     removed.length > 0 ? removed.map((entry) => `Removed ${entry.id}`) : ['Nothing to remove.'],

@@ -15,8 +15,8 @@ export function addSetupCommands(program: Command): void {
     .option('--force', 'replace an existing one')
     .action(async (flags, command: Command) => {
       const [{ init }, { writeSchema }] = await Promise.all([
-        import('../../operations/init.js'),
-        import('../../operations/schema.js'),
+        import('../../setup/init.js'),
+        import('../../setup/schema.js'),
       ]);
       const result = await init({ ...projectOptions(command), ...flags });
       await writeSchema(projectOptions(command));
@@ -39,7 +39,7 @@ export function addSetupCommands(program: Command): void {
     .option('--write', 'write it to .swarm/schema.json, which a swarm.yaml from init points to')
     .action(async (flags, command: Command) => {
       if (!flags.write) return printJson((await import('../../config/json-schema.js')).configSchema());
-      const { writeSchema } = await import('../../operations/schema.js');
+      const { writeSchema } = await import('../../setup/schema.js');
       await printResult(command, await writeSchema(projectOptions(command)), ({ file }) => [`Wrote ${plain(file)}`]);
     });
 }

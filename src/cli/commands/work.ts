@@ -24,7 +24,7 @@ export function addWorkCommands(program: Command): void {
     .option('--budget <amount>', 'for the whole run, as in 20usd or 5M (tokens)')
     .action(async (files: string[], flags, command: Command) => {
       const [{ run }, { showProgress }] = await Promise.all([
-        import('../../operations/run.js'),
+        import('../../commands/run.js'),
         import('../progress.js'),
       ]);
       const progress = await showProgress();
@@ -45,7 +45,7 @@ export function addWorkCommands(program: Command): void {
     .option('--no-start', 'start no background worker')
     .option('--dry-run', 'only say what would be queued or skipped, and why')
     .action(async (files: string[], flags, command: Command) => {
-      const { planSubmit, submit } = await import('../../operations/submit.js');
+      const { planSubmit, submit } = await import('../../commands/submit.js');
       const options = { ...projectOptions(command), ...flags, files };
       if (!flags.dryRun) return printRun(command, await submit(options).catch(tellIfUnattended(command)));
       await printResult(command, await planSubmit(options), ({ tasks, skipped, reasons, checks }) => [
@@ -63,7 +63,7 @@ export function addWorkCommands(program: Command): void {
     .option('--drain', 'exit once every task has settled')
     .action(async (flags, command: Command) => {
       const [{ worker }, { showProgress }] = await Promise.all([
-        import('../../operations/worker.js'),
+        import('../../commands/worker.js'),
         import('../progress.js'),
       ]);
       const progress = await showProgress();
@@ -78,7 +78,7 @@ export function addWorkCommands(program: Command): void {
     'one judged attempt in the current worktree, without Redis',
     'swarm exec task.md out/handoff.md out/status.md',
   ).action(async (task: string, handoff: string, status: string, _flags, command: Command) => {
-    const [{ exec }, lines] = await Promise.all([import('../../operations/exec.js'), import('../task-lines.js')]);
+    const [{ exec }, lines] = await Promise.all([import('../../commands/exec.js'), import('../task-lines.js')]);
     const view = await exec({ ...projectOptions(command), task, handoff, status, signal: stopSignal() });
     for (const { cause } of view.tasks) if (cause) say(`✗ ${oneLine(cause, 1000)}`);
     await printResult(command, view, ({ tasks }) =>

@@ -1,4 +1,4 @@
-import { quoteWord } from '../../config/shell-script.js';
+import { quoteWord } from '../../shell/script.js';
 import type { Filler, Place, Word } from './tree.js';
 
 export function bashScript(places: Place[]): string {

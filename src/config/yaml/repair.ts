@@ -1,4 +1,4 @@
-import { withoutQuoted } from '../shell-script.js';
+import { withoutQuoted } from '../../shell/script.js';
 import { quoteGlobLists } from './glob-list.js';
 
 const LINE = /^(?<lead> *(?:- +)?)(?:(?<key>[A-Za-z_][\w-]*):(?: +|$))?(?<value>.*)$/s;

@@ -1,7 +1,7 @@
 import { keepPreviousData, useQuery } from '@tanstack/preact-query';
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import type { ReportTask } from '../../operations/report.js';
+import type { ReportTask } from '../../commands/report.js';
 import { describeWaiting } from '../../report/waiting-branch.js';
 import type { Night } from '../views.js';
 import { useAddress } from './address.js';

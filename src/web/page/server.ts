@@ -1,6 +1,6 @@
 import { QueryClient } from '@tanstack/preact-query';
 import { EventSource } from 'eventsource';
-import type { Action } from '../../operations/inspect.js';
+import type { Action } from '../../commands/inspect.js';
 import { revealBidi } from '../../report/bidi.js';
 import type { AnswerOf, BodyOf } from '../actions.js';
 import type { Refusal } from '../errors.js';

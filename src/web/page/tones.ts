@@ -1,5 +1,5 @@
-import type { ReportTask } from '../../operations/report.js';
-import type { AttemptView } from '../../operations/views.js';
+import type { ReportTask } from '../../commands/report.js';
+import type { AttemptView } from '../../publish/views.js';
 import type { Standing } from '../../report/assessment.js';
 
 /** A class that sets a colour. A colour always comes with a word. */

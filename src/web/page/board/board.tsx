@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useMemo, useRef, useState } from 'preact/hooks';
-import type { ReportTask } from '../../../operations/report.js';
+import type { ReportTask } from '../../../commands/report.js';
 import type { Night } from '../../views.js';
 import { useKeys } from '../keys.js';
 import { useNow } from '../live.js';

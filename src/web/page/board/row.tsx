@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
-import type { ReportTask } from '../../../operations/report.js';
+import type { ReportTask } from '../../../commands/report.js';
 import { describeDuration } from '../../../report/wording.js';
 import { go } from '../address.js';
 import { Badge, Lines } from '../parts.js';

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
-import type { ReportTask } from '../../../operations/report.js';
+import type { ReportTask } from '../../../commands/report.js';
 import { go } from '../address.js';
 
 const blockLength = 40;

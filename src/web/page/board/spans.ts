@@ -1,4 +1,4 @@
-import type { AttemptView, TaskView } from '../../../operations/views.js';
+import type { AttemptView, TaskView } from '../../../publish/views.js';
 import { describeWait } from '../../../report/wording.js';
 
 export interface Period {

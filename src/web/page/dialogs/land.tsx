@@ -1,7 +1,7 @@
 import { useMutation } from '@tanstack/preact-query';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { ReportTask } from '../../../operations/report.js';
+import type { ReportTask } from '../../../commands/report.js';
 import { count } from '../../../report/wording.js';
 import { Badge } from '../parts.js';
 import { act } from '../server.js';

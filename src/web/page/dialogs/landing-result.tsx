@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { ReportTask } from '../../../operations/report.js';
+import type { ReportTask } from '../../../commands/report.js';
 import { count } from '../../../report/wording.js';
 import type { AnswerOf } from '../../actions.js';
 import { Command } from '../parts.js';

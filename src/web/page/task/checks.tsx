@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { AttemptInspection } from '../../../operations/inspect.js';
+import type { AttemptInspection } from '../../../commands/inspect.js';
 import { describeDuration } from '../../../report/wording.js';
 import type { CheckResult, Standing } from '../../../task/check-result.js';
 import { Badge } from '../parts.js';

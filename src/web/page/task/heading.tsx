@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Action, TaskInspection } from '../../../operations/inspect.js';
+import type { Action, TaskInspection } from '../../../commands/inspect.js';
 import { describeSpend } from '../../../report/spend.js';
 import { describeDuration, proofMeaning } from '../../../report/wording.js';
 import { ActionDialog, type TaskAction } from '../dialogs/action.js';

@@ -1,0 +1,107 @@
+import { writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { SwarmError } from '../../error/swarm-error.js';
+import { requireSandbox } from '../../sandbox/sandbox.js';
+import type { Agent } from '../agent.js';
+import { askCli, type Cli, findProgram, requireCli } from '../cli.js';
+import { cliHealth } from '../health.js';
+import { field, parseJson } from '../transcript/rules.js';
+import { claudeWorking } from '../working.js';
+import { claudeConfigDir, findClaudeSession, readClaudeSession } from './session.js';
+import { claudeInstructions, claudeServers, claudeSettings, claudeVariables } from './settings.js';
+import { requireOwnShellPrefix, writeCommandWrapper, writeServerWrapper } from './shell.js';
+import { claudeStreamReader } from './stream.js';
+
+const options = [
+  ...['--print', '--output-format', 'stream-json', '--verbose'],
+  // No settings file is read, since an earlier attempt may have written it, and the file tools stay in the worktree.
+  ...['--restricted', '--strict-mcp-config', '--disable-slash-commands'],
+  ...['--permission-mode', 'acceptEdits', '--permission-prompts', 'none'],
+  ...['--tools', 'Bash,Read,Edit,Write,Glob,Grep', '--allowedTools', 'Bash'],
+];
+
+const cli: Cli = {
+  name: 'claude',
+  install: 'npm install -g @anthropic-ai/claude-code',
+  help: ['--help'],
+  flags: [...options.filter((word) => word.startsWith('--')), '--add-dir', '--settings', '--model'],
+};
+
+const logIn = 'Run claude auth login, or set ANTHROPIC_API_KEY';
+
+export const claude: Agent = {
+  async require(_checkout, sandbox = true) {
+    await requireCli(cli);
+    await findBash();
+    if (sandbox) await Promise.all([requireSandbox(), requireOwnShellPrefix()]);
+  },
+
+  health: (sandbox = true) => cliHealth(cli, { login, sandbox: sandbox ? requireSandbox : undefined }),
+
+  async invocation(request) {
+    const { worktree, promptFile, model, env, mcp = [] } = request;
+    const folder = dirname(promptFile);
+    const bash = await findBash();
+    const shell = {
+      CLAUDE_CODE_SHELL: bash,
+      // Its commands tell it their last folder through a file there.
+      ...(request.sandbox && { CLAUDE_CODE_TMPDIR: request.sandbox.shared }),
+      CLAUDE_CODE_SHELL_PREFIX: await writeCommandWrapper(folder, bash, request),
+    };
+    // Files, because the user's settings can hold a key, and arguments are public.
+    const [settings, instructions] = [join(folder, 'claude-settings.json'), join(folder, 'claude-instructions.md')];
+    await writeFile(settings, JSON.stringify(await claudeSettings(request, shell)), { mode: 0o600 });
+    await writeFile(instructions, await claudeInstructions(), { mode: 0o600 });
+    const [servers, serverFile] = [await claudeServers(request), join(folder, 'claude-mcp.json')];
+    await writeFile(serverFile, servers, { mode: 0o600 });
+    if (mcp.length > 0) await writeServerWrapper(shell.CLAUDE_CODE_SHELL_PREFIX);
+    return {
+      command: [
+        ...[await findProgram(cli), ...options],
+        ...(mcp.length === 0
+          ? []
+          : ['--mcp-config', serverFile, '--allowedTools', ...mcp.map((name) => `mcp__${name}`)]),
+        // Restricted mode reads CLAUDE.md only from a folder that is added by name.
+        ...['--add-dir', worktree, '--settings', settings, '--append-system-prompt-file', instructions],
+        ...(model === undefined ? [] : ['--model', model]),
+      ],
+      env: { ...env, ...(await claudeVariables(servers)), ...shell },
+    };
+  },
+
+  reader: claudeStreamReader,
+  working: claudeWorking,
+
+  async transcript(session) {
+    const file = await findClaudeSession(claudeConfigDir(), session);
+    return file === undefined ? undefined : readClaudeSession(file);
+  },
+
+  diagnose({ failure = '', started, stderr }) {
+    if (!started && /unknown option|option .* is invalid/i.test(stderr)) {
+      return `Claude Code refused its arguments. Update it: ${cli.install}`;
+    }
+    if (!started && /settings|configuration (error|file)/i.test(stderr)) {
+      return `Claude Code cannot load its settings. Correct ${join(claudeConfigDir(), 'settings.json')}`;
+    }
+    if (/Not logged in|Invalid API key|run \/login|API Error: 401\b/.test(failure)) {
+      return `Claude Code is not logged in. ${logIn}`;
+    }
+    if (/issue with the selected model|model\b.{0,100}(not exist|not found|not available)/i.test(failure)) {
+      return 'Correct `model` in the task, swarm.yaml or Claude Code’s settings.json';
+    }
+    if (/API Error: 403\b/.test(failure)) return 'The provider refuses this account. Check its access to the model';
+    return undefined;
+  },
+};
+
+function findBash(): Promise<string> {
+  return findProgram({ name: 'bash', install: 'sudo apt install bash' });
+}
+
+async function login(): Promise<string> {
+  const { output } = await askCli(cli, ['auth', 'status'], await claudeVariables());
+  const status = parseJson(output);
+  if (field(status, 'loggedIn') === true) return `logged in (${field(status, 'authMethod')})`;
+  throw new SwarmError('missing', { message: 'not logged in', hint: logIn });
+}

@@ -1,0 +1,121 @@
+import { readFile } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { join, sep } from 'node:path';
+import picomatch from 'picomatch';
+import { z } from 'zod';
+import { networkVariables, pickVariables } from '../../process/environment.js';
+import type { AgentRequest } from '../agent.js';
+import { chooseServers } from '../mcp.js';
+import { field, parseJson } from '../transcript/rules.js';
+import { claudeConfigDir } from './session.js';
+import { serverMark } from './shell.js';
+
+/** The provider, the model and the login. Without `cleanupPeriodDays`, a run would delete the user's older sessions. */
+const isPassedOn = picomatch([
+  '{apiKeyHelper,proxyAuthHelper,awsAuthRefresh,awsCredentialExport,gcpAuthRefresh,forceLogin*}',
+  '{model,fallbackModel,modelOverrides,availableModels,effortLevel,alwaysThinkingEnabled}',
+  'cleanupPeriodDays',
+]);
+
+const userSettings = z.looseObject({
+  env: z.record(z.string(), z.unknown()).catch({}),
+  permissions: z.object({ deny: z.array(z.string()) }).catch({ deny: [] }),
+});
+
+/** Not all of `CLAUDE_*`: a swarm that was started from a Claude Code session would pass on that session's own. */
+const providerVariables = [
+  '{ANTHROPIC_*,API_TIMEOUT_MS,MAX_THINKING_TOKENS,BASH_*_TIMEOUT_MS,DISABLE_*}',
+  'CLAUDE_CODE_{OAUTH_*,USE_*,SKIP_*_AUTH,CLIENT_*,CERT_STORE,API_KEY_*,MAX_*,EFFORT_LEVEL,DISABLE_*}',
+  '{AWS_*,AZURE_*,GOOGLE_*,GCLOUD_*,CLOUDSDK_*,CLOUD_ML_REGION,VERTEX_*}',
+  '{NODE_EXTRA_CA_CERTS,SSL_CERT_*,DO_NOT_TRACK}',
+];
+
+const defaults = {
+  // About 15 seconds. The usual ten retries take three minutes, even for a wrong key.
+  CLAUDE_CODE_MAX_RETRIES: '5',
+  // The usual two minutes would cut a test suite short. The task's `timeout` still applies.
+  BASH_DEFAULT_TIMEOUT_MS: '600000',
+  BASH_MAX_TIMEOUT_MS: '7200000',
+};
+
+const fixed = {
+  // A background command would keep the CLI alive after its answer.
+  CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1',
+  // That memory is shared with the user's own sessions.
+  CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1',
+  CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD: '1',
+  CLAUDE_CODE_RETRY_WATCHDOG: '0',
+  CLAUDE_CODE_SUBPROCESS_ENV_SCRUB: '0',
+};
+
+/** Of the user's own settings: the login, the provider, the model, and what they deny. */
+export async function claudeSettings(request: AgentRequest, shellVariables: Record<string, string>): Promise<object> {
+  const { passedOn, env, deny } = await readSettings();
+  return {
+    ...passedOn,
+    env: { ...env, ...fixed, ...shellVariables },
+    permissions: { deny: [...deny, ...deniedInWorktree(request)] },
+    sandbox: { enabled: false },
+    disableAllHooks: true,
+  };
+}
+
+/** The JSON for `--mcp-config`. A project's `.mcp.json` is no source, since an earlier attempt may have written it. */
+export async function claudeServers({ mcp = [], checkout }: AgentRequest): Promise<string> {
+  const file = join(process.env.CLAUDE_CONFIG_DIR ? claudeConfigDir() : homedir(), '.claude.json');
+  const user = mcp.length > 0 && parseJson(await readText(file));
+  const scopes = [user, field(field(user, 'projects'), checkout)].map((scope) => field(scope, 'mcpServers'));
+  const servers = chooseServers(Object.assign({}, ...scopes), mcp, file).map(([name, server]) => [
+    name,
+    'command' in server ? { ...server, env: { ...Object(field(server, 'env')), [serverMark]: '1' } } : server,
+  ]);
+  return JSON.stringify({ mcpServers: Object.fromEntries(servers) });
+}
+
+/** For Claude Code itself, not for its commands: its login, and any variable that a helper or a server names. */
+export async function claudeVariables(servers = ''): Promise<Record<string, string>> {
+  const named = variablesIn(JSON.stringify((await readSettings()).passedOn) + servers);
+  return {
+    ...defaults,
+    ...pickVariables([...providerVariables, ...networkVariables, ...named]),
+    // Claude Code runs in the worktree, where a relative path would mean another folder.
+    ...(process.env.CLAUDE_CONFIG_DIR && { CLAUDE_CONFIG_DIR: claudeConfigDir() }),
+    ...fixed,
+  };
+}
+
+/** Restricted mode loads the project's top CLAUDE.md and its rules, but not the user's, nor those further down. */
+export async function claudeInstructions(): Promise<string> {
+  const notes = [
+    'Before you change a file, read any CLAUDE.md or AGENTS.md in its folder or above it that you have not been shown.',
+    'The file tools work only inside the working directory, and do not write tool settings such as .npmrc or .vscode.',
+    'You may use Bash to read other files, and to change such settings when the task calls for it.',
+    'A process ends with the command that started it, so start a server and use it in one command.',
+  ];
+  return `${notes.join('\n')}\n\n${await readText(join(claudeConfigDir(), 'CLAUDE.md'))}`;
+}
+
+/** The file tools run outside the sandbox and cannot leave the worktree, so only the paths inside it need rules. */
+function deniedInWorktree({ worktree, sandbox }: AgentRequest): string[] {
+  const tools = { write: [], read: ['Edit'], deny: ['Edit', 'Read'] };
+  return (sandbox?.paths ?? [])
+    .filter(([path]) => path.startsWith(worktree + sep))
+    .flatMap(([path, access]) => tools[access].map((tool) => `${tool}(/${path.replace(/[\\*?[\]]/g, '\\$&')})`));
+}
+
+async function readSettings(): Promise<{ passedOn: object; env: object; deny: string[] }> {
+  const user = userSettings.safeParse(parseJson(await readText(join(claudeConfigDir(), 'settings.json')))).data;
+  const pick = (from: object | undefined, isWanted: (name: string) => boolean): object =>
+    Object.fromEntries(Object.entries(from ?? {}).filter(([name]) => isWanted(name)));
+  const passedOn = pick(user, isPassedOn);
+  const isWanted = picomatch([...providerVariables, ...networkVariables, ...variablesIn(JSON.stringify(passedOn))]);
+  return { passedOn, env: pick(user?.env, isWanted), deny: user?.permissions.deny ?? [] };
+}
+
+function variablesIn(text: string): string[] {
+  return text.match(/(?<=\$\{?)[A-Za-z_]\w*/g) ?? [];
+}
+
+async function readText(file: string): Promise<string> {
+  return new TextDecoder().decode(await readFile(file).catch(() => undefined));
+}

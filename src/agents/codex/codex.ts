@@ -1,0 +1,117 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { SwarmError } from '../../error/swarm-error.js';
+import { findBubblewrap } from '../../sandbox/bubblewrap.js';
+import { requireSandbox } from '../../sandbox/sandbox.js';
+import type { Agent, AgentFailure } from '../agent.js';
+import { askCli, type Cli, findProgram, lastLine, requireCli } from '../cli.js';
+import { cliHealth } from '../health.js';
+import { codexWorking } from '../working.js';
+import { findCodexRollout, readCodexRollout } from './rollout.js';
+import { confineCommands, sandboxArguments } from './sandbox.js';
+import { codexHome, codexProvider, codexSettings, codexVariables } from './settings.js';
+import { codexStreamEvents } from './stream.js';
+
+const withoutUserSettings = ['--ignore-user-config', '--ignore-rules'];
+
+const cli: Cli = {
+  name: 'codex',
+  install: 'npm install -g @openai/codex',
+  help: ['exec', '--help'],
+  flags: ['--json', '--color', '-C', '-o', '-m', '-c', '--enable', '--disable', ...withoutUserSettings],
+};
+
+const logIn = 'Run codex login, or set your provider’s API key';
+const setVariable = 'Codex’s provider needs its key, where the worker starts or in swarm’s env file';
+
+export const codex: Agent = {
+  async require(_checkout, sandbox = true) {
+    await Promise.all([requireCli(cli), codexVariables()]);
+    // With a broken sandbox Codex does nothing, and still exits 0. It uses this same bubblewrap.
+    if (sandbox && findBubblewrap() !== undefined) await requireSandbox();
+  },
+
+  health: (sandbox = true) => cliHealth(cli, { login, sandbox: sandbox ? startSandbox : undefined }),
+
+  async invocation(request) {
+    const { worktree, answerFile, model, env } = request;
+    const own = await codexSettings(request);
+    const settings = [
+      ...own.settings,
+      'approval_policy="never"',
+      'agents.enabled=false',
+      ...distrust(worktree),
+      // A login shell would replace PATH.
+      'allow_login_shell=false',
+    ];
+    const { args, PATH } = await confineCommands(request);
+    return {
+      command: [
+        ...[await findProgram(cli), 'exec', '--json', '--color', 'never', '-C', worktree, '-o', answerFile],
+        ...withoutUserSettings,
+        ...(model === undefined ? [] : ['-m', model]),
+        ...settings.flatMap((setting) => ['-c', setting]),
+        ...args,
+        ...['--disable', 'unbounded_connection_retries', '--disable', 'shell_snapshot', '-'],
+      ],
+      env: { ...own.env, ...env, PATH },
+    };
+  },
+
+  reader: () => codexStreamEvents,
+  working: codexWorking,
+
+  async transcript(session) {
+    const file = await findCodexRollout(codexHome(), session);
+    return file === undefined ? undefined : readCodexRollout(file);
+  },
+
+  diagnose({ exitCode, failure = '', started, stderr }: AgentFailure) {
+    if (!started && (exitCode === 2 || /unknown feature flag/i.test(stderr))) {
+      return `Codex refused its arguments. Update it: ${cli.install}`;
+    }
+    if (!started && /config\.toml|error loading config|CODEX_HOME|model provider/i.test(stderr)) {
+      return `Codex cannot load its settings. Correct ${join(codexHome(), 'config.toml')}`;
+    }
+    if (!started && stderr.includes('bwrap:')) return 'Codex’s sandbox cannot start. See why: swarm doctor';
+    if (/status:? 401\b|refresh token|log (out and sign )?in again/i.test(failure)) {
+      return `Codex is not logged in. ${logIn}`;
+    }
+    if (/^Missing environment variable/.test(failure)) return setVariable;
+    if (/model_not_found|model\b.{0,100}(does not exist|not found|not supported)/i.test(failure)) {
+      return 'Correct `model` in the task, swarm.yaml or Codex’s config.toml';
+    }
+    return undefined;
+  },
+};
+
+/** A worktree inherits the checkout's trust, so Codex would start the servers that an attempt put in `.codex/`. */
+function distrust(worktree: string): string[] {
+  if (!existsSync(join(worktree, '.codex'))) return [];
+  return [
+    `projects={${JSON.stringify(worktree)}={trust_level="untrusted"}}`,
+    // It does not load that file in an untrusted project.
+    'developer_instructions="First read AGENTS.md, if the project has one."',
+  ];
+}
+
+async function startSandbox(): Promise<void> {
+  await requireSandbox();
+  const args = ['sandbox', ...sandboxArguments({ paths: [], network: false }), '--', 'true'];
+  const reply = await askCli(cli, args, await codexVariables());
+  if (reply.ok) return;
+  throw new SwarmError('missing', {
+    message: `Codex’s sandbox cannot start (${lastLine(reply)})`,
+    hint: `Update Codex (${cli.install}), or set \`sandbox: false\` in swarm.yaml to run without one`,
+  });
+}
+
+/** `codex login status` knows neither of CODEX_API_KEY nor of another provider's key. */
+async function login(): Promise<string> {
+  const { name, key, usesLogin } = await codexProvider();
+  if (process.env[key ?? 'CODEX_API_KEY']) return `${key ?? 'CODEX_API_KEY'} is set`;
+  if (key) throw new SwarmError('missing', { message: `${key} is not set`, hint: setVariable });
+  if (!usesLogin) return `left to the provider ${name}`;
+  if ((await askCli(cli, ['login', 'status'], await codexVariables())).ok) return 'logged in';
+  throw new SwarmError('missing', { message: 'not logged in', hint: logIn });
+}

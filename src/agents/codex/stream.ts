@@ -1,0 +1,53 @@
+import { z } from 'zod';
+import { unwrapCommand } from '../../shell/words.js';
+import type { AgentEvent } from '../event.js';
+import { failureEvents } from '../transcript/limit.js';
+import { byType, contentText, inside, maybe, parseJson, rule } from '../transcript/rules.js';
+import { codexCause, codexUsage } from './transcript/outcome.js';
+
+/** The events in one line of `codex exec --json`. */
+export function codexStreamEvents(line: string): AgentEvent[] {
+  return streamLine(parseJson(line), undefined) ?? [];
+}
+
+const withMessage = z.object({ message: z.string() });
+const error = rule(withMessage, ({ message }) => [{ kind: 'error', message }]);
+
+const todoList = rule(
+  z.object({ items: z.array(z.object({ text: z.string(), completed: z.boolean() })) }),
+  ({ items }) => [{ kind: 'todos', open: items.filter(({ completed }) => !completed).map(({ text }) => text) }],
+);
+
+const completedItem = byType({
+  agent_message: rule(z.object({ text: z.string() }), ({ text }) => [{ kind: 'message', text }]),
+  command_execution: rule(
+    z.object({ command: z.string(), exit_code: maybe(z.number()), aggregated_output: contentText }),
+    ({ command, exit_code = null, aggregated_output }) => [
+      { kind: 'command', command: unwrapCommand(command), exitCode: exit_code, output: aggregated_output },
+    ],
+  ),
+  file_change: rule(
+    z.object({ changes: z.array(z.object({ path: z.string() })), status: z.literal('completed') }),
+    ({ changes }) => [{ kind: 'edit', paths: changes.map(({ path }) => path) }],
+  ),
+  todo_list: todoList,
+  error,
+});
+
+const openItem = inside('item', byType({ todo_list: todoList }));
+
+const streamLine = byType({
+  'thread.started': rule(z.object({ thread_id: z.string() }), ({ thread_id }) => [{ kind: 'session', id: thread_id }]),
+  'item.started': openItem,
+  'item.updated': openItem,
+  'item.completed': inside('item', completedItem),
+  'turn.completed': rule(z.object({ usage: maybe(codexUsage) }), ({ usage }) => [
+    ...(usage ? [usage] : []),
+    { kind: 'end' },
+  ]),
+  'turn.failed': rule(
+    z.object({ error: withMessage.catch({ message: 'the turn failed' }) }),
+    ({ error: { message } }) => failureEvents({ message, cause: codexCause(message), at: Date.now() }),
+  ),
+  error,
+});

@@ -1,0 +1,39 @@
+import type { Repository } from '../git/repository.js';
+import { pickVariables } from '../process/environment.js';
+import { secretsGiven, secretValues } from '../redact/known-secrets.js';
+import { createRedactor } from '../redact/redact.js';
+import { secretsInEnvFiles } from '../sandbox/logins.js';
+import { checkoutFor } from '../task/origin.js';
+import { currentAttempt, type Task } from '../task/task.js';
+import { findCopies, secretsInCopies } from '../worktree/copy.js';
+import { logsFolder } from '../worktree/places.js';
+import type { AttemptContext } from '../worktree/run-command.js';
+
+/** Gathers what an attempt's commands need, above all the secrets that their output must not show. */
+export async function openContext(
+  repo: Repository,
+  task: AttemptContext['task'],
+  attempt: Pick<AttemptContext, 'mark' | 'logs' | 'signal' | 'attempt'>,
+): Promise<AttemptContext> {
+  return { repo, task, ...(await openSupplies(repo, task)), ...attempt };
+}
+
+/** The files and secrets that a task is given. */
+export async function openSupplies(
+  repo: Repository,
+  task: AttemptContext['task'],
+): Promise<Pick<AttemptContext, 'checkout' | 'copies' | 'secrets' | 'redact'>> {
+  const checkout = checkoutFor(repo, task.origin);
+  const copies = await findCopies(checkout, task.settings.copy);
+  const given = Object.entries(pickVariables(task.settings.env)).map(([name, value]) => `${name}=${value}`);
+  const inFiles = [...(await secretsInCopies(checkout, copies)), ...(await secretsInEnvFiles(checkout))];
+  const secrets = [...given.flatMap(secretsGiven), ...inFiles];
+  const redact = createRedactor([...secretValues(process.env), ...secrets]);
+  return { checkout, copies, secrets, redact };
+}
+
+/** The context of a task's running attempt. */
+export function contextOf(repo: Repository, task: Task, signal: AbortSignal): Promise<AttemptContext> {
+  const { number, mark } = currentAttempt(task);
+  return openContext(repo, task, { attempt: number, mark, logs: logsFolder(repo, task.id, number), signal });
+}

@@ -1,0 +1,74 @@
+import { openSupplies } from '../attempt/context.js';
+import { SwarmError } from '../error/swarm-error.js';
+import { diffText } from '../git/diff.js';
+import { findCommit } from '../git/refs.js';
+import type { Repository } from '../git/repository.js';
+import { secretValues } from '../redact/known-secrets.js';
+import type { Redact } from '../redact/redact.js';
+import { createPatchRedactor } from '../redact/redact-patch.js';
+import { withProject } from '../store/project.js';
+import { type Selection, select } from '../store/select.js';
+import { receiveWork } from '../store/transfer.js';
+import { latestWork, type Task } from '../task/task.js';
+
+export interface DiffOptions extends Selection {
+  /** Default: the result, or the last snapshot. */
+  attempt?: number;
+  stat?: boolean;
+  /** Leaves secrets in, and adds `base64`. */
+  raw?: boolean;
+}
+
+export interface TaskDiff {
+  id: string;
+  base: string;
+  /** Null if no attempt has left anything yet. */
+  commit: string | null;
+  text: string;
+  /** Whether `text` differs from git's bytes: a secret is hidden, or a file is not UTF-8. */
+  altered: boolean;
+  /** With `raw`: the exact bytes. */
+  base64?: string;
+}
+
+/** What each task changed, against its pinned base. */
+export function diff(options: DiffOptions = {}): Promise<{ schema: 1; diffs: TaskDiff[] }> {
+  return withProject(options, async (project) => {
+    const diffs: TaskDiff[] = [];
+    for (const task of (await select(project, options.tasks)).tasks) {
+      const missing = await receiveWork(project, task);
+      const commit =
+        options.attempt === undefined ? latestWork(task) : attemptOf(task, options.attempt).snapshot?.commit;
+      if (missing && commit && !(await findCommit(project.repo, commit)))
+        throw new SwarmError('missing', { message: `${task.id}: ${missing}` });
+      const format = options.stat ? 'stat' : 'patch';
+      const bytes = Buffer.from(
+        commit ? await diffText(project.repo, task.base, commit, format, 'latin1') : '',
+        'latin1',
+      );
+      const text = options.raw ? bytes.toString() : (await diffRedactor(project.repo, task))(bytes.toString());
+      const exact = options.raw && { base64: bytes.toString('base64') };
+      diffs.push({
+        id: task.id,
+        base: task.base,
+        commit: commit ?? null,
+        text,
+        altered: !bytes.equals(Buffer.from(text)),
+        ...exact,
+      });
+    }
+    return { schema: 1, diffs };
+  });
+}
+
+/** Hides the secrets that the task was given too, which no shape gives away. */
+export async function diffRedactor(repo: Repository, task: Task): Promise<Redact> {
+  const { secrets } = await openSupplies(repo, task);
+  return createPatchRedactor([...secretValues(process.env), ...secrets]);
+}
+
+export function attemptOf(task: Task, number: number): Task['attempts'][number] {
+  const attempt = task.attempts[number - 1];
+  if (attempt) return attempt;
+  throw new SwarmError('input', { message: `${task.id} has no attempt ${number}; it has had ${task.attempts.length}` });
+}

@@ -1,0 +1,72 @@
+import { join } from 'node:path';
+import { type Claim, parseClaim } from '../claim/parse-claim.js';
+import { canBeAccepted, hasResult } from '../land/landing.js';
+import { readTail } from '../process/read-tail.js';
+import type { AttemptView } from '../publish/views.js';
+import { plain } from '../report/markdown.js';
+import { findTask } from '../store/find-task.js';
+import { receiveLogs } from '../store/log-mirror.js';
+import type { Project } from '../store/project.js';
+import { type Attempt, type AttemptDetail, emptyDetail } from '../task/attempt.js';
+import { isSettled, type Task } from '../task/task.js';
+import { logsFolder } from '../worktree/places.js';
+import { type ReportTask, reportOn } from './report.js';
+
+const longestPromptBytes = 512 * 1024;
+
+export type Action = 'land' | 'retry' | 'accept' | 'cancel' | 'drop';
+
+/** All that is known of one task, but for its diff and its logs. */
+export interface TaskInspection extends ReportTask {
+  text: string;
+  /** The operations that its state allows. */
+  actions: Action[];
+  attempts: AttemptInspection[];
+}
+
+export interface AttemptInspection
+  extends AttemptView,
+    Pick<AttemptDetail, 'finished' | 'checks' | 'validation' | 'errorTail'> {
+  /** Null if the agent has said nothing. */
+  claim: Claim | null;
+  changes: (AttemptDetail['changes'][number] & { claimed: boolean })[];
+  /** What the agent was told, redacted. Empty if it never started, or once the logs have been cleaned away. */
+  prompt: string;
+}
+
+export async function inspectTask(project: Project, name: string): Promise<TaskInspection> {
+  const task = await findTask(project.store, name);
+  const [row] = (await reportOn(project, { tasks: [task.id] })).tasks;
+  // The record and its row are two reads, and must show the same moment.
+  if (row?.updatedAt !== task.updatedAt) return inspectTask(project, task.id);
+  const records = await Promise.all(task.attempts.map((attempt) => recordOf(project, task, attempt)));
+  const attempts = row.attempts.flatMap((view, index) => (records[index] ? [{ ...view, ...records[index] }] : []));
+  return { ...row, text: await project.store.text(task.id), actions: actionsOn(task, row.landed), attempts };
+}
+
+async function recordOf(
+  project: Project,
+  { id }: Task,
+  { number, clone }: Attempt,
+): Promise<Omit<AttemptInspection, keyof AttemptView>> {
+  const { repo, store } = project;
+  const detail = (await store.detail(id, number)) ?? emptyDetail();
+  const { answer, finished, checks, validation, errorTail } = detail;
+  const claimed = new Set(detail.claimed);
+  if (clone !== repo.clone) await receiveLogs(project, id, number);
+  return {
+    claim: answer.trim() === '' ? null : parseClaim(answer),
+    finished,
+    changes: detail.changes.map((change) => ({ ...change, claimed: claimed.has(change.path) })),
+    checks,
+    validation,
+    errorTail,
+    prompt: plain(await readTail(join(logsFolder(repo, id, number), 'prompt.md'), longestPromptBytes)),
+  };
+}
+
+function actionsOn(task: Task, landed: boolean): Action[] {
+  if (!isSettled(task)) return ['cancel'];
+  if (task.state.kind === 'completed') return hasResult(task) && !landed ? ['land', 'drop'] : [];
+  return canBeAccepted(task) ? ['retry', 'accept', 'drop'] : ['retry'];
+}

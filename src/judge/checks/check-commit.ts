@@ -1,0 +1,78 @@
+import { pathMatcher } from '../../config/path-patterns.js';
+import { pathsOf } from '../../git/change.js';
+import { changesBetween } from '../../git/compare.js';
+import type { CheckResult } from '../../task/check-result.js';
+import { errorsOf, type Finding } from '../../task/finding.js';
+import { inCleanCheckout } from '../../worktree/clean-checkout.js';
+import type { AttemptContext } from '../../worktree/run-command.js';
+import { checkFindings, findInconclusive, findUnstartable, type Obstacle, resultOf } from '../check-rules.js';
+import { type Measurement, observe } from '../measurement.js';
+import { measureBase, rememberBase } from './base-results.js';
+import { stepReader } from './read-steps.js';
+import { testExcuses } from './red-base.js';
+import { runWithRerun } from './run-check.js';
+
+export interface CommitCheck {
+  checks: CheckResult[];
+  /** `check_failed`, `already_failing` and `flaky`. */
+  findings: Finding[];
+  /** Set if a check cannot start on the base either. */
+  unstartable?: string;
+  inconclusive: Obstacle[];
+}
+
+/** Runs the checks on a commit, and compares their failures with those on the task's base. It needs no claim. */
+export async function checkCommit(context: AttemptContext, commit: string): Promise<CommitCheck> {
+  const changed = (await changesBetween(context.repo, context.task.base, commit)).flatMap(pathsOf);
+  const measurements = await measureCommit(context, commit, changed);
+  const unstartable = findUnstartable(measurements, Boolean(context.task.settings.sandbox))?.cause;
+  if (!unstartable && errorsOf(checkFindings(measurements)).length === 0)
+    await testExcuses(context, commit, measurements);
+  const findings = checkFindings(measurements).map((finding) => ({
+    ...finding,
+    message: context.redact(finding.message),
+  }));
+  return { checks: measurements.map(resultOf), findings, unstartable, inconclusive: findInconclusive(measurements) };
+}
+
+/**
+ * Runs the checks that the changed paths call for on a commit alone, in a clean checkout after set-up, and those that
+ * fail on the base too. With nothing changed, the commit stands for the base and every check runs.
+ */
+export async function measureCommit(
+  context: AttemptContext,
+  commit: string,
+  changed: string[],
+): Promise<Measurement[]> {
+  const { repo, task } = context;
+  if (task.settings.checks.length === 0) return [];
+  const stepsOf = await stepReader(repo, commit);
+  const measurements = task.settings.checks.map((check): Measurement => ({ check, runs: [], steps: stepsOf(check) }));
+  const due = measurements.filter(
+    ({ check }) => !check.paths || changed.length === 0 || changed.some(pathMatcher(check.paths)),
+  );
+  if (due.length === 0) return measurements;
+  const failure = await inCleanCheckout(context, commit, 'check', async (worktree, setupFailure) => {
+    for (const measurement of setupFailure ? [] : due) {
+      const log = `check-${measurements.indexOf(measurement) + 1}`;
+      const { runs, observation, output } = await runWithRerun(context, worktree, measurement.check, log);
+      Object.assign(measurement, { runs, onResult: observation }, changed.length === 0 && { onBase: observation });
+      if (!observation.passed) measurement.output = output;
+      if (changed.length === 0) await rememberBase(context, measurement.check, observation);
+    }
+    return setupFailure;
+  });
+  if (failure) {
+    const onResult = observe(failure, failure.output, undefined);
+    return [{ check: { run: failure.command, source: 'project' }, steps: [], runs: [failure], onResult }];
+  }
+  await measureBase(context, due.filter(mayBeOldTrouble));
+  return measurements;
+}
+
+function mayBeOldTrouble({ check, onResult }: Measurement): boolean {
+  return (
+    onResult?.passed === false &&
+    (check.source === 'project' || (onResult.missingProgram ?? onResult.denial) !== undefined)
+  );
+}

@@ -1,0 +1,115 @@
+import { type Claim, parseClaim } from '../claim/parse-claim.js';
+import { claimedPaths } from '../claim/report-rules.js';
+import { shortHash } from '../config/home.js';
+import { pathsOf } from '../git/change.js';
+import { changesBetween, compare, type Diffstat } from '../git/compare.js';
+import { listBase } from '../git/diff.js';
+import type { AttemptDetail, Ending } from '../task/attempt.js';
+import { errorsOf } from '../task/finding.js';
+import type { AttemptContext } from '../worktree/run-command.js';
+import { findInconclusive, findUnstartable, type Obstacle, proofOf, resultOf } from './check-rules.js';
+import { measureCommit } from './checks/check-commit.js';
+import { type Crossing, measureNewTests, measureOldTests } from './checks/cross-checks.js';
+import { readChange, readSuspectLines, stillSecret } from './checks/read-change.js';
+import { testExcuses } from './checks/red-base.js';
+import { validationClaims } from './rules/validation.js';
+import { type Evidence, isWorkRejected, logOf, verdict } from './verdict.js';
+
+const mostValidationRows = 20;
+
+export interface Submission {
+  answer: string;
+  /** The commit that the attempt began at, and the one that it left. */
+  start: string;
+  commit: string;
+  /** The worktrees that the agent may have named files in. */
+  worktrees: string[];
+  claimedEarlier: string[];
+  ignored: string[];
+  /** The commands in the agent's log, in order. Absent for an agent that keeps none. */
+  commands?: { command: string; exitCode: number | null; output: string }[];
+  /** The task's text, which says what behaviour was asked to change. */
+  text?: string;
+}
+
+export interface Judgement {
+  ending: Ending;
+  detail: Pick<AttemptDetail, 'changes' | 'claimed' | 'checks' | 'validation'>;
+}
+
+/** Measures a commit, and holds the agent's answer against what was measured. */
+export async function judge(context: AttemptContext, work: Submission): Promise<Judgement> {
+  const claim = parseClaim(work.answer);
+  const { evidence, crossing, diffstat } = await gather(context, work);
+  const { checks } = evidence;
+  const ended = (ending: Ending): Judgement => ({
+    ending: { ...ending, diffstat },
+    detail: detailOf(context, claim, evidence),
+  });
+
+  const stopped = ({ check, cause, general }: Obstacle): Judgement =>
+    ended({ outcome: 'setup_failed', findings: [], cause, blockedCheck: { id: shortHash(check.run), general } });
+
+  const unstartable = findUnstartable(checks, Boolean(context.task.settings.sandbox));
+  if (unstartable) return stopped(unstartable);
+
+  if (!isWorkRejected(claim, evidence)) await measureOldTests(context, crossing, checks);
+  const findings = verdict(claim, evidence).map((finding) => ({
+    ...finding,
+    message: context.redact(finding.message),
+  }));
+  if (errorsOf(findings).length > 0) return ended({ outcome: 'rejected', findings });
+
+  await testExcuses(context, work.commit, checks);
+  const [inconclusive] = findInconclusive(checks);
+  if (inconclusive) return stopped(inconclusive);
+
+  await measureNewTests(context, crossing, checks);
+  return ended({ outcome: 'verified', findings, proof: proofOf(checks) });
+}
+
+/** What every verdict needs: the diff, and the checks on the commit itself. */
+async function gather(
+  context: AttemptContext,
+  work: Submission,
+): Promise<{ evidence: Evidence; crossing: Crossing; diffstat: Diffstat }> {
+  const { repo, task } = context;
+  const { scope, allow } = task.settings;
+  const { commit, text = '' } = work;
+  const [{ changes, entries, diffstat }, baseFiles, lines] = await Promise.all([
+    compare(repo, task.base, commit),
+    listBase(repo, task.base),
+    readSuspectLines(context, commit),
+  ]);
+  const sinceStart = work.start === task.base ? changes : await changesBetween(repo, work.start, commit);
+  const crossing = await readChange(context, { commit, entries }, baseFiles, text);
+  const worthChecking = changes.length > 0 || allow.includes('no-change');
+  const evidence: Evidence = {
+    changes,
+    changedSinceStart: sinceStart.flatMap(pathsOf),
+    tree: baseFiles,
+    roots: [...work.worktrees, ...task.origin.roots],
+    claimedEarlier: work.claimedEarlier,
+    ignored: work.ignored,
+    commands: work.commands,
+    review: crossing.review,
+    checks: worthChecking ? await measureCommit(context, commit, changes.flatMap(pathsOf)) : [],
+    scope,
+    allow,
+    text,
+    lines,
+    secrets: lines.some(({ added }) => added.length > 0) ? await stillSecret(context) : [],
+  };
+  return { evidence, crossing, diffstat };
+}
+
+function detailOf({ redact }: AttemptContext, claim: Claim, evidence: Evidence): Judgement['detail'] {
+  return {
+    changes: evidence.changes,
+    claimed: [...new Set([...evidence.claimedEarlier, ...claimedPaths(claim, evidence)])],
+    checks: evidence.checks.map(resultOf),
+    validation: validationClaims(claim, logOf(evidence))
+      .slice(0, mostValidationRows)
+      .map(({ command, said, logged }) => ({ command: redact(command).slice(0, 200), said, logged })),
+  };
+}

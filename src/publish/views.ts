@@ -1,0 +1,133 @@
+import type { Diffstat } from '../git/compare.js';
+import type { Connected } from '../store/connected.js';
+import type { Outcome, Proof } from '../task/attempt.js';
+import type { Finding } from '../task/finding.js';
+import { causeOf } from '../task/policy.js';
+import {
+  type FailureReason,
+  resultBranch,
+  type Step,
+  type Task,
+  type TaskState,
+  type TaskSummary,
+  type Wait,
+  waitOf,
+} from '../task/task.js';
+import { totalUsage, type Usage } from '../task/usage.js';
+import { syncRefs } from './branches.js';
+import type { RunLanding } from './notices/news.js';
+import { filesOf, syncFiles, type TaskFiles } from './status-files.js';
+
+/** What `run`, `submit`, `status` and `wait` give, and print with `--json`. */
+export interface RunView {
+  schema: 1;
+  run: string | null;
+  skipped: Skipped[];
+  tasks: TaskView[];
+  /** From `run` and `wait`, for a run with `land: true`. */
+  landing?: RunLanding;
+}
+
+export interface Skipped {
+  file: string;
+  why: string;
+}
+
+export interface TaskView extends TaskFiles {
+  id: string;
+  name: string;
+  title: string;
+  file: string;
+  state: TaskState['kind'];
+  step: Step | null;
+  waiting: Wait | null;
+  reason: FailureReason | null;
+  cause: string | null;
+  proof: Proof | null;
+  /** What the person who accepted it said. */
+  acceptedBecause: string | null;
+  supersededBy: string | null;
+  usage: Usage | null;
+  base: string;
+  branch: string | null;
+  commit: string | null;
+  submittedAt: string;
+  updatedAt: string;
+  attempts: AttemptView[];
+}
+
+export interface AttemptView {
+  number: number;
+  agent: string;
+  outcome: Outcome | 'running';
+  cause: string | null;
+  ref: string | null;
+  usage: Usage | null;
+  diffstat: Diffstat | null;
+  risk: string | null;
+  /** What the task last waited for before this attempt. */
+  waited: string | null;
+  startedAt: string;
+  endedAt: string | null;
+  findings: Finding[];
+}
+
+/** Also makes sure that the branches and files that it names exist. */
+export async function runView(
+  project: Connected,
+  run: string | null,
+  tasks: Task[],
+  skipped: Skipped[] = [],
+): Promise<RunView> {
+  await materialize(project, tasks);
+  return { schema: 1, run, skipped, tasks: tasks.map((task) => taskView(project, task)) };
+}
+
+/** Rebuilds what follows from the store. */
+export async function materialize(project: Connected, tasks: Task[]): Promise<void> {
+  await syncRefs(project, tasks);
+  await syncFiles(project, tasks);
+}
+
+export function taskView({ repo }: Pick<Connected, 'repo'>, task: Task): TaskView {
+  return describeTask(task, filesOf(repo, task));
+}
+
+export function describeTask(task: TaskSummary, files: TaskFiles): TaskView {
+  const { id, name, title, file, state, base, submittedAt, updatedAt } = task;
+  return {
+    id,
+    name,
+    title,
+    file,
+    state: state.kind,
+    step: state.kind === 'running' ? state.step : null,
+    waiting: waitOf(task) ?? null,
+    reason: state.kind === 'failed' ? state.reason : null,
+    cause: state.kind === 'failed' ? state.cause : null,
+    proof: state.kind === 'completed' ? state.proof : null,
+    acceptedBecause: (state.kind === 'completed' && state.acceptedBecause) || null,
+    supersededBy: task.supersededBy ?? null,
+    usage: totalUsage(task.attempts.map(({ usage }) => usage)) ?? null,
+    base,
+    branch: resultBranch(task) ?? null,
+    commit: state.kind === 'completed' ? state.commit : null,
+    ...files,
+    submittedAt,
+    updatedAt,
+    attempts: task.attempts.map((attempt) => ({
+      number: attempt.number,
+      agent: attempt.agent,
+      outcome: attempt.outcome,
+      cause: attempt.outcome === 'running' || attempt.outcome === 'verified' ? null : causeOf(attempt),
+      ref: attempt.snapshot?.ref ?? null,
+      usage: attempt.usage ?? null,
+      diffstat: attempt.diffstat ?? null,
+      risk: attempt.risk ?? null,
+      waited: attempt.waited ?? null,
+      startedAt: attempt.startedAt,
+      endedAt: attempt.endedAt ?? null,
+      findings: attempt.findings,
+    })),
+  };
+}

@@ -1,0 +1,64 @@
+import which from 'which';
+import type { RelayAgent } from '../openings.js';
+import type { Place } from './place.js';
+import {
+  type Look,
+  type LookOptions,
+  matchingSessions,
+  type SessionChoice,
+  type SessionView,
+  startLook,
+  viewOf,
+} from './select.js';
+import { readSessions, sessionFiles } from './sessions.js';
+import { sources } from './sources.js';
+
+export interface SessionList {
+  schema: 1;
+  target: RelayAgent;
+  sessions: SessionView[];
+}
+
+export interface AgentInspection {
+  home: string;
+  /** Null if it is not on PATH. */
+  program: string | null;
+  onDisk: number;
+  /** The person's sessions in this repository. */
+  inRepository: number;
+  /** swarm's own attempts in this repository. */
+  unattended: number;
+  newest: SessionView | null;
+}
+
+export interface Inspection {
+  schema: 1;
+  git: Place;
+  agents: Record<RelayAgent, AgentInspection>;
+}
+
+/** The sessions that could be handed to the target, newest first. */
+export async function listSessions(choice: SessionChoice): Promise<SessionList> {
+  const look = await startLook(choice);
+  const sessions: SessionView[] = [];
+  for await (const session of matchingSessions(choice, look)) sessions.push(viewOf(session, look));
+  return { schema: 1, target: choice.target, sessions };
+}
+
+/** What the relay commands can see from a folder. */
+export async function inspectRelay(options: LookOptions = {}): Promise<Inspection> {
+  const look = await startLook(options);
+  const [codex, claude] = await Promise.all([inspectAgent('codex', look), inspectAgent('claude', look)]);
+  return { schema: 1, git: look.place, agents: { codex, claude } };
+}
+
+async function inspectAgent(agent: RelayAgent, look: Look): Promise<AgentInspection> {
+  const files = await sessionFiles(agent);
+  const counts = { onDisk: files.length, inRepository: 0, unattended: 0 };
+  let newest: SessionView | null = null;
+  for await (const session of readSessions(files, look.place, ({ inRepository }) => inRepository)) {
+    counts[session.unattended ? 'unattended' : 'inRepository']++;
+    if (!session.unattended) newest ??= viewOf(session, look);
+  }
+  return { home: sources[agent].home(), program: await which(agent, { nothrow: true }), ...counts, newest };
+}

@@ -1,0 +1,74 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { constants, tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import which from 'which';
+import { agentTitles, type RelayAgent } from '../openings.js';
+import { type PreviewOptions, previewRelay } from './preview.js';
+import { RelayError } from './relay-error.js';
+
+const longestArgumentBytes = 8000;
+const packages = { codex: '@openai/codex', claude: '@anthropic-ai/claude-code' } as const;
+
+export interface Opening {
+  agent: RelayAgent;
+  cwd: string;
+  /** The agent's first message. It should begin with a heading. */
+  relay: string;
+}
+
+/** Starts the target on this terminal from the other agent's session, and gives its exit code. */
+export async function relay(options: PreviewOptions): Promise<number> {
+  const { session, text } = await previewRelay(options);
+  options.onNotice?.(`Relaying ${agentTitles[session.agent]} session ${session.id}: ${session.task}`);
+  return openAgent({ agent: options.target, cwd: options.cwd ?? '.', relay: text });
+}
+
+/** Runs an agent on this terminal, with the person's own settings, and gives its exit code. */
+export async function openAgent({ agent, cwd, relay }: Opening): Promise<number> {
+  const program = await findAgent(agent);
+  // Anything else might be taken for a flag, a subcommand or a slash command.
+  const prompt = relay.startsWith('#') ? relay : `# Relay\n\n${relay}`;
+  if (Buffer.byteLength(prompt) <= longestArgumentBytes) return runOnTerminal(program, prompt, cwd);
+  const folder = await mkdtemp(resolve(tmpdir(), 'swarm-relay-'));
+  try {
+    const file = join(folder, 'relay.md');
+    await writeFile(file, prompt, { mode: 0o600 });
+    const title = prompt.slice(0, 200).split('\n')[0];
+    return await runOnTerminal(
+      program,
+      `${title}\n\nRead all of ${file} first, and go on with the work that it describes.`,
+      cwd,
+    );
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}
+
+export async function findAgent(agent: RelayAgent): Promise<string> {
+  const program = await which(agent, { nothrow: true });
+  if (program) return resolve(program);
+  throw new RelayError('no_program', {
+    message: `${agent} is not on PATH`,
+    hint: `Install it (npm install -g ${packages[agent]}), or print the relay with --dry-run`,
+  });
+}
+
+/** swarm outlives the agent whatever the signal, since it has a file to remove. */
+async function runOnTerminal(program: string, prompt: string, cwd: string): Promise<number> {
+  const child = spawn(program, [prompt], { cwd, stdio: 'inherit' });
+  const forward = (signal: NodeJS.Signals): void => {
+    // A key press reaches the agent by itself, and a second Ctrl-C would tell it to quit.
+    const fromKeyboard = process.stdin.isTTY && (signal === 'SIGINT' || signal === 'SIGQUIT');
+    if (!fromKeyboard) child.kill(signal);
+  };
+  const signals = ['SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGHUP'] as const;
+  for (const signal of signals) process.on(signal, forward);
+  try {
+    const [code, signal] = await once(child, 'exit');
+    return code ?? 128 + constants.signals[signal as NodeJS.Signals];
+  } finally {
+    for (const signal of signals) process.off(signal, forward);
+  }
+}

@@ -1,0 +1,82 @@
+import { existsSync } from 'node:fs';
+import { dirname } from 'node:path';
+import prettyMs from 'pretty-ms';
+import { claudeConfigDir } from '../../agents/claude/session.js';
+import { projectFolder, readMemory } from '../../agents/claude/transcript/memory.js';
+import { emptyTally } from '../../agents/transcript/native-file.js';
+import { excerpt } from '../clip.js';
+import { digestEvents } from '../digest.js';
+import { type RelayAgent, relayTitle } from '../openings.js';
+import { renderRelay } from '../render-relay.js';
+import { type Place, readPlace, worktreeOf } from './place.js';
+import { chooseSession, type SessionChoice, type SessionView, startLook, viewOf } from './select.js';
+import type { Session } from './sessions.js';
+import { sessionEvents } from './sources.js';
+import { lastCommit, statusLines, uncommittedPatches } from './working-tree.js';
+
+const staleAfterMs = 24 * 3_600_000;
+const longestEntry = 40_000;
+const mostEntries = 200;
+
+export interface PreviewOptions extends SessionChoice {
+  withDiff?: boolean;
+  maxChars?: number;
+}
+
+export interface Preview {
+  schema: 1;
+  target: RelayAgent;
+  session: SessionView;
+  text: string;
+}
+
+/** The relay that the target would be started with. */
+export async function previewRelay(options: PreviewOptions): Promise<Preview> {
+  const look = await startLook(options);
+  const { place, redact } = look;
+  const session = await chooseSession(options, look);
+  const tally = emptyTally();
+  const digest = await digestEvents(sessionEvents(session.agent, session.file, { tally }), redact);
+  options.onDebug?.(`${session.file}: ${tally.lines} lines, ${tally.skipped} skipped, ${tally.malformed} malformed`);
+
+  const repo = { cwd: place.root };
+  // Copying a file, or only renaming its session, makes it look newer than its last line.
+  const age = Date.now() - Math.min(session.updatedAt, tally.lastAt ?? session.updatedAt);
+  const status = place.inRepository ? await statusLines(repo) : [];
+  const safe = (texts: string[]): string[] =>
+    texts.slice(0, mostEntries).map((text) => excerpt(text, longestEntry, redact));
+  const text = renderRelay(digest, {
+    title: relayTitle(session),
+    root: place.root,
+    includeTask: true,
+    maxChars: options.maxChars,
+    facts: safe([...warnings(session, place, age), ...(await describePlace(place, status.length))]),
+    status: safe(status),
+    diff: safe(options.withDiff && place.inRepository ? await uncommittedPatches(repo) : []),
+    memory: safe(session.agent === 'claude' ? await memoryOf(session, place) : []),
+  });
+  return { schema: 1, target: options.target, session: viewOf(session, look), text };
+}
+
+function warnings({ cwd }: Session, place: Place, age: number): string[] {
+  const stale = `Warning: the session is over 24 hours old (${prettyMs(age, { compact: true, verbose: true })}), so much may have changed.`;
+  const elsewhere = `Warning: the session ran in ${cwd}. What it left uncommitted is there, and not here.`;
+  return [...(age > staleAfterMs ? [stale] : []), ...(worktreeOf(place, cwd) === place.root ? [] : [elsewhere])];
+}
+
+async function describePlace({ root, branch, inRepository }: Place, changes: number): Promise<string[]> {
+  if (!inRepository) return [`Folder: ${root} (not a git repository)`];
+  return [
+    `Root: ${root}`,
+    `Branch: ${branch ?? 'none (detached HEAD)'}`,
+    `Status: ${changes === 0 ? 'clean' : `${changes} uncommitted`}`,
+    `Last commit: ${(await lastCommit({ cwd: root })) ?? 'none'}`,
+  ];
+}
+
+/** All worktrees share the main checkout's memory. Older versions kept one beside each folder's sessions. */
+async function memoryOf({ cwd, file, inRepository }: Session, here: Place): Promise<string[]> {
+  const place = existsSync(cwd) ? await readPlace(cwd) : inRepository ? here : undefined;
+  const shared = await readMemory(projectFolder(claudeConfigDir(), place?.worktrees[0] ?? cwd));
+  return shared.length > 0 ? shared : readMemory(dirname(file));
+}

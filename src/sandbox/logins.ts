@@ -1,0 +1,89 @@
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { glob } from 'tinyglobby';
+import { envFilePath } from '../config/env-file.js';
+import { secretsInFile } from '../redact/known-secrets.js';
+
+const logins = ['.ssh', '.aws', '.azure', '.gnupg', '.kube', '.git-credentials', '.pgpass', '.docker/config.json'];
+const configLogins = ['gh', 'gcloud', 'anthropic', 'git/credentials', 'swarm'];
+const codexFiles = ['auth.json', '.credentials.json', 'config.toml', 'sessions', 'shell_snapshots', 'history.jsonl'];
+const claudeFiles = ['.credentials.json', 'settings.json', 'projects', 'backups', 'history.jsonl'];
+const shellHistories = ['.bash_history', '.zsh_history'];
+const shellFiles = ['.bashrc', '.bash_profile', '.profile', '.zshrc', '.zshenv', '.zprofile'];
+const registryLogins = ['.netrc', '.pypirc', '.cargo/credentials.toml', '.cargo/credentials', '.gem/credentials'];
+const toolSettings = [
+  ...['.npmrc', '.yarnrc', '.yarnrc.yml', '.bunfig.toml', '.config/pnpm/rc', '.gitconfig', '.config/git/config'],
+  ...['.config/pip/pip.conf', '.pip/pip.conf', '.config/uv/uv.toml', '.config/pypoetry/auth.toml', '.config/go/env'],
+  ...['.cargo/config.toml', '.m2/settings.xml', '.gradle/gradle.properties', '.bundle/config'],
+];
+/** These keys hold a login whatever their value looks like. */
+const loginKey = /_auth|npmAuth|extraheader *=|password *[=:>]/i;
+const searchEveryMs = 30_000;
+
+/** What no sandboxed command may read. */
+export function credentials(): string[] {
+  const home = homedir();
+  const { XDG_CONFIG_HOME, CODEX_HOME, CLAUDE_CONFIG_DIR } = process.env;
+  return [
+    ...[...logins, ...shellHistories].map((path) => join(home, path)),
+    ...configLogins.map((path) => join(XDG_CONFIG_HOME || join(home, '.config'), path)),
+    ...codexFiles.map((path) => join(CODEX_HOME || join(home, '.codex'), path)),
+    ...claudeFiles.map((path) => join(CLAUDE_CONFIG_DIR || join(home, '.claude'), path)),
+    join(CLAUDE_CONFIG_DIR || home, '.claude.json'),
+    ...shellFiles.map((path) => join(home, path)).filter((file) => withoutSecrets(file) !== undefined),
+    envFilePath(),
+  ];
+}
+
+/** Files that hold nothing but the logins of package registries. */
+export function registryCredentials(): string[] {
+  const { CARGO_HOME } = process.env;
+  return [...registryLogins.map((path) => join(homedir(), path)), CARGO_HOME ? `${CARGO_HOME}/credentials.toml` : ''];
+}
+
+/** Files that hold a tool's settings, and sometimes a login among them. */
+export function settingsFiles(): string[] {
+  return toolSettings.map((path) => join(homedir(), path));
+}
+
+/** A file's text without the lines that hold a secret. `undefined` if it has none. */
+export function withoutSecrets(file: string): string | undefined {
+  if (!existsSync(file) || !statSync(file).isFile()) return undefined;
+  const text = readFileSync(file, 'utf8');
+  const secrets = secretsInFile(text).flatMap((secret) => secret.split('\n').filter(Boolean));
+  const kept = text
+    .replace(/(?<=https?:\/\/)[^/\s]+@/g, '')
+    .split('\n')
+    .filter((line) => !loginKey.test(line) && !secrets.some((secret) => line.includes(secret)))
+    .join('\n');
+  return kept === text ? undefined : kept;
+}
+
+const searches = new Map<string, { at: number; files: Promise<string[]> }>();
+
+/** The `.env` files of the user's other projects: those near the checkout, and in the home. */
+export async function nearbyEnvFiles(checkout: string): Promise<string[]> {
+  // On macOS, looking into Documents or Desktop would raise a dialog.
+  const roots = new Set([dirname(checkout), ...(process.platform === 'darwin' ? [] : [homedir()])]);
+  const found = [...roots].map((cwd) => {
+    const last = searches.get(cwd);
+    if (last && Date.now() - last.at < searchEveryMs) return last.files;
+    const files = envFilesIn(cwd, 3);
+    searches.set(cwd, { at: Date.now(), files });
+    return files;
+  });
+  return (await Promise.all(found)).flat();
+}
+
+/** A custom agent runs outside the sandbox and can read the checkout's `.env` files, so their secrets are watched for. */
+export async function secretsInEnvFiles(checkout: string): Promise<string[]> {
+  const texts = (await envFilesIn(checkout, 2)).map((file) => readFile(file, 'utf8').catch(() => ''));
+  return (await Promise.all(texts)).flatMap(secretsInFile);
+}
+
+function envFilesIn(cwd: string, deep: number): Promise<string[]> {
+  const ignore = ['**/node_modules', 'proc', 'sys', 'usr', 'Library', '**/*.{example,sample,template}'];
+  return glob('**/.env{,rc,.*}', { cwd, deep, absolute: true, followSymbolicLinks: false, ignore });
+}

@@ -1,0 +1,192 @@
+import { existsSync, readFileSync, realpathSync } from 'node:fs';
+import { mkdir, mkdtemp, rmdir, writeFile } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { execa } from 'execa';
+import { socketFolder, swarmHome } from '../config/home.js';
+import type { Repository } from '../git/repository.js';
+import { removeFolder } from '../process/remove-folder.js';
+import { quoteWord } from '../shell/script.js';
+import { bubblewrapArguments, requireBubblewrap } from './bubblewrap.js';
+import { redirectCaches } from './caches.js';
+import { checkoutsOf, gitPaths, namedPaths, toolsUnder, worktreeFirst } from './checkout-view.js';
+import { type Layers, layerArguments, layeredFolders, workFolders } from './layers.js';
+import { credentials, nearbyEnvFiles, registryCredentials, settingsFiles, withoutSecrets } from './logins.js';
+import { aliasesOf, type Mount, readMounts } from './machine.js';
+import { mountScript } from './mounts.js';
+import { isWithin, pathRules, type SandboxPolicy } from './policy.js';
+import type { Gate } from './registries/gate.js';
+import { scratchOf, scratchRoot, setUpLayerOf } from './scratch.js';
+import { cloneFolder } from './warm.js';
+
+export interface SandboxRequest {
+  repo: Repository;
+  /** The user's checkout. */
+  checkout: string;
+  worktree: string;
+  /** Further paths, from the settings. */
+  write: string[];
+  read?: string[];
+  /** `true` is the host's network and services. A list of hosts adds to the package registries. */
+  network: boolean | { hosts: string[] };
+  /** The command's variables. What they name must be visible. */
+  env: Record<string, string>;
+  /** For set-up, whose files outside the worktree stay for later commands. A trusted one has the network and the logins. */
+  setUp?: { trusted: boolean; warm: string };
+}
+
+/** The confinement of one check, one step of set-up, or all the commands of one agent. */
+export interface Sandbox extends SandboxPolicy {
+  /** To set on top of the request's. */
+  env: Record<string, string>;
+  /** A writable folder that has the same path inside and outside. */
+  shared: string;
+  /** Present if commands reach the package registries only. */
+  gate?: Gate;
+  /** Throws away what was written outside the worktree. */
+  close(): Promise<void>;
+}
+
+/** Where no mount can show another text at a file's path, its tool is told of a copy. */
+const settingsVariables: Record<string, string> = {
+  '.gitconfig': 'GIT_CONFIG_GLOBAL',
+  '.npmrc': 'npm_config_userconfig',
+};
+
+let overlays: Promise<boolean> | undefined;
+
+export async function openSandbox(request: SandboxRequest): Promise<Sandbox> {
+  const { repo, checkout, worktree, network, setUp } = request;
+  await mkdir(scratchOf(worktree), { recursive: true });
+  const folder = await mkdtemp(`${scratchOf(worktree)}/`);
+  const shared = join(folder, 'own');
+  await mkdir(shared);
+
+  const mounts = readMounts();
+  const isLinux = process.platform === 'linux';
+  overlays ??= isLinux ? overlaysWork(join(folder, 'trial'), mounts) : Promise.resolve(false);
+  const hasLayers = await overlays;
+  const coversHome = hasLayers && layeredFolders(mounts).some((it) => isWithin(it, realpathSync(homedir())));
+  const caches = coversHome ? undefined : await plainCaches(request, shared);
+  const gitConfig = join(repo.commonDir, 'config');
+  const scrubbed = new Map(setUp?.trusted ? [] : [...settingsFiles(), gitConfig].flatMap(scrubbedEntry));
+  const checkouts = [...new Set([repo.cwd, checkout, ...checkoutsOf(repo).main])].filter((it) => it !== worktree);
+  const named = namedPaths({ ...request.env, node: process.execPath, resolver: '/etc/resolv.conf' });
+
+  const hidden = await hiddenPaths(request, checkouts);
+  const tools = (await Promise.all(checkouts.map((each) => toolsUnder(each, named)))).flat();
+  const paths = pathRules([
+    ['deny', [...hidden, ...[...hidden, ...scrubbed.keys()].flatMap((path) => aliasesOf(realpathSync(path), mounts))]],
+    ['read', [...gitPaths(repo, worktree), ...tools, ...(caches?.read ?? []), ...expand(checkout, request.read)]],
+    ['deny', isLinux ? [] : [...scrubbed.keys()]],
+    ['write', [worktree, shared, ...(caches?.write ?? []), ...expand(worktree, request.write)]],
+    // An agent's CLI runs git outside the sandbox, and would follow this file to a config that a command wrote.
+    ['read', [join(worktree, '.git')]],
+  ]);
+  const policy: SandboxPolicy = {
+    paths,
+    network: network === true || setUp?.trusted === true,
+    sockets: paths.flatMap(([path, access]) => (access === 'write' ? path : [])),
+    launcher: isLinux ? join(folder, 'bwrap') : undefined,
+  };
+  if (policy.launcher) {
+    const script = mountScript(requireBubblewrap(), policy, {
+      folder: join(folder, 'view'),
+      worktree,
+      checkouts,
+      gitDir: { path: repo.commonDir, writable: setUp !== undefined },
+      replaced: new Map([[gitConfig, readFileSync(gitConfig, 'utf8')], ...scrubbed]),
+      needed: [...named, checkout],
+      services: network === true,
+      mounts,
+      layers: hasLayers ? layersOf(request, folder) : undefined,
+    });
+    await writeFile(policy.launcher, script, { mode: 0o700 });
+  }
+
+  const env = {
+    PATH: worktreeFirst(request.env.PATH ?? '', checkout, worktree),
+    ...caches?.env,
+    ...(isLinux ? { TMPDIR: '/tmp' } : await scrubbedCopies(scrubbed, shared)),
+    ...lfsVariables(repo, shared),
+  };
+  const hosts = typeof network === 'object' && !policy.network ? network.hosts : undefined;
+  // Loaded late, since its libraries are large and most runs need none.
+  const gate = hosts && (await (await import('./registries/gate.js')).openGate({ checkout, hosts, folder: shared }));
+  const close = async (): Promise<void> => {
+    await gate?.close();
+    await removeFolder(folder);
+    await rmdir(dirname(folder)).catch(() => {}); // It stays while it holds a set-up's files.
+  };
+  return { ...policy, ports: gate?.port ? [gate.port] : [], env, shared, gate, close };
+}
+
+async function hiddenPaths(
+  { repo, checkout, worktree, setUp }: SandboxRequest,
+  checkouts: string[],
+): Promise<string[]> {
+  const working = [...checkouts, ...checkoutsOf(repo).linked.filter((path) => !isWithin(swarmHome(), path))];
+  const secret = [...credentials(), ...(setUp?.trusted ? [] : registryCredentials())];
+  const envFiles = (await nearbyEnvFiles(checkout)).filter((file) => !isWithin(worktree, file));
+  return [...working, repo.commonDir, swarmHome(), socketFolder(), scratchRoot(), ...secret, ...envFiles].filter(
+    existsSync,
+  );
+}
+
+function expand(from: string, paths: string[] = []): string[] {
+  return paths.map((path) => resolve(from, path.replace(/^~(?=\/|$)/, homedir())));
+}
+
+function layersOf({ worktree, setUp }: SandboxRequest, folder: string): Layers {
+  const setUpLayer = setUpLayerOf(worktree);
+  return setUp ? { own: setUpLayer, warm: setUp.warm } : { own: join(folder, 'layer'), setUp: setUpLayer };
+}
+
+/** They need bubblewrap 0.11, Linux 5.11, and a disk that is not itself an overlay, as a container's is. */
+async function overlaysWork(own: string, mounts: Mount[]): Promise<boolean> {
+  const args = layeredFolders(mounts).flatMap((folder) => layerArguments(folder, folder, { own }));
+  const temporary = layerArguments('/tmp', await mkdtemp(`${own}-`), { own });
+  for (const work of workFolders([...args, ...temporary])) await mkdir(work);
+  const command = [...bubblewrapArguments(true), ...args, ...temporary, '--', '/bin/sh', '-c', ':'];
+  return (await execa(requireBubblewrap(), command, { reject: false, stdin: 'ignore', cwd: '/' })).exitCode === 0;
+}
+
+/** Where no layer covers the home, variables send the tools to folders of swarm's. */
+async function plainCaches(
+  { worktree, network, setUp }: SandboxRequest,
+  scratch: string,
+): Promise<{ env: Record<string, string>; read: string[]; write: string[] }> {
+  const ofSetUp = join(setUpLayerOf(worktree), 'downloads');
+  await mkdir(dirname(ofSetUp), { recursive: true });
+  // What an agent or a check downloads must not reach the next check.
+  const downloads = network && !setUp ? join(scratch, 'downloads') : ofSetUp;
+  await cloneFolder(setUp ? join(setUp.warm, 'downloads') : ofSetUp, downloads);
+  const env = redirectCaches({ scratch, downloads, mayDownload: Boolean(network || setUp) });
+  return { env, read: [ofSetUp], write: setUp ? [ofSetUp] : [] };
+}
+
+function scrubbedEntry(file: string): [string, string][] {
+  const text = withoutSecrets(file);
+  return text === undefined ? [] : [[realpathSync(file), text]];
+}
+
+async function scrubbedCopies(scrubbed: Map<string, string>, folder: string): Promise<Record<string, string>> {
+  const env: Record<string, string> = {};
+  for (const [name, variable] of Object.entries(settingsVariables)) {
+    const file = join(homedir(), name);
+    const text = existsSync(file) ? scrubbed.get(realpathSync(file)) : undefined;
+    if (text === undefined) continue;
+    env[variable] = join(folder, name);
+    await writeFile(join(folder, name), text);
+  }
+  return env;
+}
+
+/** Even `git status` makes Git LFS write to its store, which a sandbox cannot. It gets a scratch one, and still reads the real one. */
+function lfsVariables({ commonDir }: Repository, folder: string): Record<string, string> {
+  if (!existsSync(join(commonDir, 'lfs/objects'))) return {};
+  return {
+    GIT_CONFIG_PARAMETERS: quoteWord(`lfs.storage=${folder}/lfs`),
+    GIT_ALTERNATE_OBJECT_DIRECTORIES: join(commonDir, 'objects'),
+  };
+}

@@ -1,0 +1,47 @@
+import { existsSync } from 'node:fs';
+import { mkdir, mkdtemp, readdir, rename, stat } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { shortHash } from '../config/home.js';
+import { runScript } from '../process/launch.js';
+import { removeFolder } from '../process/remove-folder.js';
+import { downloadsIn, layeredFolders } from './layers.js';
+import { readMounts } from './machine.js';
+import { scratchRoot, setUpLayerOf } from './scratch.js';
+
+const weekMs = 7 * 24 * 3_600_000;
+
+/** Where a set-up's downloads are kept for the next ones with this key. It is filled once a week, and never changed. */
+export function warmLayer(key: string): string {
+  return join(scratchRoot(), 'warm', shortHash(`${key} ${Math.floor(Date.now() / weekMs)}`));
+}
+
+/** Keeps the downloads of a worktree's set-up. Only one that ran no agent's code may be kept: other tasks run them. */
+export async function keepWarm(worktree: string, warm: string): Promise<void> {
+  const layer = setUpLayerOf(worktree);
+  const parts = ['downloads', ...downloadsIn(layeredFolders(readMounts()))].filter((it) => existsSync(join(layer, it)));
+  if (parts.length === 0 || existsSync(warm)) return;
+  await mkdir(dirname(warm), { recursive: true });
+  const draft = await mkdtemp(`${warm}-`);
+  try {
+    for (const part of parts) {
+      await mkdir(dirname(join(draft, part)), { recursive: true });
+      // A layer is only ever covered, so links will do. The plain `downloads` folder is written in place.
+      if (part === 'downloads') await cloneFolder(join(layer, part), join(draft, part));
+      else await runScript('command -p cp -al "$1" "$2"', join(layer, part), join(draft, part));
+    }
+    await rename(draft, warm);
+  } catch {
+    await removeFolder(draft); // Another task was first, or the disk is full. The next set-up only takes longer.
+  }
+  for (const name of await readdir(dirname(warm))) {
+    const old = join(dirname(warm), name);
+    const stats = await stat(old).catch(() => undefined);
+    if (stats && Date.now() - stats.mtimeMs > 2 * weekMs) await removeFolder(old);
+  }
+}
+
+/** A copy that shares its blocks with the original, where the file system can do that. */
+export async function cloneFolder(from: string, to: string): Promise<void> {
+  if (!existsSync(from) || existsSync(to)) return;
+  await runScript(`command -p cp -a ${process.platform === 'darwin' ? '-c' : '--reflink=auto'} "$1" "$2"`, from, to);
+}

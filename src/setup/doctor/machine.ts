@@ -1,0 +1,85 @@
+import bytes from 'bytes';
+import { agentFor } from '../../agents/agent-for.js';
+import { trySandbox } from '../../attempt/sandbox-trial.js';
+import { swarmHome } from '../../config/home.js';
+import type { AgentChoice, Settings } from '../../config/settings.js';
+import { SwarmError } from '../../error/swarm-error.js';
+import { git } from '../../git/git.js';
+import type { Repository } from '../../git/repository.js';
+import { freeBytes } from '../../process/disk.js';
+import { reachableDestinations } from '../../publish/notices/destinations.js';
+import { request } from '../../publish/notices/post.js';
+import { requireSandbox } from '../../sandbox/sandbox.js';
+import { connect } from '../../store/connection.js';
+import { redisWarnings } from '../../store/warnings.js';
+import { fine, type Result } from './result.js';
+
+const compareVersions = new Intl.Collator('en', { numeric: true }).compare;
+
+export async function probeGit(): Promise<string> {
+  const version = /\d+(?:\.\d+)+/.exec(await git({ cwd: '/' }, ['version']))?.[0] ?? '0';
+  requireVersion('git', version, '2.38');
+  return version;
+}
+
+export async function probeRedis(): Promise<Result[]> {
+  const connection = await connect({ patient: false });
+  try {
+    // A hosted Redis may refuse INFO.
+    const version = /^redis_version:(\S+)/m.exec(await connection.redis.info('server').catch(() => ''))?.[1];
+    if (version) requireVersion('Redis', version, '6.2');
+    const warnings = await redisWarnings(connection);
+    return [
+      fine('Redis', `${version ?? 'unknown version'}, ${connection.embedded ? 'embedded' : 'shared'}`),
+      ...warnings.map((detail): Result => ({ name: 'Redis', status: 'warning', detail })),
+    ];
+  } finally {
+    await connection.close();
+  }
+}
+
+export async function probeDisk(root: string, { minFreeDiskBytes }: Settings): Promise<string> {
+  const free = freeBytes([swarmHome(), root]);
+  if (free >= minFreeDiskBytes) return `${bytes(free)} free`;
+  throw new SwarmError('missing', {
+    message: `${bytes(free)} is free, and tasks wait for ${bytes(minFreeDiskBytes)}`,
+    hint: 'Free some (swarm clean), set SWARM_HOME to a larger disk, or lower min_free_disk',
+  });
+}
+
+export async function probeSandbox(repo: Repository | undefined, settings: Settings): Promise<string> {
+  if (!settings.sandbox) return 'off (sandbox: false)';
+  if (repo === undefined) return requireSandbox().then(() => 'starts');
+  await trySandbox(repo, settings);
+  return 'writes in a worktree, and not outside it';
+}
+
+export async function probeAgent(choice: AgentChoice, root: string, sandbox: boolean): Promise<string | Result[]> {
+  const agent = agentFor(choice);
+  if (agent.health === undefined) return agent.require(root, sandbox).then(() => 'installed');
+  return (await agent.health(sandbox)).map(({ ok, ...health }) => ({ ...health, status: ok ? 'ok' : 'missing' }));
+}
+
+/** Slack looks the webhook up before it reads the payload, and shows nothing for one without text. */
+export async function probeWebhook(): Promise<string> {
+  const url = reachableDestinations().find(({ name }) => name === 'slack')?.url;
+  if (url === undefined) return 'off (SLACK_WEBHOOK_URL is not set)';
+  const delivery = await request(url, {}, AbortSignal.timeout(5000));
+  if (
+    delivery.kind !== 'failed' ||
+    /^HTTP (?:429|400 (?:no_text|missing_text|invalid_payload))/.test(delivery.problem)
+  ) {
+    return 'the webhook answers';
+  }
+  throw new SwarmError(delivery.permanent ? 'input' : 'missing', {
+    message: `the webhook does not work (${delivery.problem})`,
+    hint: delivery.permanent
+      ? "Copy the URL from your Slack app's Incoming Webhooks page into SLACK_WEBHOOK_URL"
+      : 'Check the network, and the host in SLACK_WEBHOOK_URL',
+  });
+}
+
+function requireVersion(program: string, version: string, oldest: string): void {
+  if (compareVersions(version, oldest) >= 0) return;
+  throw new SwarmError('missing', { message: `${version} is too old`, hint: `Install ${program} ${oldest} or later` });
+}

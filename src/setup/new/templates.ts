@@ -1,0 +1,56 @@
+import { readdir } from 'node:fs/promises';
+import { join, parse } from 'node:path';
+import { packageFile } from '../../config/package.js';
+import { suggest } from '../../config/suggest.js';
+import { readTextFile } from '../../config/text-file.js';
+import { SwarmError } from '../../error/swarm-error.js';
+import { openRepository } from '../../git/repository.js';
+import type { ProjectOptions } from '../../store/project.js';
+import { placeholdersIn } from './placeholders.js';
+
+const shipped = packageFile('tasks/templates');
+
+export interface Template {
+  name: string;
+  file: string;
+}
+
+export interface TemplateList {
+  schema: 1;
+  templates: (Template & { title: string; required: string[]; optional: string[] })[];
+}
+
+export async function listTemplates({ cwd = '.' }: Pick<ProjectOptions, 'cwd'> = {}): Promise<TemplateList> {
+  const templates: TemplateList['templates'] = [];
+  for (const template of await allTemplates((await openRepository(cwd)).cwd)) {
+    const text = await readTextFile(template.file, template.file);
+    const title = /^(?:# |title:)(.*)/m.exec(text)?.[1]?.trim() ?? '';
+    templates.push({ ...template, title, ...placeholdersIn(text) });
+  }
+  return { schema: 1, templates };
+}
+
+export async function findTemplate(root: string, name: string): Promise<Template> {
+  const templates = await allTemplates(root);
+  const found = templates.find((template) => [keyOf(name), keyOf(parse(name).name)].includes(keyOf(template.name)));
+  if (found) return found;
+  const names = templates.map((template) => template.name);
+  throw new SwarmError('input', { message: `There is no template "${name}"`, hint: suggest(name, names) });
+}
+
+/** The repository's own come first, and hide a shipped one of the same name. */
+async function allTemplates(root: string): Promise<Template[]> {
+  const byKey = new Map<string, Template>();
+  for (const folder of [join(root, 'tasks/templates'), shipped]) {
+    const files = await readdir(folder).catch(() => []);
+    for (const file of files.filter((name) => /^(?!\.|readme\.).*\.(?:md|markdown|txt)$/i.test(name)).sort()) {
+      const { name } = parse(file);
+      if (!byKey.has(keyOf(name))) byKey.set(keyOf(name), { name, file: join(folder, file) });
+    }
+  }
+  return [...byKey.values()];
+}
+
+function keyOf(name: string): string {
+  return name.normalize('NFC').toLowerCase();
+}

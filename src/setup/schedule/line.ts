@@ -1,0 +1,71 @@
+import { realpathSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import which from 'which';
+import type { Variables } from '../../config/env-file.js';
+import { shortHash } from '../../config/home.js';
+import { SwarmError } from '../../error/swarm-error.js';
+import { entryPoint } from '../../process/entry-point.js';
+import { quoteWord } from '../../shell/script.js';
+import { tagged } from './crontab.js';
+
+/** Vixie cron cuts off or refuses a command of 1,000 bytes. */
+const LONGEST_LINE = 990;
+
+export const cliScript: string = entryPoint('swarm');
+
+export interface Night {
+  id: string;
+  expression: string;
+  variables: Variables;
+  /** swarm's arguments. */
+  args: string[];
+  log: string;
+}
+
+/** The crontab line. A command that no line can hold goes into a script beside the log. */
+export async function cronLine(night: Night): Promise<{ line: string; script: string | null }> {
+  const whole = lineOf(night, commandOf(night, cronWord));
+  if (fits(whole)) return { line: whole, script: null };
+
+  const text = `${commandOf(night, quoteWord)}\n`;
+  // Named by its content, so that printing a new line never changes what an installed one runs.
+  const script = join(dirname(night.log), `cron-${shortHash(text)}.sh`);
+  const line = lineOf(night, `/bin/sh ${cronWord(script)}`);
+  if (!fits(line)) {
+    const message = "The path of swarm's state folder does not fit in a crontab line";
+    throw new SwarmError('input', { message, hint: 'Set SWARM_HOME to a shorter one' });
+  }
+  await writeFile(script, text, { mode: 0o600 });
+  return { line, script };
+}
+
+/**
+ * One shell word. cron ends the command at a bare `%`, and Debian's halves `\\`. With `\%` outside the quotes and
+ * no two backslashes in a row, the word means the same to every cron, and when pasted into a shell.
+ */
+export function cronWord(word: string): string {
+  const parts = word.split(/(?<=[%\\])|(?=%)/);
+  return parts.map((part) => (part === '%' ? '\\%' : quoteWord(part))).join('');
+}
+
+function commandOf({ variables, args }: Night, quote: (word: string) => string): string {
+  const assignments = Object.entries(variables).map(([name, value]) => `${name}=${quote(value)}`);
+  return [...assignments, ...[lastingNode(variables.PATH), cliScript, ...args].map(quote)].join(' ');
+}
+
+function lineOf({ id, expression, log }: Night, command: string): string {
+  // Without the log's folder the shell would run nothing, and have nowhere to say so.
+  const folder = `mkdir -pm 700 ${cronWord(dirname(log))}`;
+  return tagged(`${expression} ${folder} && { date; ${command}; } >> ${cronWord(log)} 2>&1`, id);
+}
+
+function fits(line: string): boolean {
+  return Buffer.byteLength(line) <= LONGEST_LINE && !/[\n\r]/.test(line);
+}
+
+/** This node, by its name on PATH if it has one: Homebrew's real path goes away with the next upgrade. */
+function lastingNode(path: string | undefined): string {
+  const named = which.sync('node', { path, all: true, nothrow: true }) ?? [];
+  return named.find((node) => realpathSync(node) === process.execPath) ?? process.execPath;
+}

@@ -1,0 +1,60 @@
+import { pingHeartbeat } from '../publish/notices/direct.js';
+import { declareDestinations } from '../publish/notices/wanted.js';
+import { withPublisher } from '../publish/publisher.js';
+import { readHolds } from '../store/holds.js';
+import { allProjects } from '../store/keys.js';
+import type { Project } from '../store/project.js';
+import type { Submission } from '../store/task-store.js';
+import { sendBase } from '../store/transfer.js';
+import { describeHold, holdKey } from '../task/hold.js';
+import type { Task } from '../task/task.js';
+import { enqueue } from '../worker/queue.js';
+import { type Plan, planRun } from './plan-run.js';
+import type { Prepared } from './prepare.js';
+
+export interface Submitted extends Omit<Plan, 'submissions' | 'reasons'> {
+  run: string | null;
+  tasks: Task[];
+}
+
+export async function addRun(project: Project, prepared: Prepared): Promise<Submitted> {
+  // Decided again if another submit, such as an overlapping cron job, gets in first.
+  for (;;) {
+    const { submissions, skipped, pending } = await planRun(project, prepared);
+    const tasks = submissions.map(({ task }) => task);
+    if (tasks.length > 0 && !(await queueRun(project, submissions))) continue;
+    for (const note of [...prepared.notes, ...noCheckNote(tasks)]) project.notice(note);
+    await reportHolds(project, [...tasks, ...pending]);
+    await pingHeartbeat(prepared.config.settings.heartbeatUrl, project.notice);
+    return { run: tasks[0]?.run ?? null, tasks, skipped, pending };
+  }
+}
+
+/** Stores the tasks of one run, and gives them their jobs. False if an id is taken or another submit got in between. */
+export async function queueRun(project: Project, submissions: Submission[]): Promise<boolean> {
+  const { store, repo, name } = project;
+  const tasks = submissions.map(({ task }) => task);
+  await declareDestinations(store);
+  for (const commit of new Set(tasks.map(({ pinned }) => pinned))) await sendBase(project, commit);
+  if (new Set(tasks.map(({ id }) => id)).size < tasks.length || !(await store.add(submissions))) return false;
+  await Promise.all([enqueue(store, tasks), store.redis.hset(allProjects, name, repo.cwd)]);
+  return true;
+}
+
+export function noCheckNote(tasks: Task[]): string[] {
+  const names = tasks.filter(({ settings }) => settings.checks.length === 0).map(({ name }) => name);
+  const some = `${names.slice(0, 10).join(', ')}${names.length > 10 ? ` and ${names.length - 10} more` : ''}`;
+  const fix = 'Add `verify` to the task, or run swarm init';
+  return names.length === 0 ? [] : [`With no check, the best that a task can end is "unchecked": ${some}. ${fix}`];
+}
+
+/** Or a night would pass in silence, behind a pause or a login that lapsed days ago. */
+async function reportHolds(project: Project, tasks: Task[]): Promise<void> {
+  const { paused, agents } = await readHolds(project.store);
+  const wanted = new Set(tasks.flatMap(({ settings }) => settings.agents.map(({ name }) => name)));
+  const held = [...agents].filter(([name, { until }]) => until === undefined && wanted.has(name));
+  const alerts = new Map(held.map(([name, hold]) => [holdKey(name, hold), describeHold(name, hold)]));
+  if (paused && tasks.length > 0) alerts.set('paused', 'The queue is paused. Go on with: swarm resume');
+  if (alerts.size === 0) return;
+  await withPublisher(project, (recorder) => Promise.all([...alerts].map(([key, text]) => recorder.alert(key, text))));
+}

@@ -1,0 +1,76 @@
+import { createHash } from 'node:crypto';
+import { agentNames } from '../../config/agents.js';
+import { projectKeys, sharedKeys, taskKeys } from '../../config/keys.js';
+import type { Config } from '../../config/load-config.js';
+import { override } from '../../config/override.js';
+import type { Check } from '../../config/settings.js';
+import { parseYaml } from '../../config/yaml/parse.js';
+import { mapping, validate } from '../../config/yaml/validate.js';
+import { type Problem, SwarmError } from '../../error/swarm-error.js';
+import type { TaskSpec } from '../../task/spec.js';
+import { outline } from './body.js';
+import { findStrayFrontMatter, splitFrontMatter } from './front-matter.js';
+import { gather } from './gather.js';
+import { TEXT_LABELS } from './label.js';
+import { oneLine, titleOf } from './title.js';
+import { readVerifyLabels } from './verify-label.js';
+
+export interface Project {
+  root: string;
+  config: Config;
+}
+
+/** Building the schema takes far longer than reading a file with it. */
+const frontMatters = new WeakMap<Project, ReturnType<typeof frontMatterOf>>();
+
+/** `source` has LF line ends, and `file` is its name in messages. */
+export async function parseTask(
+  source: string,
+  file: string,
+  project: Project,
+): Promise<Omit<TaskSpec, 'name' | 'file'>> {
+  const { config } = project;
+  const { schema, knownKeys } = frontMatters.get(project) ?? frontMatterOf(project);
+  frontMatters.set(project, { schema, knownKeys });
+  const { yaml, yamlLine, text, textLine } = splitFrontMatter(source, file, knownKeys);
+  const body = outline(text, textLine);
+
+  const problems: Problem[] = [];
+  const front = await gather(problems, () => validate(parseYaml(yaml, file, yamlLine), schema));
+  const labelled = readVerifyLabels(body);
+  const stray = yaml === '' ? findStrayFrontMatter(body, knownKeys) : [];
+  problems.push(...(stray.length > 0 ? stray : labelled.problems).map((problem) => ({ ...problem, file })));
+  if (!/[^\s\u200b-]/.test(text)) {
+    const message = yaml === '' ? 'the task is empty' : 'the task is empty: it has only front matter';
+    const hint = `Write what the agent should do${yaml === '' ? '' : ' below the closing "---"'}`;
+    problems.push({ file, line: yaml === '' ? 1 : textLine - 1, message, hint });
+  }
+  if (front === undefined || problems.length > 0) throw new SwarmError('input', ...problems);
+
+  const { title, verify = [], ...set } = front;
+  const own: Check[] = [...verify, ...labelled.commands.map((run) => ({ run, source: 'task' as const }))];
+  const checks = [...config.settings.checks, ...new Map(own.map((check) => [JSON.stringify(check), check])).values()];
+  return {
+    title: oneLine(title ?? titleOf(body)),
+    text,
+    digest: createHash('sha256').update(source.trim()).digest('hex'),
+    settings: override(config.settings, { ...set, checks }, config.customAgents),
+  };
+}
+
+function frontMatterOf({ root, config }: Project) {
+  const keys = { ...taskKeys(root), ...sharedKeys(root, agentNames(config.customAgents)) };
+  const schema = mapping(keys, 'verify: npm test', misplacedKeys(root)).partial();
+  return { schema, knownKeys: [...Object.keys(keys), ...Object.keys(projectKeys(root))] };
+}
+
+function misplacedKeys(root: string): Map<string, string> {
+  return new Map([
+    ...Object.keys(projectKeys(root)).map((key) => [key, 'It belongs in swarm.yaml'] as const),
+    ...Object.keys(TEXT_LABELS).map((key) => [key, 'Move this line below the closing "---"'] as const),
+    ...['checks', 'check', 'test', '検証'].map((key) => [key, 'Did you mean "verify"?'] as const),
+    ['agents', 'Did you mean "agent"?'],
+    ['retries', 'Did you mean "attempts"?'],
+    ['name', 'Did you mean "title"? A task\'s name is its file name'],
+  ]);
+}

@@ -1,0 +1,75 @@
+import type { Skipped } from '../publish/views.js';
+import type { Project } from '../store/project.js';
+import type { Submission } from '../store/task-store.js';
+import { resolveNeeds } from '../task/needs.js';
+import { originOf } from '../task/origin.js';
+import { fingerprintOf, pathOf, reasonToQueue, reasonToSkip } from '../task/resubmission.js';
+import type { TaskSpec } from '../task/spec.js';
+import { changedSomething, isSettled, newId, newTask, type Task } from '../task/task.js';
+import type { Prepared } from './prepare.js';
+
+/** What a submit would do, given the earlier ones. */
+export interface Plan {
+  submissions: Submission[];
+  /** Why each is queued, by its name. */
+  reasons: Record<string, string>;
+  skipped: Skipped[];
+  /** The unsettled tasks that skipped files had already become. */
+  pending: Task[];
+}
+
+export async function planRun(project: Project, { entries, force, until }: Prepared): Promise<Plan> {
+  const { repo, store } = project;
+  const plan: Plan = { submissions: [], reasons: {}, skipped: [], pending: [] };
+  const shared = { run: newId('run'), origin: originOf(repo), until };
+  const specs = entries.map(({ spec }) => spec);
+  const graph = resolveNeeds(specs, await earlierNames(project, specs));
+  const fingerprints = specs.map((spec) => fingerprintOf(spec, repo.cwd));
+  const history = await Promise.all(fingerprints.map((fingerprint) => store.lastSubmittedAs(fingerprint)));
+
+  const ids = new Map<string, string>();
+  for (const [place, { spec, ...base }] of entries.entries()) {
+    const [fingerprint = '', earlier] = [fingerprints[place], history[place]];
+    const why = earlier && !force ? reasonToSkip(spec, earlier) : undefined;
+    if (earlier && why !== undefined) {
+      ids.set(spec.name, (await successorOf(project, earlier)).id);
+      plan.skipped.push({ file: spec.file, why });
+      if (!isSettled(earlier)) plan.pending.push(earlier);
+      continue;
+    }
+    const task = newTask(
+      { ...spec, title: project.redact(spec.title) },
+      { ...shared, ...base, place, replaces: await lastCopy(project, spec, earlier) },
+    );
+    ids.set(spec.name, task.id);
+    plan.reasons[spec.name] = reasonToQueue(spec, earlier, force);
+    plan.submissions.push({ task, text: spec.text, fingerprint, earlier: earlier?.id });
+  }
+  for (const { task } of plan.submissions) {
+    task.needs = (graph.get(task.name) ?? []).flatMap((need) => ('id' in need ? need.id : (ids.get(need.name) ?? [])));
+  }
+  return plan;
+}
+
+async function earlierNames({ store }: Project, specs: TaskSpec[]): Promise<Map<string, string>> {
+  const wanted = [...new Set(specs.flatMap(({ settings }) => settings.needs))];
+  if (wanted.length === 0) return new Map();
+  const isId = await Promise.all(wanted.map((need) => store.redis.exists(store.keys.task(need))));
+  const byId = wanted.filter((_, index) => isId[index]).map((id): [string, string] => [id, id]);
+  return new Map([...Object.entries(await store.redis.hgetall(store.keys.names)), ...byId]);
+}
+
+/** What needs a file whose result `land --fix` has replaced builds on the fix. */
+async function successorOf(project: Project, task: Task): Promise<Task> {
+  return task.supersededBy ? successorOf(project, await project.store.get(task.supersededBy)) : task;
+}
+
+/** A chore keeps one result open: the newest. One of the same name in another folder is another chore. */
+async function lastCopy({ repo, store }: Project, spec: TaskSpec, sameText?: Task): Promise<string | undefined> {
+  const id = spec.settings.repeat ? await store.redis.hget(store.keys.names, spec.name) : null;
+  if (id === null) return undefined;
+  const named = await store.get(id);
+  const last = pathOf(named.file, named.origin.checkout) === pathOf(spec.file, repo.cwd) ? named : sameText;
+  if (!last?.settings.repeat) return undefined;
+  return isSettled(last) && !changedSomething(last) ? last.replaces : last.id;
+}

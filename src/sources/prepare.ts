@@ -1,0 +1,106 @@
+import { resolve } from 'node:path';
+import { requireTools } from '../attempt/requirements.js';
+import { trySandbox } from '../attempt/sandbox-trial.js';
+import { parseBudget } from '../config/amounts.js';
+import { parseDeadline } from '../config/deadline.js';
+import { type Config, loadConfig } from '../config/load-config.js';
+import type { Budget } from '../config/settings.js';
+import { SwarmError } from '../error/swarm-error.js';
+import { branchOf, findCommit, resolveBase } from '../git/refs.js';
+import { isDirty, openRepository, type Repository } from '../git/repository.js';
+import { mostAgents } from '../process/agent-seats.js';
+import { sharedUrl } from '../store/connection.js';
+import type { ProjectOptions } from '../store/project.js';
+import type { TaskSpec } from '../task/spec.js';
+import type { Task } from '../task/task.js';
+import { readTasks } from './files/read-tasks.js';
+
+export interface SubmitOptions extends ProjectOptions {
+  /** Task files, folders or globs. */
+  files: string[];
+  /** Queue a file even if it was submitted before. */
+  force?: boolean;
+  concurrency?: number;
+  /** When unfinished tasks end as `deadline`, such as `07:00` or `6h`. */
+  until?: string;
+  /** For the whole run, such as `$20` or `5M tokens`. */
+  budget?: string;
+}
+
+type Base = Pick<Task, 'pinned' | 'baseBranch'>;
+
+/** A submit with everything checked that can be checked without Redis. */
+export interface Prepared {
+  repo: Repository;
+  config: Config;
+  project: string;
+  entries: ({ spec: TaskSpec } & Base)[];
+  force: boolean;
+  until?: string;
+  /** What to tell the user, once Redis has answered: a failure should be the only thing said. */
+  notes: string[];
+}
+
+export async function prepare(options: SubmitOptions, willRunHere: boolean): Promise<Prepared> {
+  const { force = false } = options;
+  const until = options.until === undefined ? undefined : parseDeadline(options.until).toISOString();
+  const cwd = resolve(options.cwd ?? '.');
+  const repo = await openRepository(cwd);
+  const config = await loadConfig(repo.cwd);
+  if (options.budget !== undefined) config.settings.runBudget = runBudget(options.budget);
+  const specs = await readTasks(options.files, { cwd, root: repo.cwd, config });
+  sharedUrl();
+  mostAgents();
+  for (const spec of specs) requireMeasurable(spec);
+
+  const bases = new Map<string, Base>();
+  const entries: Prepared['entries'] = [];
+  for (const spec of specs) {
+    const name = spec.settings.base;
+    const base = bases.get(name) ?? { pinned: await resolveBase(repo, name), baseBranch: await branchOf(repo, name) };
+    bases.set(name, base);
+    entries.push({ spec, ...base });
+  }
+  if (specs.length > 0 && (await findCommit(repo, 'refs/heads/swarm'))) {
+    throw new SwarmError('missing', {
+      message: 'A branch named swarm keeps git from making the result branches, swarm/<id>',
+      hint: 'Rename it: git branch -m swarm NEW-NAME',
+    });
+  }
+  const kinds = new Map(
+    specs.map(({ settings }) => [JSON.stringify([settings.agents, settings.checks.length > 0]), settings]),
+  );
+  if (willRunHere) for (const settings of kinds.values()) await requireTools(settings, repo.cwd);
+  // Codex brings its own sandbox, and a custom agent has none.
+  const usesSandbox = specs.some(
+    ({ settings: { setup, checks, agents } }) =>
+      setup.length + checks.length > 0 || agents.some(({ name }) => name === 'claude'),
+  );
+  if (willRunHere && usesSandbox) await trySandbox(repo, config.settings);
+
+  const notes = [...bases].map(([name, { pinned }]) => `Base: ${pinned.slice(0, 12)} (${name})`);
+  if (bases.has('HEAD') && (await isDirty(repo))) {
+    notes.push('The checkout is dirty. Tasks start from the commit, without your uncommitted changes');
+  }
+  return { repo, config, project: options.project ?? config.project ?? repo.clone, entries, force, until, notes };
+}
+
+function runBudget(text: string): Budget {
+  const budget = parseBudget(text);
+  if (budget) return budget;
+  throw new SwarmError('input', {
+    message: `--budget ${text} is not an amount`,
+    hint: 'For example: --budget 20usd, --budget 5M',
+  });
+}
+
+/** A budget that nothing counts against would hold nothing back. */
+function requireMeasurable({ file, settings: { budget, runBudget, agents, prices } }: TaskSpec): void {
+  const inDollars = [budget, runBudget].some((limit) => limit && 'usd' in limit);
+  if (!inDollars || prices.codex || !agents.some(({ name, command }) => name === 'codex' && !command)) return;
+  throw new SwarmError('input', {
+    file,
+    message: 'its budget is in dollars, and Codex reports only tokens',
+    hint: 'Give the budget in tokens, or add to swarm.yaml: prices: { codex: { input: 1.25, output: 10 } }',
+  });
+}

@@ -1,0 +1,40 @@
+import { loadConfig } from '../config/load-config.js';
+import { lastPlaceOf } from '../git/clone-identity.js';
+import { openRepository, type Repository } from '../git/repository.js';
+import { connect } from './connection.js';
+import { allProjects, keysFor } from './keys.js';
+import { TaskStore } from './task-store.js';
+
+/** A project to report on. */
+export interface Source {
+  name: string;
+  store: TaskStore;
+  /** Absent if its checkout is gone, or is on another machine. */
+  repo?: Repository;
+  /** Where its commands must run, if that need not be the current folder. */
+  folder?: string;
+}
+
+/** Needs no repository of its own. */
+export async function acrossProjects<T>(read: (source: Source) => Promise<T>): Promise<T[]> {
+  const { redis, close } = await connect({ patient: false });
+  try {
+    const results: T[] = [];
+    for (const [name, checkout] of Object.entries(await redis.hgetall(allProjects)).sort()) {
+      const open = (folder = checkout): Promise<Repository | undefined> =>
+        repositoryOf(name, folder).catch(() => undefined);
+      const repo = (await open()) ?? (await open(lastPlaceOf(name)?.replace(/\/\.git$/, '')));
+      const store = new TaskStore(redis, keysFor(name));
+      results.push(await read({ name, store, repo, folder: repo?.cwd ?? checkout }));
+    }
+    return results;
+  } finally {
+    await close();
+  }
+}
+
+/** The folder may hold another repository by now. */
+async function repositoryOf(name: string, checkout: string): Promise<Repository | undefined> {
+  const repo = await openRepository(checkout);
+  return repo.clone === name || (await loadConfig(repo.cwd)).project === name ? repo : undefined;
+}

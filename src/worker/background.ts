@@ -1,0 +1,66 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdir, open } from 'node:fs/promises';
+import { join } from 'node:path';
+import { swarmHome } from '../config/home.js';
+import { SwarmError } from '../error/swarm-error.js';
+import { entryPoint } from '../process/entry-point.js';
+import type { Project } from '../store/project.js';
+import { liveWorkers } from '../store/workers.js';
+import { cloneFolder } from '../worktree/places.js';
+import { dueRuns } from './run-end-state.js';
+
+/** What a process in `workers/` is told. swarm.yaml is not read again: it may have changed, or be half-edited. */
+export interface Orders {
+  cwd: string;
+  project: string;
+  concurrency?: number;
+}
+
+/** Sees to it that queued tasks will run, or says that nothing will run them. */
+export async function ensureWorker(project: Project, concurrency?: number): Promise<void> {
+  const { store, connection } = project;
+  const hasWork = (await store.countUnsettled()) > 0 || (await dueRuns(store)).length > 0;
+  if (!hasWork || (await liveWorkers(store)).length > 0) return;
+  if (!connection.embedded) {
+    return project.notice(
+      'No worker serves this project yet. Start one in a clone with the same `project`: swarm worker',
+    );
+  }
+  await startDetached(project, 'worker', concurrency);
+  project.notice('A worker is running in the background. Follow it with: swarm wait');
+}
+
+/** Resolves once the process has said that it is up. */
+export async function startDetached(
+  project: Project,
+  name: 'worker' | 'notifier',
+  concurrency?: number,
+): Promise<void> {
+  const folder = cloneFolder(project.repo);
+  await mkdir(folder, { recursive: true, mode: 0o700 });
+  const file = join(folder, 'worker.log');
+  const log = await open(file, 'a', 0o600);
+  const orders: Orders = { cwd: project.repo.cwd, project: project.name, concurrency };
+  const child = spawn(process.execPath, [entryPoint(name), JSON.stringify(orders)], {
+    env: { ...process.env, SWARM_HOME: swarmHome() },
+    detached: true,
+    stdio: ['ignore', log.fd, log.fd, 'ipc'],
+  });
+  const outcome = Promise.race([once(child, 'message').then(() => 0), once(child, 'exit').then(([code]) => code)]);
+  await log.close();
+  const code = await outcome;
+  if (child.connected) child.disconnect();
+  child.unref();
+  if (code !== 0)
+    throw new SwarmError('missing', { message: `The background ${name} did not start`, hint: `See ${file}` });
+}
+
+/** The other side of `startDetached`. */
+export function takeOrders(): Orders & { onReady(): void; onNotice(message: string): void } {
+  return {
+    ...JSON.parse(process.argv[2] ?? '{}'),
+    onReady: () => void (process.connected && process.send?.('ready', () => {})),
+    onNotice: (message) => console.error(`${new Date().toISOString()} ${message}`),
+  };
+}

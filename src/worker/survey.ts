@@ -1,0 +1,79 @@
+import { agentFor } from '../agents/agent-for.js';
+import { loadConfig } from '../config/load-config.js';
+import { messageOf } from '../error/swarm-error.js';
+import { findCommit } from '../git/refs.js';
+import type { Repository } from '../git/repository.js';
+import { readHolds } from '../store/holds.js';
+import type { Project } from '../store/project.js';
+import { runUsage } from '../store/run-usage.js';
+import { receiveWork } from '../store/transfer.js';
+import type { Conditions } from '../task/admission.js';
+import { checkoutFor } from '../task/origin.js';
+import { nextStart } from '../task/policy.js';
+import type { Task } from '../task/task.js';
+import { freeDiskBytes } from '../worktree/places.js';
+
+const refetchMs = 30_000;
+
+/** A failed search for a task's commits may have fetched from every remote, so it is not repeated at once. */
+const searches = new Map<string, Promise<string | undefined>>();
+
+/** Gathers the conditions for any number of tasks, and asks each question once. */
+export function survey(project: Project): (task: Task) => Promise<Conditions> {
+  const { repo, store } = project;
+  const answers = new Map<string, unknown>();
+  const once = <T>(question: string, ask: () => T): T => {
+    if (!answers.has(question)) answers.set(question, ask());
+    return answers.get(question) as T;
+  };
+  return async (task) => {
+    const { locks, agents } = task.settings;
+    const [holds, needs, taken, used, missingAgents, missingCommits] = await Promise.all([
+      once('holds', () => readHolds(store)),
+      Promise.all(task.needs.map((id) => once(`task ${id}`, () => store.get(id)))),
+      locks.length > 0 ? once('locks', () => store.redis.hgetall(store.keys.locks)) : {},
+      task.settings.runBudget && once(`usage ${task.run}`, () => runUsage(store, task)),
+      once(JSON.stringify(agents), () => findMissingAgents(project, task)),
+      findCommits(project, task),
+    ]);
+    const free = once('disk', () => freeDiskBytes(repo));
+    const lowOnDisk = free < task.settings.minFreeDiskBytes && free < (await once('floor', () => presentFloor(repo)));
+    const local = { lowOnDisk, missingAgents, missingCommits };
+    return { now: Date.now(), holds, needs, locks: new Map(Object.entries(taken)), runUsage: used, ...local };
+  };
+}
+
+/** Unlike other settings, a lower one takes effect for the tasks that are already waiting. */
+async function presentFloor(repo: Repository): Promise<number> {
+  const config = await loadConfig(repo.cwd).catch(() => undefined);
+  return config?.settings.minFreeDiskBytes ?? Number.POSITIVE_INFINITY;
+}
+
+/** Where no other machine could have the agent, the attempt starts, and fails with the fix. */
+async function findMissingAgents({ repo, store, connection }: Project, task: Task): Promise<Map<string, string>> {
+  const missing = new Map<string, string>();
+  for (const choice of connection.embedded && !store.shared ? [] : task.settings.agents) {
+    try {
+      await agentFor(choice).require(checkoutFor(repo, task.origin), task.settings.sandbox !== false);
+    } catch (error) {
+      missing.set(choice.name, messageOf(error));
+    }
+  }
+  return missing;
+}
+
+async function findCommits(project: Project, task: Task): Promise<string | undefined> {
+  const key = `${project.repo.clone} ${task.base} ${task.attempts.length > 0 ? `${task.id} ${task.attempts.length}` : ''}`;
+  const known = searches.get(key);
+  if (known || !project.store.shared) return known;
+  const search = receiveStart(project, task).catch(messageOf);
+  searches.set(key, search);
+  setTimeout(() => searches.delete(key), refetchMs).unref();
+  return search;
+}
+
+/** An attempt that starts over, as after a secret or a crash, can do without the last one's snapshot. */
+async function receiveStart(project: Project, task: Task): Promise<string | undefined> {
+  const missing = await receiveWork(project, task);
+  return missing && !(await findCommit(project.repo, nextStart(task))) ? missing : undefined;
+}

@@ -1,0 +1,70 @@
+import { runAttempt, type WorkerContext } from '../attempt/attempt.js';
+import { baseOf } from '../attempt/base.js';
+import type { Recorder } from '../attempt/recorder.js';
+import { rescue } from '../attempt/rescue.js';
+import { messageOf } from '../error/swarm-error.js';
+import { inSeat } from '../process/agent-seats.js';
+import { describeWait } from '../report/wording.js';
+import { blockedCheck } from '../store/blocked-checks.js';
+import type { Project } from '../store/project.js';
+import { liveWorkers } from '../store/workers.js';
+import { admit } from '../task/admission.js';
+import type { Failure, Task, Wait } from '../task/task.js';
+import { park, refuse, unlessChanged } from '../task/transitions.js';
+import type { Turn } from './queue.js';
+import { survey } from './survey.js';
+
+const longestQuietWaitMs = 20 * 60_000;
+
+/** What a worker does with one job: starts an attempt, parks the task, or ends it. */
+export async function takeTurn(
+  project: Project,
+  worker: WorkerContext,
+  { id, turn }: Turn,
+  mustLeave: () => boolean,
+): Promise<'done' | 'hand_back'> {
+  await inSeat(mustLeave, async () => {
+    for (let handled = false; !handled; ) {
+      const task = await worker.store.get(id);
+      if (task.turn !== turn) return;
+      // The job came round again while its task was running, so the worker that had it has lost its lock.
+      if (task.state.kind === 'running') return rescue(worker, task, worker.worker);
+      handled = task.state.kind !== 'queued' || (await decide(project, worker, task));
+    }
+  });
+  return mustLeave() && (await isStillDue(worker, { id, turn })) ? 'hand_back' : 'done';
+}
+
+async function isStillDue({ store }: WorkerContext, { id, turn }: Turn): Promise<boolean> {
+  const task = await store.get(id);
+  return task.turn === turn && (task.state.kind === 'running' || (task.state.kind === 'queued' && !task.state.waiting));
+}
+
+/** False if the task or its locks changed meanwhile. */
+async function decide(project: Project, worker: WorkerContext, task: Task): Promise<boolean> {
+  const admission = admit(task, await survey(project)(task));
+  if (admission.kind === 'wait') return parkTask(worker, task, admission.wait);
+  const end = async (failure: Failure): Promise<boolean> =>
+    (await worker.record(task.id, unlessChanged(task, refuse(failure)))) !== undefined;
+  if (admission.kind === 'fail') return end(admission.failure);
+  const base = await baseOf(worker, task).catch(
+    (error): Failure => ({ reason: 'setup_failed', cause: messageOf(error) }),
+  );
+  if (typeof base !== 'string') return end(base);
+  const blocked = await blockedCheck(worker.store, task, base);
+  if (blocked) return end({ reason: 'setup_failed', cause: `not started, since ${blocked}` });
+  return runAttempt(worker, task, { agent: admission.agent, base });
+}
+
+export async function parkTask(recorder: Recorder, task: Task, wait: Wait): Promise<boolean> {
+  if ((await recorder.record(task.id, unlessChanged(task, park(wait)))) === undefined) return false;
+  const { clone } = recorder.repo;
+  if (wait.on === 'disk') await recorder.alert(`disk-${clone}`, `Tasks are waiting: ${wait.why}`);
+  if (wait.until !== undefined && Date.parse(wait.until) - Date.now() > longestQuietWaitMs) {
+    await recorder.alert(`usage-${wait.until}`, `Tasks are waiting: ${describeWait(wait)}`);
+  }
+  if (wait.on === 'machine' && (await liveWorkers(recorder.store)).every((worker) => worker.clone === clone)) {
+    await recorder.alert(`machine-${task.run}`, `${task.name} is waiting: ${wait.why}`);
+  }
+  return true;
+}

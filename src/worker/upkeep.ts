@@ -1,0 +1,115 @@
+import { join } from 'node:path';
+import type { WorkerContext } from '../attempt/attempt.js';
+import { rescue } from '../attempt/rescue.js';
+import { landRun } from '../land/land-tasks.js';
+import { withLock } from '../process/lock.js';
+import { stayAwake } from '../process/stay-awake.js';
+import type { Publisher } from '../publish/publisher.js';
+import type { Project } from '../store/project.js';
+import { currentAttempt, type Task, waitOf } from '../task/task.js';
+import { abandonedWorktrees, isAbandoned, salvage } from '../worktree/abandoned.js';
+import { cloneFolder } from '../worktree/places.js';
+import { countJobs, enqueue } from './queue.js';
+import { applyRetention } from './retention.js';
+import { wake } from './wake.js';
+
+type Keeper = WorkerContext & Publisher;
+
+/** What a worker does beside its jobs. Gives the function that ends it. */
+export function startUpkeep(project: Project, keeper: Keeper, concurrency: number): () => Promise<void> {
+  const { store } = project;
+  const known = new Map<string, Promise<Task>>();
+  const waking = chore(keeper, async () => {
+    const ids = await store.redis.smembers(store.keys.parked);
+    for (const id of ids) if (!known.has(id)) known.set(id, store.get(id));
+    await wake(project, keeper, await Promise.all(ids.map((id) => known.get(id) ?? store.get(id))), concurrency);
+  });
+  const ending = chore(keeper, () => keeper.endRuns(keeper.stopping, landRun));
+  const stopListening = keeper.changes.listen((id, state) => {
+    if (id !== undefined) known.delete(id);
+    // Most changes are steps of a running task, which neither free another task nor end a run.
+    if (state === 'running') return;
+    waking.soon();
+    ending.soon();
+  });
+
+  let letSleep: (() => void) | undefined;
+  const mending = chore(keeper, async () => {
+    // A change may have gone unheard while the connection was down.
+    known.clear();
+    await reconcile(project, keeper);
+  });
+  const rescuing = chore(keeper, async () => {
+    await rescueAbandoned(keeper);
+    const running = await store.redis.scard(store.keys.running);
+    const soon = running > 0 || (await Promise.all(known.values())).some((task) => waitOf(task)?.until);
+    if (soon) letSleep ??= stayAwake();
+    else letSleep = void letSleep?.();
+  });
+  const tidying = chore(keeper, () => applyRetention(project));
+  const schedule = new Map([
+    [rescuing, 2000],
+    [mending, 5000],
+    [tidying, 60 * 60_000],
+  ]);
+  const timers = [...schedule].map(([{ soon }, everyMs]) => setInterval(soon, everyMs));
+  const chores = [waking, ending, ...schedule.keys()];
+  for (const { soon } of chores) soon();
+
+  return async () => {
+    stopListening();
+    for (const timer of timers) clearInterval(timer);
+    await Promise.all(chores.map(({ done }) => done()));
+    letSleep?.();
+  };
+}
+
+/** Runs never overlap, and any number of calls during one lead to one more. */
+function chore({ onError }: Keeper, work: () => Promise<void>): { soon(): void; done(): Promise<void> } {
+  let last = Promise.resolve();
+  let due = false;
+  const run = (): Promise<void> => {
+    due = false;
+    return work().catch(onError);
+  };
+  return {
+    soon: () => {
+      if (!due) last = last.then(run);
+      due = true;
+    },
+    done: () => last,
+  };
+}
+
+/** A dead worker of this clone is noticed here, sooner than its jobs' locks run out. */
+async function rescueAbandoned(keeper: Keeper): Promise<void> {
+  const { repo, store } = keeper;
+  const isStranded = (task: Task): boolean =>
+    task.state.kind === 'running' &&
+    currentAttempt(task).clone === repo.clone &&
+    isAbandoned(repo, currentAttempt(task).worktree);
+  // The disk is asked first: on a shared Redis, every worker would otherwise keep reading every running task.
+  const worktrees = await abandonedWorktrees(repo);
+  if (worktrees.length === 0) return;
+  await withLock(join(cloneFolder(repo), 'salvage'), async () => {
+    const stranded = (await store.tasksIn(store.keys.running)).filter(isStranded);
+    await Promise.all(stranded.map((task) => rescue(keeper, task, keeper.worker)));
+    // One that cannot be saved stays, and `swarm clean` says why.
+    for (const path of worktrees) await salvage(repo, path).catch(() => {});
+  });
+}
+
+/** A process can die between a write to the store and what follows from it. This makes up for that. */
+async function reconcile({ store }: Project, keeper: Keeper): Promise<void> {
+  const { redis, keys } = store;
+  const [unsettled, parked, jobs] = await Promise.all([
+    store.countUnsettled(),
+    redis.scard(keys.parked),
+    countJobs(store),
+  ]);
+  // Jobs of cancelled tasks blur the count, but only for as long as jobs are waiting.
+  if (jobs.waiting === 0 || jobs.waiting + jobs.active < unsettled - parked) {
+    await enqueue(store, await store.getAll(await redis.sdiff(keys.unsettled, keys.parked)));
+  }
+  for (const task of await store.tasksIn(keys.unpublished)) await keeper.publish(task);
+}

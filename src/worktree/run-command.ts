@@ -1,0 +1,104 @@
+import { appendFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import which from 'which';
+import type { Settings } from '../config/settings.js';
+import type { Repository } from '../git/repository.js';
+import { allowedEnvironment, networkVariables, pickVariables } from '../process/environment.js';
+import { readTail } from '../process/read-tail.js';
+import { describeExit, type Supervision, succeeded, supervise } from '../process/supervise.js';
+import { openSandbox, type Sandbox, type SandboxRequest } from '../sandbox/open.js';
+import { sandboxed } from '../sandbox/sandbox.js';
+import { throughFilters } from '../shell/script.js';
+import type { CommandRun } from '../task/check-result.js';
+import type { Task } from '../task/task.js';
+
+const shortestDefaultTimeoutMs = 10 * 60_000;
+const outputTailBytes = 6000;
+
+/** What it takes to run a command on a task's behalf. */
+export interface AttemptContext extends Supervision {
+  repo: Repository;
+  task: Pick<Task, 'id' | 'base' | 'settings' | 'origin'> & Partial<Pick<Task, 'pinned'>>;
+  /** The user's checkout, which `copy` reads from. */
+  checkout: string;
+  /** The secret values of `copy` and `env`. */
+  secrets: string[];
+  /** The attempt's number. */
+  attempt?: number;
+  /** The paths that `copy` names. */
+  copies: string[];
+  /** The folder for this attempt's logs. */
+  logs: string;
+}
+
+export interface ShellCommand {
+  run: string;
+  worktree: string;
+  cwd?: string;
+  timeoutMs?: number;
+  /** The log's name. */
+  log: string;
+  /** Set-up and teardown reach the package registries, whatever `network` says. */
+  installs?: boolean;
+  setUp?: SandboxRequest['setUp'];
+}
+
+/** Runs set-up or a check: in the sandbox, with an allow-listed environment. Throws if the attempt is aborted. */
+export async function runShell(context: AttemptContext, shell: ShellCommand): Promise<CommandRun> {
+  const { run, worktree, cwd, timeoutMs, log, setUp } = shell;
+  const { settings } = context.task;
+  // The shell enters `cwd` itself, so that a folder that is gone is a failed command like any other.
+  const plain = ['/bin/sh', '-c', 'cd "./$0" && exec "$@"', cwd ?? '.', ...userShell(), throughFilters(run)];
+  const sandbox = await sandboxFor(context, worktree, shell);
+  const command = sandbox ? sandboxed(sandbox, sandbox.gate?.wrap(plain) ?? plain) : plain;
+  const outward = setUp?.trusted || (shell.installs && !sandbox) ? pickVariables(networkVariables) : {};
+  const env = { CI: 'true', NO_COLOR: '1', ...outward, ...taskEnvironment(context), ...sandbox?.env };
+  const file = join(context.logs, `${log}.log`);
+  const launch = { command, cwd: worktree, env, timeoutMs: timeoutMs ?? defaultTimeout(settings), log: file };
+  const exit = await supervise(launch, context).finally(sandbox?.close);
+  context.signal.throwIfAborted();
+  const refused = succeeded(exit) ? [] : (sandbox?.gate?.refused() ?? []);
+  if (refused.length > 0) await appendFile(file, context.redact(`\n${refusal(refused, settings)}\n`));
+  return {
+    passed: succeeded(exit),
+    exitCode: exit.code,
+    ending: describeExit(exit),
+    output: await readTail(file, outputTailBytes),
+    durationMs: exit.durationMs,
+  };
+}
+
+/** What set-up, the agent's commands and the checks all see. */
+export function taskEnvironment({ task, attempt = 1 }: AttemptContext): Record<string, string> {
+  const { env, network } = task.settings;
+  const allowed = allowedEnvironment([...env, ...(network === true ? networkVariables : [])]);
+  return { ...allowed, SWARM_TASK_ID: task.id, SWARM_BASE: task.base, SWARM_ATTEMPT: String(attempt) };
+}
+
+/** `undefined` with `sandbox: false`. The caller closes it. */
+export async function sandboxFor(
+  context: AttemptContext,
+  worktree: string,
+  { setUp, installs }: Pick<ShellCommand, 'setUp' | 'installs'> = {},
+): Promise<Sandbox | undefined> {
+  const { repo, checkout } = context;
+  const { sandbox, network: allowed } = context.task.settings;
+  if (!sandbox) return undefined;
+  const network = allowed || (installs ? { hosts: [] } : false);
+  return openSandbox({ repo, checkout, worktree, ...sandbox, network, env: taskEnvironment(context), setUp });
+}
+
+function refusal(hosts: string[], { network }: Settings): string {
+  const why = network ? '' : ', since it may run what an agent wrote';
+  return `swarm let this command reach only the package registries${why}. It also asked for ${hosts.join(', ')}. To allow that, list the hosts under \`network\` in swarm.yaml.`;
+}
+
+/** A short limit on the agent is no reason to reject work for a slow suite. */
+function defaultTimeout(settings: Settings): number {
+  return Math.max(settings.timeoutMs, shortestDefaultTimeoutMs);
+}
+
+/** People write `source` and `[[`. With `-e`, a failure on any line of a longer command counts. */
+function userShell(): string[] {
+  return [which.sync('bash', { nothrow: true }) ?? '/bin/sh', '-e', '-c'];
+}

@@ -1,0 +1,97 @@
+import { execFileSync } from 'node:child_process';
+import {
+  cpSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { redirectCaches } from '../../src/sandbox/caches.js';
+import { findLinkToCheckout, repointCopies } from '../../src/sandbox/checkout-links.js';
+import { listeningPorts, seatbeltArguments } from '../../src/sandbox/seatbelt.js';
+
+function folders(...names) {
+  const root = realpathSync(mkdtempSync(join(tmpdir(), 'swarm-portable-')));
+  onTestFinished(() => {
+    vi.unstubAllEnvs();
+    rmSync(root, { recursive: true });
+  });
+  return names.map((name) => mkdirSync(join(root, name), { recursive: true }));
+}
+
+function write(file, text) {
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(file, text);
+}
+
+test('a macOS profile denies by default, holds no path as text, and closes the host’s ports but the proxy’s', () => {
+  const odd = '/w/a") (allow default';
+  const netstat = `tcp4  0  0  127.0.0.1.6379  *.*  LISTEN\ntcp46  0  0  *.4000  *.*  LISTEN\ntcp4  0  0  127.0.0.1.5000  127.0.0.1.6379  ESTABLISHED`;
+  const paths = [
+    [odd, 'write'],
+    [`${odd}/b/key`, 'deny'],
+  ];
+  const [, profile, ...rest] = seatbeltArguments({ paths, network: false, sockets: ['/s'], ports: [4000] }, () =>
+    listeningPorts(netstat),
+  );
+  const values = Object.fromEntries(rest.map((arg) => arg.split('=')));
+  const named = (rule) =>
+    [...profile.matchAll(new RegExp(`${rule} \\(param "(P\\d+)"`, 'g'))].map(([, key]) => values[key]);
+  expect(profile).toMatch(/^\(version 1\) \(deny default\)/);
+  expect(profile).not.toMatch(/allow default|launchservices|lsopen|appleevent|SecurityServer|remote ip "\*/);
+  expect(profile.split('(').length).toBe(profile.split(')').length);
+  expect(profile.match(/deny network-outbound.*/g)).toEqual(['deny network-outbound (remote ip "localhost:6379"))']);
+  expect(named('remote unix-socket \\(subpath')).toEqual(['/s']);
+  expect(named('file-write-unlink \\(literal')).toEqual([`${odd}/b`, odd]);
+});
+
+test('redirected caches keep the user’s settings, and follow no link that set-up left', () => {
+  const [home, scratch, downloads, other] = folders('home', 'scratch', 'downloads', 'other');
+  vi.stubEnv('CARGO_HOME', join(home, 'cargo'));
+  vi.stubEnv('GRADLE_USER_HOME', join(home, 'gradle'));
+  write(join(home, 'cargo/config.toml'), 'cargo');
+  write(join(home, 'gradle/gradle.properties'), 'gradle');
+  for (const name of ['gradle-8/bin/gradle', 'a.zip.lck', 'a.zip.ok'])
+    write(join(downloads, 'gradle/wrapper/dists/a/1', name), '');
+  symlinkSync(other, join(downloads, 'cargo'));
+  const env = redirectCaches({ scratch, downloads, mayDownload: false });
+  expect(readFileSync(join(env.CARGO_HOME, 'config.toml'), 'utf8')).toBe('cargo');
+  expect(readFileSync(join(env.GRADLE_USER_HOME, 'gradle.properties'), 'utf8')).toBe('gradle');
+  expect(readdirSync(join(env.GRADLE_USER_HOME, 'wrapper/dists/a/1'))).toEqual(['a.zip.ok', 'gradle-8']);
+  expect(readdirSync(other)).toEqual([]);
+});
+
+test('a copied virtual environment is made to import the worktree, and one that is not copied is named', async () => {
+  const [checkout, worktree, neighbour] = folders('my app', 'worktree', 'my app-2');
+  const venv = join(checkout, '.venv');
+  execFileSync('python3', ['-m', 'venv', '--without-pip', venv]);
+  const site = join(venv, 'lib', readdirSync(join(venv, 'lib'))[0], 'site-packages');
+  write(join(site, 'app.pth'), `${neighbour}\n${checkout}/src\n`);
+  for (const root of [checkout, worktree]) write(join(root, 'src/app.py'), 'print(__file__)');
+  const env = { PATH: `${venv}/bin:/usr/bin`, VIRTUAL_ENV: venv };
+  const search = { worktree, checkout, env, folders: [] };
+  expect(await findLinkToCheckout(search)).toBe(`${site}/app.pth leads to ${checkout}/src`);
+
+  symlinkSync(join(checkout, 'src'), join(venv, 'linked'));
+  cpSync(venv, join(worktree, '.venv'), { recursive: true, verbatimSymlinks: true });
+  const copied = { ...search, folders: ['.venv'] };
+  const moved = await repointCopies(copied);
+  expect(execFileSync('python', ['-c', 'import app'], { env: moved, encoding: 'utf8' })).toBe(
+    `${worktree}/src/app.py\n`,
+  );
+  expect(readFileSync(join(site.replace(checkout, worktree), 'app.pth'), 'utf8')).toContain(`${neighbour}\n`);
+  expect(await findLinkToCheckout({ ...copied, env: moved })).toBeUndefined();
+  expect(await findLinkToCheckout({ ...copied, env: { PYTHONPATH: checkout } })).toContain('PYTHONPATH');
+  const onPath = { ...search, env: { PATH: `/usr/bin:${checkout}/src` } };
+  expect(await findLinkToCheckout(onPath)).toBeUndefined();
+  expect(await findLinkToCheckout({ ...onPath, visible: true })).toContain('PATH');
+  symlinkSync('../../my app/src', join(worktree, '.venv/relative'));
+  expect(await findLinkToCheckout({ ...copied, env: moved })).toBe(`.venv/relative leads to ${checkout}/src`);
+});
