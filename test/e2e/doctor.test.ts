@@ -46,7 +46,7 @@ test('a rehearsal sees what cron would: the env file, and not this shell', async
   site.configure({
     env: ['SHOP_DB'],
     setup: 'touch built',
-    checks: ['test -f built && test -n "$SHOP_DB"', `! touch ${site.home}/outside`],
+    checks: ['test -f built && test -n "$SHOP_DB"', `test ! -e ${site.env.SWARM_HOME}/identities`],
   });
   site.task('later', '', { verify: 'grep x a.txt' });
   site.env.SHOP_DB = 'shop';
