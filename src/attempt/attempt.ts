@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { agentFor } from '../agents/agent-for.js';
 import { treeOf } from '../git/merge.js';
 import { newMark } from '../process/mark.js';
+import type { Publisher } from '../publish/publisher.js';
 import type { Changes } from '../store/changes.js';
 import { type AttemptDetail, type Ending, emptyDetail, type Snapshot } from '../task/attempt.js';
 import { agentOf, currentAttempt, type Owner, type Task } from '../task/task.js';
@@ -19,11 +20,10 @@ import { inherit, readHistory } from './history.js';
 import { jobOf } from './job.js';
 import { watchAttempt } from './oversight.js';
 import { buildPrompt } from './prompt.js';
-import type { Recorder } from './recorder.js';
 import { requireTools } from './requirements.js';
 import { type Saved, workAndJudge } from './work.js';
 
-export interface WorkerContext extends Recorder {
+export interface WorkerContext extends Publisher {
   worker: string;
   changes: Changes;
   /** Aborts when the worker has to hand its tasks back. */
@@ -98,13 +98,13 @@ async function steps(worker: WorkerContext, context: AttemptContext, running: Ru
     const prompt = buildPrompt({ ...briefing, brokenSetup: failure?.output });
     const save = async (): Promise<Saved> => {
       if (!existsSync(worktree.cwd)) throw new WorktreeGone();
-      const suspects = await lease.slot.findSuspects();
-      const snapshot = await saveAttempt(worker, task, suspects);
+      const changedPaths = await lease.slot.findChangedPaths();
+      const snapshot = await saveAttempt(worker, task, changedPaths);
       const told = { ref: jobOf(task, attempt).ref, answer: detail.answer, copies: context.copies };
-      const ignored = await keepUncommittable(repo, { ...worktree, suspects }, told);
+      const ignored = await keepUncommittable(repo, { ...worktree, changedPaths }, told);
       forgetJob(worktree.cwd);
       running.saved = snapshot;
-      if (task.settings.teardown.length === 0) lease.slot.vouch();
+      if (task.settings.teardown.length === 0) lease.slot.markUntouched();
       // Given back now, the worktree and its set-up can serve for the checks.
       await leave().then(lease.release);
       return { snapshot, ignored };

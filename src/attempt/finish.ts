@@ -2,26 +2,26 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { agentFor } from '../agents/agent-for.js';
 import { messageOf } from '../error/swarm-error.js';
 import { compare } from '../git/compare.js';
+import type { Publisher } from '../publish/publisher.js';
 import { noteBlockedCheck } from '../store/blocked-checks.js';
 import { holdAgent } from '../store/holds.js';
-import { noteUsage } from '../store/run-usage.js';
+import { noteUsage } from '../store/runs.js';
 import { send } from '../store/transfer.js';
 import type { AttemptDetail, Ending, Snapshot } from '../task/attempt.js';
 import { describeHold, holdKey } from '../task/hold.js';
 import { agentOf, currentAttempt, type Owner, type Task } from '../task/task.js';
 import { conclude } from '../task/transitions.js';
+import type { ChangedPaths } from '../worktree/drift.js';
 import { diskIsFull } from '../worktree/places.js';
 import type { Lease } from '../worktree/pool.js';
 import type { AttemptContext } from '../worktree/run-command.js';
 import { saveWork } from '../worktree/save.js';
-import type { Suspects } from '../worktree/suspects.js';
 import { forgetJob } from '../worktree/worktree.js';
 import { keptCommands, readLog, relayOf } from './agent-log.js';
 import { endedBy, endings } from './endings.js';
 import { jobOf } from './job.js';
 import { reasonToKeepPrivate } from './keep-private.js';
 import { withKeptWork } from './kept-work.js';
-import type { Recorder } from './recorder.js';
 import { redactRecord } from './redact-record.js';
 
 export interface Ended {
@@ -37,7 +37,10 @@ export interface Ended {
 }
 
 /** The one way out of an attempt: save the work, learn what there is to learn, and record the ending. */
-export async function finish(recorder: Recorder & { stopping?: AbortSignal }, ended: Ended): Promise<Task | undefined> {
+export async function finish(
+  recorder: Publisher & { stopping?: AbortSignal },
+  ended: Ended,
+): Promise<Task | undefined> {
   const { task, owner, detail, context, lease } = ended;
   const attempt = currentAttempt(task);
   // What fails on a full disk says nothing about the task.
@@ -59,7 +62,7 @@ export async function finish(recorder: Recorder & { stopping?: AbortSignal }, en
 }
 
 async function tellOfBlockedCheck(
-  recorder: Recorder,
+  recorder: Publisher,
   task: Task,
   { blockedCheck, cause, outcome }: Ending,
 ): Promise<void> {
@@ -71,14 +74,14 @@ async function tellOfBlockedCheck(
 
 /** On a full disk it waits for room, since the work exists nowhere else. */
 export async function saveAttempt(
-  recorder: Recorder & { stopping?: AbortSignal },
+  recorder: Publisher & { stopping?: AbortSignal },
   task: Task,
-  suspects?: Suspects,
+  changedPaths?: ChangedPaths,
 ): Promise<Snapshot> {
   const attempt = currentAttempt(task);
   for (;;) {
     try {
-      return await saveWork(recorder.repo, attempt.worktree, jobOf(task, attempt), suspects);
+      return await saveWork(recorder.repo, attempt.worktree, jobOf(task, attempt), changedPaths);
     } catch (error) {
       if (!diskIsFull(recorder.repo) || recorder.stopping?.aborted !== false) throw error;
       await recorder.alert(`disk-${recorder.repo.clone}`, 'The disk is full, so work cannot be saved. Free some space');
@@ -88,7 +91,7 @@ export async function saveAttempt(
 }
 
 /** Fills in the ending and the detail from the snapshot and the agent's log, and acts on a limit. */
-async function describeWork(recorder: Recorder, { task, detail, context }: Ended, ending: Ending): Promise<void> {
+async function describeWork(recorder: Publisher, { task, detail, context }: Ended, ending: Ending): Promise<void> {
   const { repo, store } = recorder;
   const attempt = currentAttempt(task);
   const { snapshot, outcome } = ending;

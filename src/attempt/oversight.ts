@@ -1,7 +1,7 @@
 import { agentFor } from '../agents/agent-for.js';
 import { longestStandstillMs } from '../process/watchdog.js';
 import { logSender } from '../store/log-mirror.js';
-import { noteUsage, runUsage } from '../store/run-usage.js';
+import { noteUsage, runUsage } from '../store/runs.js';
 import { pastDeadline } from '../task/admission.js';
 import { usageThisRound } from '../task/policy.js';
 import { agentOf, currentAttempt, type Owner, type Task } from '../task/task.js';

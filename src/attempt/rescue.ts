@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { stopProcesses } from '../process/stop.js';
+import { stopProcesses } from '../process/mark.js';
+import type { Publisher } from '../publish/publisher.js';
 import { emptyDetail } from '../task/attempt.js';
 import { currentAttempt, type Task } from '../task/task.js';
 import { conclude, takeOver } from '../task/transitions.js';
@@ -9,13 +10,12 @@ import { contextOf } from './context.js';
 import { endings } from './endings.js';
 import { finish } from './finish.js';
 import { inherit, readHistory } from './history.js';
-import type { Recorder } from './recorder.js';
 
 /**
  * Ends the running attempt of a worker that is dead or frozen, and saves its half-done work. That of another
  * clone is out of reach: the task goes on from the snapshot before, and that clone saves the rest when it is back.
  */
-export async function rescue(recorder: Recorder, stranded: Task, worker: string): Promise<void> {
+export async function rescue(recorder: Publisher, stranded: Task, worker: string): Promise<void> {
   if (stranded.state.kind !== 'running') return;
   const { repo, store } = recorder;
   const owner = { worker, token: randomUUID() };

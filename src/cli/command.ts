@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { RunView, TaskView } from '../publish/views.js';
 import { plain } from '../report/markdown.js';
 import type { ProjectOptions } from '../store/project.js';
 import { print, printJson, say } from './terminal.js';
@@ -36,4 +37,21 @@ export function concurrencyOption(): Option {
 export function wholeNumber(text: string): number {
   if (/^[1-9]\d{0,3}$/.test(text)) return Number(text);
   throw new InvalidArgumentError('Give a whole number from 1 to 9999.');
+}
+
+export function printRun(command: Command, view: RunView): Promise<void> {
+  return printResult(command, view, async () => [
+    ...(await import('./task-lines.js')).runLines(view),
+    ...(view.landing ? (await import('../publish/notices/text.js')).landingLines(view.landing) : []),
+  ]);
+}
+
+/** For the commands that see tasks to their end: exit 3 if an agent, its login or its quota is missing, else 1 unless all completed. */
+export function exitByOutcome({ tasks }: RunView): void {
+  const lacksAgent = ({ waiting, reason, attempts }: TaskView): boolean =>
+    waiting?.on === 'login' ||
+    waiting?.on === 'quota' ||
+    (reason === 'agent_failed' && attempts.at(-1)?.outcome === 'agent_unavailable');
+  if (tasks.some(lacksAgent)) process.exitCode ??= 3;
+  if (tasks.some(({ state }) => state !== 'completed')) process.exitCode ??= 1;
 }

@@ -1,7 +1,11 @@
-import { CommanderError } from 'commander';
+import { randomUUID } from 'node:crypto';
+import { hostname } from 'node:os';
+import { resolve } from 'node:path';
+import { isatty } from 'node:tty';
+import { type Command, CommanderError } from 'commander';
 import { describeProblem, messageOf, SwarmError } from '../error/swarm-error.js';
 import { plain } from '../report/markdown.js';
-import type { GlobalFlags } from './command.js';
+import { type GlobalFlags, projectOptions } from './command.js';
 import { printJson, say, stderrColors } from './terminal.js';
 
 const exitCodes = { input: 2, missing: 3 } as const;
@@ -21,4 +25,29 @@ export function reportError(thrown: unknown, { json, verbose }: GlobalFlags): nu
   if (verbose && error instanceof Error) say(error.stack ?? '');
   if (json) printJson({ schema: 1, error: { kind: known ? error.kind : 'internal', problems } });
   return known ? exitCodes[error.kind] : 1;
+}
+
+/** With Redis down, a command has ended 3 s after it began. This leaves it time to exit. */
+const promisedByMs = 2600;
+const [leastMs, mostMs] = [400, 1500];
+
+/** Passes an error on. If nobody is at a terminal to read it, it goes to Slack and the webhook first. */
+export function tellIfUnattended(command: Command): (error: unknown) => Promise<never> {
+  return async (error) => {
+    if ([0, 1, 2].some((stream) => isatty(stream))) throw error;
+    const [{ sendNow }, { noticeOf }] = await Promise.all([
+      import('../publish/notices/post.js'),
+      import('../publish/notices/notice.js'),
+    ]);
+    const { cwd = '.', onNotice } = projectOptions(command);
+    const message = `✗ swarm ${command.name()} failed in ${resolve(cwd)} on ${hostname()}\n${messageOf(error)}`;
+    await sendNow(noticeOf(`error-${randomUUID()}`, null, { event: 'error', message }), timeLeft(), onNotice);
+    throw error;
+  };
+}
+
+function timeLeft(): number {
+  const left = Math.round(promisedByMs - performance.now());
+  const isLateAnyway = left < -leastMs;
+  return isLateAnyway ? mostMs : Math.min(Math.max(left, leastMs), mostMs);
 }

@@ -11,9 +11,8 @@ import { addReportCommand } from './commands/report.js';
 import { addSetupCommands } from './commands/set-up.js';
 import { addUiCommand } from './commands/ui.js';
 import { addWorkCommands } from './commands/work.js';
-import { reportError } from './errors.js';
+import { reportError, tellIfUnattended } from './errors.js';
 import { flush } from './terminal.js';
-import { tellIfUnattended } from './unattended.js';
 
 const { version } = JSON.parse(readFileSync(packageFile('package.json'), 'utf8'));
 

@@ -1,6 +1,6 @@
 import prettyMs from 'pretty-ms';
+import type { Inspection, SessionList } from '../commands/relay/list.js';
 import { agentTitles, relayAgents } from '../relay/openings.js';
-import type { Inspection, SessionList } from '../relay/sessions/list.js';
 import type { SessionView } from '../relay/sessions/select.js';
 import { oneLine, plain } from '../report/markdown.js';
 import { table } from './task-lines.js';

@@ -1,8 +1,15 @@
 import type { Standing } from '../report/assessment.js';
 import { oneLine } from '../report/markdown.js';
-import { figuresOf, labeller, noteLabels, type Review, sectionsOf, symbols } from '../report/review.js';
+import {
+  describeWaiting,
+  figuresOf,
+  labeller,
+  noteLabels,
+  type Report,
+  sectionsOf,
+  symbols,
+} from '../report/report.js';
 import { describeEffort, describeOutcomes } from '../report/totals.js';
-import { describeWaiting } from '../report/waiting-branch.js';
 import { table } from './task-lines.js';
 import { type Colors, isTerminal, stdoutColors } from './terminal.js';
 
@@ -17,11 +24,11 @@ const tones = {
 } as const satisfies Record<Standing, keyof Colors>;
 
 /** Piped, a task is one line, for grep. On a terminal, its note and its next command get lines of their own. */
-export function reportLines(review: Review): string[] {
-  const { tasks, totals } = review;
+export function reportLines(report: Report): string[] {
+  const { tasks, totals } = report;
   if (tasks.length === 0) return ['No tasks.'];
   const { bold, dim } = stdoutColors;
-  const label = labeller(review);
+  const label = labeller(report);
   const gap = isTerminal(process.stdout) ? '\n    ' : '  ';
   const sections = sectionsOf(tasks).flatMap(({ standing, heading, tasks }) => {
     const tint = stdoutColors[tones[standing]];
@@ -34,7 +41,7 @@ export function reportLines(review: Review): string[] {
     });
     return [bold(tint(heading)), ...lines, ''];
   });
-  const waiting = review.landBranches
+  const waiting = report.landBranches
     .map(describeWaiting)
     .flatMap(({ text, next }) => [`${oneLine(text)}${gap}↳ ${oneLine(next)}`, '']);
   return [...sections, ...waiting, describeOutcomes(totals), describeEffort(totals)];

@@ -27,14 +27,14 @@ export async function cancel(options: Selection & { all?: boolean }): Promise<Ru
     for (const task of chosen.filter((one) => isSettled(one) && !isBlocked(one)))
       project.notice(`${task.id} had already ${task.state.kind}`);
 
-    const recorder = openPublisher(project);
+    const publisher = openPublisher(project);
     const changes = await watchChanges(project.connection, store.keys);
     const current = (): Promise<Task[]> => store.getAll(chosen.map(({ id }) => id));
-    const endHere = async (task: Task): Promise<unknown> => rescue(recorder, task, 'cancel');
+    const endHere = async (task: Task): Promise<unknown> => rescue(publisher, task, 'cancel');
     try {
       // Queued ones first, or each cancelled agent would make room for the next task.
       for (const { id } of chosen.toSorted((a, b) => a.state.kind.localeCompare(b.state.kind))) {
-        await recorder.record(id, transitions.cancel);
+        await publisher.record(id, transitions.cancel);
       }
       for (const task of await current()) {
         if (task.state.kind === 'running' && !(await isAlive(store, task.state.owner.worker))) await endHere(task);
@@ -44,7 +44,7 @@ export async function cancel(options: Selection & { all?: boolean }): Promise<Ru
       return await runView(project, run, await current());
     } finally {
       changes.close();
-      await recorder.close();
+      await publisher.close();
     }
   });
 }

@@ -11,23 +11,23 @@ export function notifier(options: ProjectOptions & { signal: AbortSignal; onRead
     const stop = new AbortController();
     const signal = AbortSignal.any([stop.signal, options.signal]);
     const changes = await watchChanges(connection, store.keys);
-    const recorder = openPublisher(project);
+    const publisher = openPublisher(project);
     // A command that saw this process just before it withdrew has started no other, so it looks once more.
     do {
       const withdraw = await announceNotifier(connection, store, () => stop.abort());
       options.onReady();
       let work = Promise.resolve();
       const isDone = async (): Promise<boolean> => {
-        work = recorder.endRuns(signal, landRun);
-        return work.then(recorder.isIdle);
+        work = publisher.endRuns(signal, landRun);
+        return work.then(publisher.isIdle);
       };
       await until(changes, isDone, signal);
       await work;
       // `swarm stop` takes the withdrawal to mean that this process is done.
-      if (signal.aborted) await recorder.abandon();
+      if (signal.aborted) await publisher.abandon();
       await withdraw();
-    } while (!signal.aborted && !(await recorder.isIdle()));
+    } while (!signal.aborted && !(await publisher.isIdle()));
     changes.close();
-    await recorder.abandon();
+    await publisher.abandon();
   });
 }

@@ -9,7 +9,7 @@ import { filesIn, filesOf } from '../publish/status-files.js';
 import { describeTask, type TaskView } from '../publish/views.js';
 import { type Assessment, assess } from '../report/assessment.js';
 import { withHold } from '../report/hold.js';
-import { byUrgency, type Review } from '../report/review.js';
+import { byUrgency, type Report } from '../report/report.js';
 import { totalsOf } from '../report/totals.js';
 import { acrossProjects, type Source } from '../store/across-projects.js';
 import { readHolds } from '../store/holds.js';
@@ -33,7 +33,7 @@ export interface ReportTask extends TaskView, Assessment {
 }
 
 /** Its tasks are in the order in which they need attention. */
-export interface ReportView extends Review<ReportTask> {
+export interface ReportView extends Report<ReportTask> {
   schema: 1;
   tasks: ReportTask[];
 }

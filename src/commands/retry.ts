@@ -1,4 +1,3 @@
-import type { Recorder } from '../attempt/recorder.js';
 import { requireTools } from '../attempt/requirements.js';
 import { SwarmError } from '../error/swarm-error.js';
 import { findCommit } from '../git/refs.js';
@@ -11,6 +10,7 @@ import { branchName, isBlocked, type Task } from '../task/task.js';
 import * as transitions from '../task/transitions.js';
 import { ensureWorker } from '../worker/background.js';
 import { endOverdue } from '../worker/overdue.js';
+import { reviveDependents } from '../worker/settled.js';
 
 export interface RetryOptions extends Selection {
   /** For the agent's next prompt. */
@@ -35,14 +35,14 @@ export function retry(options: RetryOptions = {}): Promise<RunView> {
       await requireRetriable(project, task);
       if (start && connection.embedded) await requireTools(task.settings, checkoutFor(repo, task.origin));
     }
-    const queued = await withPublisher(project, async (recorder) => {
+    const queued = await withPublisher(project, async (publisher) => {
       const again = transitions.retry(options.note && project.redact(options.note));
       // Blocked tasks last, or a worker could block one again before its need is back on the queue.
       const inOrder = failed.toSorted((a, b) => Number(isBlocked(a)) - Number(isBlocked(b)));
       const retried: Task[] = [];
       for (const { id } of inOrder) {
-        const task = await recorder.record(id, again);
-        if (task) retried.push(task, ...(await reviveDependents(recorder, [task])));
+        const task = await publisher.record(id, again);
+        if (task) retried.push(task, ...(await reviveDependents(publisher, [task])));
       }
       return retried;
     });
@@ -50,24 +50,6 @@ export function retry(options: RetryOptions = {}): Promise<RunView> {
     if (start) await ensureWorker(project, options.concurrency);
     return view;
   });
-}
-
-/** Queues again all that these tasks have blocked, directly or not. */
-export async function reviveDependents({ store, record }: Recorder, needs: Task[]): Promise<Task[]> {
-  const line = [...needs];
-  for (const need of line) {
-    for (const dependent of (await store.tasksIn(store.keys.neededBy(need.id))).filter(isBlocked)) {
-      if (dependent.cleaned) continue;
-      // One whose file has been submitted again lives on as that task.
-      if ((await store.redis.hget(store.keys.names, dependent.name)) !== dependent.id) continue;
-      const revived = await record(
-        dependent.id,
-        transitions.unlessChanged(dependent, transitions.retry(dependent.note)),
-      );
-      if (revived) line.push(revived);
-    }
-  }
-  return line.slice(needs.length);
 }
 
 async function requireRetriable({ repo }: Project, task: Task): Promise<void> {

@@ -32,8 +32,8 @@ async function statusAtRest(repo: Repository, { tasks = [], project }: Selection
 }
 
 async function statusInRedis(repo: Repository, options: Selection): Promise<StatusView> {
-  const { withConnected } = await import('../store/connected.js');
-  return withConnected({ ...options, repo }, async (project) => {
+  const { withProject } = await import('../store/project.js');
+  return withProject({ ...options, repo }, async (project) => {
     const { run, tasks } = await select(project, options.tasks);
     const [workers, { paused, agents }] = await Promise.all([liveWorkers(project.store), readHolds(project.store)]);
     return { ...(await runView(project, run, tasks)), workers, paused, holds: activeHolds([...agents]) };

@@ -2,9 +2,8 @@ import { type RunView, runView, taskView } from '../publish/views.js';
 import { addRun, noCheckNote } from '../sources/add-run.js';
 import { planRun } from '../sources/plan-run.js';
 import { prepare, type SubmitOptions } from '../sources/prepare.js';
-import { sharedUrl } from '../store/connection.js';
+import { redisWarnings, sharedUrl } from '../store/connection.js';
 import { withProject } from '../store/project.js';
-import { redisWarnings } from '../store/warnings.js';
 import { ensureWorker } from '../worker/background.js';
 
 /** Queues task files, all of them or none. With `start: false`, no background worker is started. */

@@ -5,19 +5,15 @@ import type { Check } from '../config/settings.js';
 import { SwarmError } from '../error/swarm-error.js';
 import { judge } from '../judge/judge.js';
 import { newMark } from '../process/mark.js';
-import { withPublisher } from '../publish/publisher.js';
-import { type RunView, runView } from '../publish/views.js';
+import type { RunView } from '../publish/views.js';
 import { failFast } from '../shell/script.js';
-import { findTask } from '../store/find-task.js';
-import { type Project, type ProjectOptions, withProject } from '../store/project.js';
-import { requireWork } from '../store/transfer.js';
-import { type Attempt, type AttemptDetail, emptyDetail, type Snapshot } from '../task/attempt.js';
-import { isSettled, type Task } from '../task/task.js';
+import { type ProjectOptions, withProject } from '../store/project.js';
+import { findTask } from '../store/select.js';
+import { emptyDetail } from '../task/attempt.js';
 import * as transitions from '../task/transitions.js';
-import { ensureWorker } from '../worker/background.js';
+import { changeVerdict, lastWork } from '../worker/settled.js';
 import { logsFolder } from '../worktree/places.js';
 import { withKeptSlots } from '../worktree/pool.js';
-import { reviveDependents } from './retry.js';
 
 export interface VerifyOptions extends ProjectOptions {
   task: string;
@@ -66,54 +62,6 @@ export function verify(options: VerifyOptions): Promise<RunView> {
       );
     }
     const shown = redactRecord(ending, { ...detail, ...measured }, context.redact);
-    return settle(project, task, transitions.rejudge(shown.ending), shown.detail);
-  });
-}
-
-/** Overrules a failure: the last attempt's work becomes the result, with the proof `accepted`. */
-export function accept(options: ProjectOptions & { task: string; why: string }): Promise<RunView> {
-  if (options.why.trim() === '') {
-    return Promise.reject(
-      new SwarmError('input', { message: 'Say why you accept it', hint: 'For example: -m "The test is wrong"' }),
-    );
-  }
-  return withProject(options, async (project) => {
-    const task = await findTask(project.store, options.task);
-    if (task.state.kind === 'completed') throw new SwarmError('input', { message: `${task.id} has already completed` });
-    const { diffstat, outcome } = await lastWork(project, task);
-    if (diffstat?.files === 0 && outcome !== 'rejected') {
-      throw new SwarmError('input', {
-        message: `The last attempt at ${task.id} changed nothing, so there is nothing to accept`,
-      });
-    }
-    return settle(project, task, transitions.accept(project.redact(options.why.trim())));
-  });
-}
-
-async function lastWork(project: Project, task: Task): Promise<Attempt & { snapshot: Snapshot }> {
-  const attempt = task.attempts.at(-1);
-  if (!isSettled(task))
-    throw new SwarmError('input', {
-      message: `${task.id} is still ${task.state.kind}`,
-      hint: 'Wait for it, or cancel it',
-    });
-  if (!attempt?.snapshot) throw new SwarmError('input', { message: `${task.id} has no saved work` });
-  await requireWork(project, task);
-  return { ...attempt, snapshot: attempt.snapshot };
-}
-
-function settle(
-  project: Project,
-  task: Task,
-  transition: transitions.Transition,
-  detail?: AttemptDetail,
-): Promise<RunView> {
-  return withPublisher(project, async (recorder) => {
-    const settled = await recorder.record(task.id, transitions.unlessChanged(task, transition), detail);
-    if (settled === undefined)
-      throw new SwarmError('input', { message: `${task.id} changed meanwhile`, hint: 'Run the command again' });
-    if (settled.state.kind === 'completed' && (await reviveDependents(recorder, [settled])).length > 0)
-      await ensureWorker(project);
-    return runView(project, settled.run, [settled]);
+    return changeVerdict(project, task, transitions.rejudge(shown.ending), shown.detail);
   });
 }

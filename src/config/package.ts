@@ -5,3 +5,8 @@ import { dirname, join } from 'node:path';
 export function packageFile(path: string): string {
   return join(dirname(createRequire(import.meta.url).resolve('@swarm-queue/swarm/package.json')), path);
 }
+
+/** The built script of one of swarm's own processes. */
+export function entryPoint(name: 'swarm' | 'worker' | 'watchdog' | 'notifier'): string {
+  return packageFile(`dist/bin/${name}.js`);
+}

@@ -1,6 +1,5 @@
 import { createReadStream } from 'node:fs';
-import { diffTree, type GitPlace, git, withoutIndex } from './git.js';
-import { withScratchFile } from './scratch.js';
+import { diffTree, type GitPlace, git, withoutIndex, withScratchFile } from './git.js';
 
 const pieceLength = 256 * 1024;
 /** A line that is cut into pieces repeats this much, so that no secret is cut in two. */

@@ -1,3 +1,7 @@
+import { randomUUID } from 'node:crypto';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { swarmHome } from '../config/home.js';
 import { SwarmError } from '../error/swarm-error.js';
 import { launch, notFound } from '../process/launch.js';
 
@@ -101,4 +105,10 @@ function gitEnvironment(): Record<string, string | undefined> {
     GIT_OPTIONAL_LOCKS: '0',
     GIT_NO_REPLACE_OBJECTS: '1',
   };
+}
+
+/** Runs `work` with the path of a file for git to write. It is not in /tmp, where a sandboxed command could change it. */
+export async function withScratchFile<T>(work: (file: string) => Promise<T>): Promise<T> {
+  const file = join(swarmHome(), `scratch-${randomUUID()}`);
+  return work(file).finally(() => rmSync(file, { force: true }));
 }

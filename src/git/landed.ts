@@ -2,7 +2,6 @@ import pLimit from 'p-limit';
 import { changesBetween } from './compare.js';
 import { diffTree, fields, git, tryGit } from './git.js';
 import { changesNothing } from './merge.js';
-import { asLines, type FilePatch, type Patch, readPatches } from './patches.js';
 import type { Repository } from './repository.js';
 
 /** The change from `base` to `commit`, both full hashes. */
@@ -14,7 +13,7 @@ export interface Work {
 }
 
 /** The target's commits, by each stamp, outcome and line that they show. */
-type Sightings = Map<string, Patch[]>;
+type CommitIndex = Map<string, Patch[]>;
 
 const mostMergesEach = 8;
 const mostLandBranches = 10;
@@ -69,15 +68,16 @@ async function shownAmong<T extends Work>(repo: Repository, all: T[], target: st
     const mergedOrEmpty = patch === undefined;
     if (mergedOrEmpty) return true;
     if (!work.edited && wasCopied(patch, seen)) return true;
-    const suspects = suspectsOf(patch, seen);
-    if (suspects.length === 0) return false;
+    const candidates = candidatesFor(patch, seen);
+    if (candidates.length === 0) return false;
     // What the base's own history once held, and then undid, is not this work.
     if (!newer.has(work.base)) newer.set(work.base, listCommits(repo, [target, `^${work.base}`]));
     const afterBase = new Set(await newer.get(work.base));
-    const later = suspects.filter(({ commit }) => afterBase.has(commit));
+    const later = candidates.filter(({ commit }) => afterBase.has(commit));
     if (later.length === 0) return false;
-    if (later.some((suspect) => patch.files.every(({ outcome }) => seen.get(outcome)?.includes(suspect)))) return true;
-    for (const commit of new Set([...later.slice(0, mostMergesEach).map((suspect) => suspect.commit), target])) {
+    if (later.some((candidate) => patch.files.every(({ outcome }) => seen.get(outcome)?.includes(candidate))))
+      return true;
+    for (const commit of new Set([...later.slice(0, mostMergesEach).map((candidate) => candidate.commit), target])) {
       if (await changesNothing(repo, commit, work)) return true;
     }
     return false;
@@ -87,7 +87,7 @@ async function shownAmong<T extends Work>(repo: Repository, all: T[], target: st
 }
 
 /** A pick whose conflicts were resolved by hand counts, but not one that left a file out. */
-function wasCopied({ stamp, files }: Patch, seen: Sightings): boolean {
+function wasCopied({ stamp, files }: Patch, seen: CommitIndex): boolean {
   const hasTrailer = stamp.includes(' ');
   const namesIn = (copy: Patch): Set<string> => new Set(copy.files.map(({ name }) => name));
   const copies = hasTrailer ? (seen.get(stamp) ?? []) : [];
@@ -95,7 +95,7 @@ function wasCopied({ stamp, files }: Patch, seen: Sightings): boolean {
 }
 
 /** The commits that show a part of the patch, those that show most first. None unless every file's change shows. */
-function suspectsOf({ files }: Patch, seen: Sightings): Patch[] {
+function candidatesFor({ files }: Patch, seen: CommitIndex): Patch[] {
   const shown = new Map<Patch, number>();
   for (const file of files) {
     const commits = new Set(cluesOf(file).flatMap((clue) => seen.get(clue) ?? []));
@@ -112,9 +112,9 @@ function cluesOf({ outcome, lines }: FilePatch): string[] {
   return longest === undefined ? [outcome] : [outcome, longest];
 }
 
-function index(history: Patch[], wanted: Patch[]): Sightings {
+function index(history: Patch[], wanted: Patch[]): CommitIndex {
   const clues = wanted.flatMap(({ stamp, files }) => [stamp, ...files.flatMap(cluesOf)]);
-  const seen: Sightings = new Map(clues.map((clue) => [clue, []]));
+  const seen: CommitIndex = new Map(clues.map((clue) => [clue, []]));
   for (const patch of history) {
     const shown = new Set([patch.stamp, ...patch.files.flatMap(({ outcome, lines }) => [outcome, ...lines])]);
     for (const clue of shown) seen.get(clue)?.push(patch);
@@ -150,4 +150,61 @@ async function listCommits(repo: Repository, range: string[], ...options: string
 
 function pairOf({ commit, base }: Work): string {
   return `${commit} ${base}`;
+}
+
+/** What a commit did to one file. */
+export interface FilePatch {
+  /** As the diff's header has it. */
+  name: string;
+  /** The same for any two changes that leave this file alike, in content and mode. */
+  outcome: string;
+  /** The added and removed lines, each with its sign, and a change of mode. */
+  lines: string[];
+}
+
+export interface Patch {
+  commit: string;
+  /** The author's time and the `Swarm-Task` trailer, both of which a pick or a rebase keeps. */
+  stamp: string;
+  files: FilePatch[];
+}
+
+/** git holds every entry of every tree against each of them, so many cost more than they save. */
+const mostPathspecs = 100;
+
+/** The patch of each `<commit> <parent>` pair that changes anything, in one call. `paths` only saves work. */
+export async function readPatches(repo: Repository, pairs: string[], paths: string[] = []): Promise<Patch[]> {
+  const format = '--format=%x00%H %at %(trailers:key=Swarm-Task,valueonly,separator=%x2C)';
+  const options = ['--stdin', '--patch', '--unified=0', '--full-index', '--no-renames', '--irreversible-delete'];
+  const args = ['--literal-pathspecs', ...diffTree, ...options, format, '--'];
+  const input = asLines(pairs);
+  const output = await git(repo, [...args, ...(paths.length > mostPathspecs ? [] : paths)], { input });
+  return `\n${output}`
+    .split('\n\0')
+    .slice(1)
+    .map((text) => {
+      const [head = '', ...files] = text.split('\ndiff --git ');
+      const [commit = '', ...stamp] = head.trim().split(' ');
+      return { commit, stamp: stamp.join(' '), files: files.map(parseFile) };
+    });
+}
+
+/** For `--stdin`, which overlooks a last line that has no end. */
+export function asLines(lines: string[]): string {
+  return lines.map((line) => `${line}\n`).join('');
+}
+
+function parseFile(text: string): FilePatch {
+  const [name = '', ...rest] = text.split('\n');
+  const firstHunk = rest.findIndex((line) => line.startsWith('@@'));
+  const header = firstHunk < 0 ? rest : rest.slice(0, firstHunk);
+  const find = (pattern: RegExp): string | undefined => header.map((line) => pattern.exec(line)?.[1]).find(Boolean);
+  const blob = find(/^index \w+\.\.(\w+)/);
+  const mode = find(/^(?:new mode|new file mode|index \S+) (\d+)$/);
+  const changed = rest.slice(header.length).filter((line) => /^[+-]/.test(line));
+  return {
+    name,
+    outcome: `${name} ${mode} ${blob}`,
+    lines: [...header.filter((line) => line.startsWith('new mode')), ...changed],
+  };
 }

@@ -1,8 +1,7 @@
 import type { TreeEntry } from './compare.js';
-import { git } from './git.js';
+import { git, withScratchFile } from './git.js';
 import { commitTree } from './refs.js';
 import type { Repository } from './repository.js';
-import { withScratchFile } from './scratch.js';
 
 /** A file to put in place: one that git has, new text, or none, which deletes it. */
 export interface Replacement {

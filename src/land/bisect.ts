@@ -1,17 +1,17 @@
-export interface Trials<Step, Failure> {
+export interface Trials<Item, Failure> {
   /** The steps that go together without the blamed ones. Blaming a step must leave those before it as they are. */
-  stack(blamed: Map<string, Failure>): Promise<Step[]>;
+  stack(blamed: Map<string, Failure>): Promise<Item[]>;
   /** Checks these steps together. With `recall`, a failure from an earlier landing may stand in for a run. */
-  failureOf(steps: Step[], recall: boolean): Promise<Failure | undefined>;
+  failureOf(steps: Item[], recall: boolean): Promise<Failure | undefined>;
 }
 
 /**
  * Blames steps until the rest pass together: each time the first one that turns a passing start into a failing one.
  * If none is bad that takes one trial, and each bad one about log2(n) + 1 more.
  */
-export async function bisect<Step extends { id: string }, Failure>(
-  trials: Trials<Step, Failure>,
-): Promise<{ steps: Step[]; blamed: Map<string, Failure> }> {
+export async function bisect<Item extends { id: string }, Failure>(
+  trials: Trials<Item, Failure>,
+): Promise<{ steps: Item[]; blamed: Map<string, Failure> }> {
   const blamed = new Map<string, Failure>();
   let recall = true;
   let good = 0;
@@ -36,6 +36,6 @@ export async function bisect<Step extends { id: string }, Failure>(
     // An old failure may guide the search, but holds nobody back: its cause may have been a database that was down.
     const failure = await trials.failureOf(steps.slice(0, bad), false);
     if (failure === undefined) [good, recall] = [bad, false];
-    else blamed.set((steps[good] as Step).id, failure);
+    else blamed.set((steps[good] as Item).id, failure);
   }
 }

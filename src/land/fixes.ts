@@ -2,14 +2,14 @@ import { openContext } from '../attempt/context.js';
 import type { Check } from '../config/settings.js';
 import { diffText } from '../git/diff.js';
 import { newMark } from '../process/mark.js';
+import { fence } from '../report/markdown.js';
 import { queueRun } from '../sources/add-run.js';
 import type { Project } from '../store/project.js';
 import type { Submission } from '../store/task-store.js';
 import { newTask, type Task } from '../task/task.js';
-import { fixNote } from './fix-note.js';
 import { type Completed, fixFingerprint, type Held, type Landing } from './landing.js';
 import type { Candidate } from './line-up.js';
-import type { Checking } from './rounds.js';
+import type { Checking } from './round.js';
 import { isSame } from './suites.js';
 
 /** Queues a task on the landed tip for each held one that an agent can help, and names it in that one's `fix`. */
@@ -82,4 +82,23 @@ async function noteFor({ repo, store }: Project, task: Completed, held: Held, si
   const diff = redact(await diffText(repo, task.base, task.state.commit, 'patch'));
   const relay = (await store.detail(task.id, task.attempts.length))?.relay ?? '';
   return fixNote(task, held, { diff, relay });
+}
+
+const longestDiff = 16_000;
+
+/** What the agent is told when a held task is done again. `diff` and `relay` are the old result's. */
+export function fixNote(task: Completed, held: Held, { diff, relay }: { diff: string; relay: string }): string {
+  const ref = task.attempts.at(-1)?.snapshot?.ref ?? task.state.commit;
+  const clipped = diff.length > longestDiff ? `${diff.slice(0, longestDiff)}\n…` : diff;
+  return [
+    `This task was done once, but its result could not be merged: ${held.message}.`,
+    ...(held.files.length > 0 ? ['These files conflict:', fence(held.files.slice(0, 100).join('\n'))] : []),
+    ...(held.checks ?? [])
+      .slice(0, 5)
+      .flatMap(({ check, runs }) => [`The output of \`${check.run}\` ended:`, fence(runs.at(-1)?.output ?? '')]),
+    'This worktree has the work that was merged, and none of the old result. Do the task again here, and undo none of that work.',
+    `The old result is at ${ref} (\`git show ${ref}\`):`,
+    fence(clipped),
+    ...(relay ? [relay] : []),
+  ].join('\n\n');
 }

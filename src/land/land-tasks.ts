@@ -1,4 +1,7 @@
+import { join } from 'node:path';
 import { loadConfig } from '../config/load-config.js';
+import type { Repository } from '../git/repository.js';
+import { withLock } from '../process/lock.js';
 import type { Project } from '../store/project.js';
 import { originOf } from '../task/origin.js';
 import type { Task } from '../task/task.js';
@@ -10,7 +13,6 @@ import { lineUp, type Only } from './line-up.js';
 import { mergeQueue } from './merge-queue.js';
 import { openPullRequest, pullRequestBase } from './pull-request.js';
 import { type Choice, chooseForRun } from './selection.js';
-import { inLandingTurn } from './turn.js';
 
 export interface LandSettings {
   /** Default: the branch that the tasks were based on. */
@@ -67,4 +69,20 @@ export function landChosen(project: Project, settings: LandSettings, choose: () 
     }
     return landing;
   });
+}
+
+const patienceMs = 2000;
+
+/** Runs `work` once no other landing in this clone does. */
+export function inLandingTurn<T>(
+  repo: Repository,
+  { signal, notice }: { signal: AbortSignal; notice(message: string): void },
+  work: () => Promise<T>,
+): Promise<T> {
+  const timer = setTimeout(() => notice('Waiting for another landing to end'), patienceMs).unref();
+  const begin = (): Promise<T> => {
+    clearTimeout(timer);
+    return work();
+  };
+  return withLock(join(repo.commonDir, 'swarm', 'land'), begin, signal);
 }

@@ -8,8 +8,8 @@ import { bisect } from './bisect.js';
 import { branchTips } from './landed.js';
 import type { Hold, Landing } from './landing.js';
 import type { Candidate } from './line-up.js';
-import { type Checking, landLogs, Rounds } from './rounds.js';
-import { type Step, stacker } from './stack.js';
+import { type Checking, landLogs, Rounds } from './round.js';
+import { type StackedTask, stacker } from './stack.js';
 import { fastForwardCommand } from './target.js';
 
 /** Makes a branch of the candidates that apply and pass together. Only one may run in a clone at a time. */
@@ -24,7 +24,7 @@ export async function mergeQueue(
   const stack = stacker(repo, target, candidates);
   const rounds = new Rounds(clone, checking);
   const { blamed } = await withKeptSlots(repo, () =>
-    bisect<Step, Hold>({
+    bisect<StackedTask, Hold>({
       stack: async (without) => (await stack(without)).steps,
       failureOf: (steps, recall) => rounds.failureOf(steps, recall),
     }),
@@ -56,7 +56,7 @@ async function createBranch(repo: Repository, commit: string): Promise<string> {
   }
 }
 
-async function editedBranches(repo: Repository, steps: Step[]): Promise<string[]> {
+async function editedBranches(repo: Repository, steps: StackedTask[]): Promise<string[]> {
   const tips = await branchTips(repo);
   return steps
     .filter(({ task }) => (tips.get(branchName(task)) ?? task.state.commit) !== task.state.commit)

@@ -4,10 +4,9 @@ import { z } from 'zod';
 import { SwarmError } from '../error/swarm-error.js';
 import { git, tryGit } from '../git/git.js';
 import type { Repository } from '../git/repository.js';
-import type { Redact } from '../redact/redact.js';
 import { oneLine } from '../report/markdown.js';
 import { count } from '../report/wording.js';
-import type { Clone } from '../store/transfer.js';
+import type { Project } from '../store/project.js';
 import { remotesOf } from './landed.js';
 import { hasResult, type Landing } from './landing.js';
 import { pullRequestText } from './pull-request-text.js';
@@ -15,11 +14,6 @@ import { type RemoteBranch, splitRemote, type Target } from './target.js';
 
 const format = 1;
 const ghDeadlineMs = 2 * 60_000;
-
-interface Publisher extends Clone {
-  redact: Redact;
-  notice(message: string): void;
-}
 
 /** The last pull request for a base branch. */
 interface Opened {
@@ -56,11 +50,11 @@ export async function pullRequestBase(repo: Repository, { branch, name }: Target
 
 /** Pushes the land branch, and gives its pull request's address. An open one for the same tasks is brought up to date. */
 export async function openPullRequest(
-  publisher: Publisher,
+  project: Project,
   landing: Landing & { branch: string; commit: string },
   base: RemoteBranch,
 ): Promise<string> {
-  const { repo, store, redact, notice } = publisher;
+  const { repo, store, redact, notice } = project;
   const { branch, commit, landed } = landing;
   const fail = (step: string, output: string): never => {
     const message = `${step} failed: ${oneLine(redact(output))}`;

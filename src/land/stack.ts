@@ -7,14 +7,14 @@ import type { Candidate } from './line-up.js';
 import type { Target } from './target.js';
 
 /** A task, and the commit that adds it to the steps before. */
-export interface Step {
+export interface StackedTask {
   id: string;
   task: Completed;
   commit: string;
 }
 
 export interface Stack {
-  steps: Step[];
+  steps: StackedTask[];
   held: Held[];
 }
 
@@ -27,7 +27,7 @@ export function stacker(
   target: Target,
   candidates: Candidate[],
 ): (blamed: Map<string, Hold>) => Promise<Stack> {
-  const tried = new Map<string, Step | Hold>();
+  const tried = new Map<string, StackedTask | Hold>();
   return async (blamed) => {
     const stack: Stack = { steps: [], held: [] };
     for (const { id, task, needs, hold } of candidates) {
@@ -45,13 +45,18 @@ export function stacker(
 function unmetNeed(needs: Task[], { steps, held }: Stack): Hold | undefined {
   const need = needs.find(({ id }) => !steps.some((step) => step.id === id));
   if (need === undefined) return undefined;
-  let fate = held.some(({ id }) => id === need.id) ? 'is held' : 'is left out';
-  if (need.state.kind !== 'completed') fate = `is ${need.state.kind}`;
-  if (need.cleaned) fate = 'was dropped';
-  return { reason: 'needs', message: `it needs ${need.name}, which ${fate}`, files: [] };
+  let status = held.some(({ id }) => id === need.id) ? 'is held' : 'is left out';
+  if (need.state.kind !== 'completed') status = `is ${need.state.kind}`;
+  if (need.cleaned) status = 'was dropped';
+  return { reason: 'needs', message: `it needs ${need.name}, which ${status}`, files: [] };
 }
 
-async function add(repo: Repository, target: Target, steps: Step[], task: Completed): Promise<Step | Hold> {
+async function add(
+  repo: Repository,
+  target: Target,
+  steps: StackedTask[],
+  task: Completed,
+): Promise<StackedTask | Hold> {
   const parent = steps.at(-1)?.commit ?? target.tip;
   const merged = await applyCommit(repo, parent, task.state.commit);
   if ('tree' in merged) return { id: task.id, task, commit: await commitAs(repo, task, merged.tree, parent) };

@@ -6,8 +6,7 @@ import { execa } from 'execa';
 import type { Redact } from '../redact/redact.js';
 import { type AwakeTimer, awakeTimer } from './awake-timer.js';
 import { openLog } from './log-file.js';
-import { type Mark, markCommand } from './mark.js';
-import { stopProcesses } from './stop.js';
+import { type Mark, markCommand, stopProcesses } from './mark.js';
 import { guard } from './watchdog.js';
 
 const drainMs = 3000;

@@ -2,10 +2,9 @@ import { spawn } from 'node:child_process';
 import type { Socket } from 'node:net';
 import { createInterface } from 'node:readline';
 import type { Readable, Writable } from 'node:stream';
+import { entryPoint } from '../config/package.js';
 import { type AwakeTimer, awakeTimer } from './awake-timer.js';
-import { entryPoint } from './entry-point.js';
-import type { Mark } from './mark.js';
-import { stopProcesses } from './stop.js';
+import { type Mark, stopProcesses } from './mark.js';
 
 /** A worker that has stood still for this long may have lost its tasks to another. */
 export const longestStandstillMs = 8000;

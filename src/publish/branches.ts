@@ -1,12 +1,12 @@
 import { git, tryGit } from '../git/git.js';
 import { createRef } from '../git/refs.js';
 import { type Repository, withRepositoryLock } from '../git/repository.js';
-import type { Connected } from '../store/connected.js';
+import type { Project } from '../store/project.js';
 import { receiveWork } from '../store/transfer.js';
 import { branchName, resultBranch, type Task } from '../task/task.js';
 
 /** Brings this clone's refs in step with the store. Each branch is made once: one that the user deleted stays so. */
-export async function syncRefs(project: Connected, tasks: Task[]): Promise<void> {
+export async function syncRefs(project: Project, tasks: Task[]): Promise<void> {
   const { repo, store } = project;
   const [branchField, workField] = [`branch:${repo.clone}`, `work:${repo.clone}`];
   const ended = tasks.filter(({ attempts }) => attempts.some(({ endedAt }) => endedAt));

@@ -1,23 +1,30 @@
 import { randomUUID } from 'node:crypto';
-import type { Recorder } from '../attempt/recorder.js';
 import { messageOf } from '../error/swarm-error.js';
 import type { Project } from '../store/project.js';
+import type { Clone } from '../store/transfer.js';
+import type { AttemptDetail } from '../task/attempt.js';
 import { changedSomething, isSettled, type Task } from '../task/task.js';
-import { supersede } from '../task/transitions.js';
+import { supersede, type Transition } from '../task/transitions.js';
 import { startDetached } from '../worker/background.js';
 import { enqueue } from '../worker/queue.js';
 import { endRuns, type Lander } from '../worker/run-end.js';
 import { dueRuns, hasOrphanedRun } from '../worker/run-end-state.js';
-import { rowOf } from './notices/news.js';
+import { getsMessage, rowOf, sweptBy } from './notices/notice.js';
 import { hasNotifier } from './notices/notifiers.js';
 import { Outbox } from './notices/outbox.js';
-import { getsMessage, sweptBy } from './notices/policy.js';
 import { materialize } from './views.js';
 
 const longestHoldMs = 3000;
 const alertLastsSeconds = 6 * 60 * 60;
 
-export interface Publisher extends Recorder {
+/** Writes a change to a task's record, and all that follows from it: its job, branch, files and notices. */
+export interface Publisher extends Clone {
+  /** `undefined` if the task's state does not allow the transition. */
+  record(id: string, transition: Transition, detail?: AttemptDetail): Promise<Task | undefined>;
+  /** Tells a person that the night cannot go on without them. Alerts with one key count as one. */
+  alert(key: string, text: string): Promise<void>;
+  /** For a failure that must not change a task's outcome. */
+  onError(error: unknown): void;
   /** Makes the branch, the files and the notice that follow from a task's state. Safe to repeat. */
   publish(task: Task): Promise<void>;
   /** Does what follows from the last task of a run settling. Safe to repeat. */
@@ -30,9 +37,9 @@ export interface Publisher extends Recorder {
   abandon(): Promise<void>;
 }
 
-export async function withPublisher<T>(project: Project, work: (recorder: Publisher) => Promise<T>): Promise<T> {
-  const recorder = openPublisher(project);
-  return work(recorder).finally(() => recorder.close());
+export async function withPublisher<T>(project: Project, work: (publisher: Publisher) => Promise<T>): Promise<T> {
+  const publisher = openPublisher(project);
+  return work(publisher).finally(() => publisher.close());
 }
 
 /** For an operation that changes tasks. */

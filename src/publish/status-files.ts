@@ -6,7 +6,7 @@ import { messageOf } from '../error/swarm-error.js';
 import { hasMoved, type Repository } from '../git/repository.js';
 import { withLock } from '../process/lock.js';
 import { renderStatus, type Whereabouts } from '../report/status-file.js';
-import type { Connected } from '../store/connected.js';
+import type { Project } from '../store/project.js';
 import { emptyDetail } from '../task/attempt.js';
 import { checkoutFor } from '../task/origin.js';
 import { isSettled, resultBranch, type Task } from '../task/task.js';
@@ -32,7 +32,7 @@ export function filesIn(checkout: string, task: Task): TaskFiles {
 }
 
 /** Makes the status and handoff files say what the store says. They are only views, so a failure is only a notice. */
-export async function syncFiles(project: Connected, tasks: Task[]): Promise<void> {
+export async function syncFiles(project: Project, tasks: Task[]): Promise<void> {
   try {
     for (let at = 0; at < tasks.length; at += filesAtOnce) {
       if (at > 0) await letOthersRun();
@@ -48,7 +48,7 @@ export async function writeWhole(file: string, text: string): Promise<void> {
   writeFileAtomic.sync(file, text, { fsync: false });
 }
 
-async function syncSome(project: Connected, tasks: Task[]): Promise<void> {
+async function syncSome(project: Project, tasks: Task[]): Promise<void> {
   const { repo, store } = project;
   const stale = tasks.filter((task) => !isCurrent(repo, task)).map(({ id }) => id);
   if (stale.length === 0 || hasMoved(repo)) return;
@@ -64,7 +64,7 @@ export function isCurrent(repo: Repository, task: Task): boolean {
   return written === renderStatus(task, whereabouts(task)) && existsSync(handoffFile) === isSettled(task);
 }
 
-async function writeFiles({ repo, store }: Connected, task: Task): Promise<void> {
+async function writeFiles({ repo, store }: Project, task: Task): Promise<void> {
   const { statusFile, handoffFile } = filesOf(repo, task);
   ignoreItself(dirname(dirname(statusFile)));
   // The handoff comes first: a script that sees a final state goes on to read it.

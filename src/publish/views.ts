@@ -1,12 +1,12 @@
 import type { Diffstat } from '../git/compare.js';
-import type { Connected } from '../store/connected.js';
+import type { Project } from '../store/project.js';
 import type { Outcome, Proof } from '../task/attempt.js';
 import type { Finding } from '../task/finding.js';
 import { causeOf } from '../task/policy.js';
 import {
+  type AttemptStep,
   type FailureReason,
   resultBranch,
-  type Step,
   type Task,
   type TaskState,
   type TaskSummary,
@@ -15,7 +15,7 @@ import {
 } from '../task/task.js';
 import { totalUsage, type Usage } from '../task/usage.js';
 import { syncRefs } from './branches.js';
-import type { RunLanding } from './notices/news.js';
+import type { RunLanding } from './notices/notice.js';
 import { filesOf, syncFiles, type TaskFiles } from './status-files.js';
 
 /** What `run`, `submit`, `status` and `wait` give, and print with `--json`. */
@@ -39,7 +39,7 @@ export interface TaskView extends TaskFiles {
   title: string;
   file: string;
   state: TaskState['kind'];
-  step: Step | null;
+  step: AttemptStep | null;
   waiting: Wait | null;
   reason: FailureReason | null;
   cause: string | null;
@@ -74,7 +74,7 @@ export interface AttemptView {
 
 /** Also makes sure that the branches and files that it names exist. */
 export async function runView(
-  project: Connected,
+  project: Project,
   run: string | null,
   tasks: Task[],
   skipped: Skipped[] = [],
@@ -84,12 +84,12 @@ export async function runView(
 }
 
 /** Rebuilds what follows from the store. */
-export async function materialize(project: Connected, tasks: Task[]): Promise<void> {
+export async function materialize(project: Project, tasks: Task[]): Promise<void> {
   await syncRefs(project, tasks);
   await syncFiles(project, tasks);
 }
 
-export function taskView({ repo }: Pick<Connected, 'repo'>, task: Task): TaskView {
+export function taskView({ repo }: Pick<Project, 'repo'>, task: Task): TaskView {
   return describeTask(task, filesOf(repo, task));
 }
 

@@ -2,7 +2,7 @@ import type { Diffstat } from '../git/compare.js';
 import type { Attempt } from '../task/attempt.js';
 import { errorsOf } from '../task/finding.js';
 import { type FailureReason, type TaskSummary, type Wait, waitOf } from '../task/task.js';
-import { type Spend, spendOf } from './spend.js';
+import { type Spend, spendOf } from './totals.js';
 import { describeWait, outcomeOf } from './wording.js';
 
 /** What a task asks of its reader, the most pressing first. */
@@ -49,13 +49,13 @@ const worthRetrying: FailureReason[] = ['cancelled', 'deadline', 'budget', 'lost
 export function assess(task: TaskSummary, isLanded = false, now = Date.now()): Assessment {
   const { attempts } = task;
   const landed = isLanded || task.cleaned === 'landed';
-  const fate = landed ? 'landed' : task.supersededBy ? 'superseded' : task.cleaned;
-  const standing = fate ? 'closed' : standingOf(task);
+  const closedAs = landed ? 'landed' : task.supersededBy ? 'superseded' : task.cleaned;
+  const standing = closedAs ? 'closed' : standingOf(task);
   const spans = attempts.map(({ startedAt, endedAt }) => (endedAt ? Date.parse(endedAt) : now) - Date.parse(startedAt));
   return {
     standing,
     needsDecision: standing !== 'working' && standing !== 'closed',
-    outcome: fate ? `${outcomeOf(task)}, ${fate}` : outcomeOf(task),
+    outcome: closedAs ? `${outcomeOf(task)}, ${closedAs}` : outcomeOf(task),
     landed,
     diffstat: attempts.findLast(({ diffstat }) => diffstat)?.diffstat ?? null,
     attemptCount: attempts.length,
@@ -63,7 +63,7 @@ export function assess(task: TaskSummary, isLanded = false, now = Date.now()): A
     spend: spendOf(attempts),
     falseClaims: (isAccepted(task) ? attempts.slice(0, -1) : attempts).filter(isFalseClaim).length,
     note: noteOf(task),
-    next: fate ? null : nextCommand(task, standing),
+    next: closedAs ? null : nextCommand(task, standing),
   };
 }
 

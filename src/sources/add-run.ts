@@ -1,5 +1,5 @@
-import { pingHeartbeat } from '../publish/notices/direct.js';
-import { declareDestinations } from '../publish/notices/wanted.js';
+import { declareDestinations } from '../publish/notices/destinations.js';
+import { pingHeartbeat } from '../publish/notices/post.js';
 import { withPublisher } from '../publish/publisher.js';
 import { readHolds } from '../store/holds.js';
 import { allProjects } from '../store/keys.js';
@@ -56,5 +56,7 @@ async function reportHolds(project: Project, tasks: Task[]): Promise<void> {
   const alerts = new Map(held.map(([name, hold]) => [holdKey(name, hold), describeHold(name, hold)]));
   if (paused && tasks.length > 0) alerts.set('paused', 'The queue is paused. Go on with: swarm resume');
   if (alerts.size === 0) return;
-  await withPublisher(project, (recorder) => Promise.all([...alerts].map(([key, text]) => recorder.alert(key, text))));
+  await withPublisher(project, (publisher) =>
+    Promise.all([...alerts].map(([key, text]) => publisher.alert(key, text))),
+  );
 }

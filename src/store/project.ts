@@ -1,16 +1,67 @@
+import { maySet } from '../config/config-file.js';
+import { SwarmError } from '../error/swarm-error.js';
+import { openRepository, type Repository, settleName } from '../git/repository.js';
 import { secretValues } from '../redact/known-secrets.js';
 import { createRedactor, type Redact } from '../redact/redact.js';
-import { type Connected, type Opening, withConnected } from './connected.js';
+import { noteAtRest } from './at-rest.js';
+import { type Connection, connect } from './connection.js';
+import { allProjects, keysFor } from './keys.js';
+import { TaskStore } from './task-store.js';
 
-export type { Opening, ProjectOptions } from './connected.js';
+/** What every operation takes. */
+export interface ProjectOptions {
+  /** A folder in the repository, and what relative paths start from. Default: the current folder. */
+  cwd?: string;
+  /** Names the queue. Default: `project` in swarm.yaml, else this clone. */
+  project?: string;
+  /** Hears what a person should know, but that is no result and no error. */
+  onNotice?: (message: string) => void;
+}
 
-export interface Project extends Connected {
+/** One repository's queue, connected. */
+export interface Project {
+  name: string;
+  repo: Repository;
+  connection: Connection;
+  store: TaskStore;
+  notice(message: string): void;
   /** Hides what looks like a secret, and the secrets in this process's environment. */
   redact: Redact;
 }
 
-export function withProject<T>(options: Opening, work: (project: Project) => Promise<T>): Promise<T> {
-  return withConnected(options, (connected) =>
-    work({ ...connected, redact: createRedactor(secretValues(process.env)) }),
-  );
+interface Opening extends ProjectOptions {
+  /** For an operation that lasts: wait out an outage of Redis. */
+  patient?: boolean;
+  repo?: Repository;
+}
+
+export async function withProject<T>(options: Opening, work: (project: Project) => Promise<T>): Promise<T> {
+  const repo = options.repo ?? (await openRepository(options.cwd ?? '.'));
+  const asked = options.project ?? (await projectSetting(repo)) ?? repo.clone;
+  const isOwn = asked === repo.clone;
+  const connection = await connect({ patient: options.patient ?? false });
+  try {
+    if (repo.isNameGuessed) await settleName(repo, await connection.redis.hgetall(allProjects));
+  } catch (error) {
+    await connection.close();
+    throw error;
+  }
+  const name = isOwn ? repo.clone : asked;
+  const store = new TaskStore(connection.redis, keysFor(name), name !== repo.clone);
+  try {
+    const redact = createRedactor(secretValues(process.env));
+    return await work({ name, repo, connection, store, redact, notice: options.onNotice ?? (() => {}) });
+  } catch (error) {
+    if (connection.redis.status !== 'end' || error instanceof SwarmError) throw error;
+    throw new SwarmError('missing', { message: 'The connection to Redis was lost', hint: 'Run the command again' });
+  } finally {
+    await connection.close(store.shared ? undefined : () => noteAtRest(store, repo.clone));
+  }
+}
+
+/** Loading the parser and the schema would take as long as all the rest of a short command. */
+async function projectSetting({ cwd }: Repository): Promise<string | undefined> {
+  if (!(await maySet(cwd, 'project'))) return undefined;
+  const { loadConfig } = await import('../config/load-config.js');
+  return (await loadConfig(cwd)).project;
 }

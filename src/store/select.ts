@@ -1,6 +1,9 @@
+import { parse } from 'node:path';
+import { closest } from 'fastest-levenshtein';
+import { SwarmError } from '../error/swarm-error.js';
 import type { Task } from '../task/task.js';
-import { findTask } from './find-task.js';
 import type { Project, ProjectOptions } from './project.js';
+import type { TaskStore } from './task-store.js';
 
 export interface Selection extends ProjectOptions {
   /** Ids, names or unique prefixes. Default: the latest run, and anything unsettled. */
@@ -18,4 +21,28 @@ export async function select(
   }
   const [{ run, ids }, unsettled] = await Promise.all([store.latestRun(), store.unsettledIds()]);
   return { run, tasks: await store.getAll([...new Set([...ids, ...unsettled])]) };
+}
+
+/** The task that a person means: by id, by name or file (its latest), or by a unique prefix of an id or name. */
+export async function findTask(store: TaskStore, words: string): Promise<Task> {
+  const { redis, keys } = store;
+  const query = words.normalize('NFC').replace(/^swarm\/(?=\d{8}-)/, '');
+  if (await redis.exists(keys.task(query))) return store.get(query);
+  const named = (await redis.hmget(keys.names, query, parse(query).name)).find((id) => id !== null);
+  if (named) return store.get(named);
+
+  const latest = await redis.hgetall(keys.names);
+  const byName = Object.entries(latest).flatMap(([name, id]) => (name.startsWith(query) ? [id] : []));
+  const byId = await redis.zrangebylex(keys.ids, `[${query}`, `[${query}\u{10FFFF}`, 'LIMIT', 0, 10);
+  const [match, ...others] = new Set([...byName, ...byId]);
+  if (match !== undefined && others.length === 0) return store.get(match);
+  if (match !== undefined) {
+    const some = [match, ...others].slice(0, 8).join(', ');
+    throw new SwarmError('input', { message: `"${words}" names several tasks`, hint: `Choose one: ${some}` });
+  }
+  const names = Object.keys(latest);
+  throw new SwarmError('input', {
+    message: `There is no task "${words}"`,
+    hint: names.length > 0 ? `Did you mean ${closest(query, names)}?` : 'Nothing has been submitted here yet',
+  });
 }

@@ -21,7 +21,7 @@ export interface Wait {
   until?: string;
 }
 
-export type Step = 'set-up' | 'agent' | 'checks';
+export type AttemptStep = 'set-up' | 'agent' | 'checks';
 
 /** Only the owner may end a running attempt. The token is new for each attempt and each takeover. */
 export interface Owner {
@@ -31,7 +31,7 @@ export interface Owner {
 
 export type TaskState =
   | { kind: 'queued'; waiting?: Wait; waited?: string }
-  | { kind: 'running'; owner: Owner; step: Step; cancelling: boolean }
+  | { kind: 'running'; owner: Owner; step: AttemptStep; cancelling: boolean }
   | { kind: 'completed'; commit: string; proof: Proof; acceptedBecause?: string }
   | ({ kind: 'failed' } & Failure);
 

@@ -1,11 +1,11 @@
 import type { Attempt, Ending } from './attempt.js';
 import { causeOf, nextStart, stateAfter } from './policy.js';
 import {
+  type AttemptStep,
   type Failure,
   isBlocked,
   isSettled,
   type Owner,
-  type Step,
   type Task,
   type TaskState,
   type Wait,
@@ -52,7 +52,7 @@ export function refuse(failure: Failure): Transition {
   return (task) => (task.state.kind === 'queued' ? { ...task, state: { kind: 'failed', ...failure } } : undefined);
 }
 
-export function advance(owner: Owner, step: Step): Transition {
+export function advance(owner: Owner, step: AttemptStep): Transition {
   return (task) => (isOwner(task, owner) ? { ...task, state: { ...task.state, step } } : undefined);
 }
 

@@ -2,13 +2,13 @@ import { type Context, Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { HTTPException } from 'hono/http-exception';
 import { z } from 'zod';
+import { accept } from '../commands/accept.js';
 import { cancel } from '../commands/cancel.js';
 import { drop } from '../commands/drop.js';
-import type { Action } from '../commands/inspect.js';
 import { land } from '../commands/land.js';
 import { retry } from '../commands/retry.js';
-import { accept } from '../commands/verify.js';
 import type { ProjectOptions } from '../store/project.js';
+import type { Action } from './inspect.js';
 import { optionsOf, type Session } from './session.js';
 
 const longestBodyBytes = 1024 * 1024;

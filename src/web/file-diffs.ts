@@ -1,6 +1,6 @@
 import type { Change } from '../git/change.js';
 import type { Redact } from '../redact/redact.js';
-import { clipLine } from './clip-line.js';
+import { revealBidi } from '../report/bidi.js';
 
 const mostLinesOfAFile = 3000;
 const mostCharacters = 4_000_000;
@@ -68,4 +68,13 @@ function headerOf(text: string): string {
 
 function hunkLines(text: string): string[] {
   return text.slice(headerOf(text).length).split('\n').filter(Boolean);
+}
+
+const longestLine = 2000;
+
+/** One line of a diff or a log, fit to show: a minified bundle on one line would freeze the page. */
+export function clipLine(line: string): string {
+  const rest = line.length - longestLine;
+  const clipped = rest > 0 ? `${line.slice(0, longestLine)} [${rest} more characters]` : line;
+  return revealBidi(clipped);
 }

@@ -1,15 +1,20 @@
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
+import { readFile } from 'node:fs/promises';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
-import { Hono } from 'hono';
+import { type Context, Hono } from 'hono';
+import { HTTPException } from 'hono/http-exception';
+import type { ContentfulStatusCode } from 'hono/utils/http-status';
+import { getMimeType } from 'hono/utils/mime';
+import { ZodError } from 'zod';
+import { packageFile } from '../config/package.js';
 import { messageOf, SwarmError } from '../error/swarm-error.js';
+import type { Redact } from '../redact/redact.js';
 import { watchChanges } from '../store/changes.js';
 import { type ProjectOptions, withProject } from '../store/project.js';
 import { actionRoutes } from './actions.js';
-import { assetRoutes } from './assets.js';
-import { answerError } from './errors.js';
 import { ownOriginOnly, pageHeaders, tokenHoldersOnly } from './guards.js';
 import type { Session } from './session.js';
 import { streamRoutes } from './streams.js';
@@ -25,7 +30,7 @@ export interface UiOptions extends ProjectOptions {
   signal: AbortSignal;
 }
 
-/** Serves the review page until the signal aborts. Its own connection keeps the embedded Redis up meanwhile. */
+/** Serves the page until the signal aborts. Its own connection keeps the embedded Redis up meanwhile. */
 export function ui({ port = 0, onReady, signal, ...options }: UiOptions): Promise<void> {
   return withProject({ ...options, patient: true }, async (project) => {
     const token = randomBytes(24).toString('base64url');
@@ -67,4 +72,35 @@ async function listen(server: Server, port: number): Promise<number> {
     });
   });
   return (server.address() as AddressInfo).port;
+}
+
+const assets = { '/': 'index.html', '/main.js': 'main.js', '/main.css': 'main.css', '/icon.svg': 'icon.svg' };
+
+/** The page itself, which holds no data. Read once, so that an upgrade cannot pair a new page with this server. */
+export async function assetRoutes(): Promise<Hono> {
+  const routes = new Hono();
+  for (const [path, name] of Object.entries(assets)) {
+    const text = await readFile(packageFile(`dist/page/${name}`), 'utf8');
+    const headers = { 'Content-Type': getMimeType(name) ?? '', 'Cache-Control': 'no-store' };
+    routes.get(path, (context) => context.body(text, 200, headers));
+  }
+  return routes;
+}
+
+export interface Refusal {
+  error: string;
+}
+
+export function answerError(error: Error, context: Context, redact: Redact): Response {
+  const message =
+    error instanceof ZodError
+      ? error.issues.map(({ path, message }) => [...path, message].join(': ')).join('\n')
+      : messageOf(error);
+  return context.json({ error: redact(message) } satisfies Refusal, statusOf(error));
+}
+
+function statusOf(error: Error): ContentfulStatusCode {
+  if (error instanceof HTTPException) return error.status;
+  if (error instanceof SwarmError) return error.kind === 'input' ? 400 : 503;
+  return error instanceof ZodError ? 400 : 500;
 }

@@ -3,7 +3,7 @@ import { Hono } from 'hono';
 import { type SSEStreamingApi, streamSSE } from 'hono/streaming';
 import { type LogLine, type LogsOptions, logs } from '../commands/logs.js';
 import { messageOf } from '../error/swarm-error.js';
-import { clipLine } from './clip-line.js';
+import { clipLine } from './file-diffs.js';
 import { keptLines, type LogBatch, type Pulse } from './messages.js';
 import { hasRedis, optionsOf, type Session } from './session.js';
 import { attemptParams } from './views.js';

@@ -2,13 +2,13 @@ import { basename } from 'node:path';
 import { Hono } from 'hono';
 import { z } from 'zod';
 import { diff, diffRedactor } from '../commands/diff.js';
-import { inspectTask } from '../commands/inspect.js';
 import { type ReportTask, type ReportView, reportOn } from '../commands/report.js';
 import { changesBetween } from '../git/compare.js';
-import { sectionsOf } from '../report/review.js';
+import { sectionsOf } from '../report/report.js';
 import { select } from '../store/select.js';
 import { liveWorkers } from '../store/workers.js';
 import { type FileDiff, fileDiffs } from './file-diffs.js';
+import { inspectTask } from './inspect.js';
 import { optionsOf, readyProject, type Session } from './session.js';
 
 export const attemptParams = z.object({ id: z.string(), attempt: z.coerce.number().int().positive() });

@@ -1,5 +1,5 @@
 import { createRef } from '../git/refs.js';
-import type { RunLanding } from '../publish/notices/news.js';
+import type { RunLanding } from '../publish/notices/notice.js';
 import { type Changes, until } from '../store/changes.js';
 import type { Project } from '../store/project.js';
 import type { TaskStore } from '../store/task-store.js';

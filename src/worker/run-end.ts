@@ -1,10 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { messageOf } from '../error/swarm-error.js';
 import type { Landing } from '../land/landing.js';
-import { pingHeartbeat } from '../publish/notices/direct.js';
-import { type RunLanding, runNews } from '../publish/notices/news.js';
+import { getsDigest, type RunLanding, runNews, sweptBy } from '../publish/notices/notice.js';
 import type { Outbox } from '../publish/notices/outbox.js';
-import { getsDigest, sweptBy } from '../publish/notices/policy.js';
+import { pingHeartbeat } from '../publish/notices/post.js';
 import { guardedWrite } from '../store/guarded-write.js';
 import type { Project } from '../store/project.js';
 import type { TaskStore } from '../store/task-store.js';
@@ -15,7 +14,7 @@ import { type DueRun, dueRuns, type StoredLanding, storedLanding } from './run-e
 const leaseMs = 10_000;
 const ifStillMine = "if redis.call('GET', KEYS[1]) == ARGV[1] then redis.call('PEXPIRE', KEYS[1], ARGV[2]) end";
 
-/** Passed in by the processes that can take their time, since landing itself builds on the recorder. */
+/** Passed in by the processes that can take their time, since landing itself builds on the publisher. */
 export type Lander = (project: Project, tasks: Task[], settings: { signal: AbortSignal }) => Promise<Landing>;
 
 export interface Ender {

@@ -7,8 +7,8 @@ import { mostAgents } from '../process/agent-seats.js';
 import { guardAgainstFreeze } from '../process/watchdog.js';
 import { openPublisher } from '../publish/publisher.js';
 import type { Changes } from '../store/changes.js';
+import { redisWarnings } from '../store/connection.js';
 import type { Project } from '../store/project.js';
-import { redisWarnings } from '../store/warnings.js';
 import { announceWorker, type Presence } from '../store/workers.js';
 import { keepSlots } from '../worktree/pool.js';
 import { consume } from './queue.js';
@@ -64,30 +64,30 @@ export async function serve(project: Project, options: ServeOptions): Promise<Se
   };
   const watchingPlace = setInterval(stopIfMoved, 500).unref();
   const opened = openPublisher(project);
-  const recorder: typeof opened = {
+  const publisher: typeof opened = {
     ...opened,
     record: async (...change) => (stopIfMoved() ? undefined : opened.record(...change)),
   };
-  const worker: WorkerContext = { ...recorder, worker: presence.id, changes, stopping };
+  const worker: WorkerContext = { ...publisher, worker: presence.id, changes, stopping };
   let closing = false;
-  const onError = (error: unknown): void => void (store.redis.status === 'ready' && recorder.onError(error));
+  const onError = (error: unknown): void => void (store.redis.status === 'ready' && publisher.onError(error));
   const consumer = consume(store, { concurrency, onError }, (turn) =>
     takeTurn(project, worker, turn, () => closing || stopping.aborted),
   );
   // At once, or a task that was just handed back would be taken again.
   stopping.addEventListener('abort', () => consumer.close());
-  const stopUpkeep = startUpkeep(project, { ...worker, ...recorder, onError }, concurrency);
+  const stopUpkeep = startUpkeep(project, { ...worker, ...publisher, onError }, concurrency);
 
   return {
     presence,
     stopping,
-    isIdle: recorder.isIdle,
+    isIdle: publisher.isIdle,
     close: async () => {
       closing = true;
       await unlessCutOff(project, stopping, Promise.all([consumer.close(), presence.leave(), stopUpkeep()]));
       stopGuarding();
       clearInterval(watchingPlace);
-      await (stopping.aborted ? recorder.abandon() : recorder.close()).finally(dropSlots);
+      await (stopping.aborted ? publisher.abandon() : publisher.close()).finally(dropSlots);
       presence.disconnect();
     },
   };

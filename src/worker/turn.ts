@@ -1,18 +1,18 @@
 import { runAttempt, type WorkerContext } from '../attempt/attempt.js';
 import { baseOf } from '../attempt/base.js';
-import type { Recorder } from '../attempt/recorder.js';
 import { rescue } from '../attempt/rescue.js';
 import { messageOf } from '../error/swarm-error.js';
 import { inSeat } from '../process/agent-seats.js';
+import type { Publisher } from '../publish/publisher.js';
 import { describeWait } from '../report/wording.js';
 import { blockedCheck } from '../store/blocked-checks.js';
 import type { Project } from '../store/project.js';
 import { liveWorkers } from '../store/workers.js';
 import { admit } from '../task/admission.js';
-import type { Failure, Task, Wait } from '../task/task.js';
-import { park, refuse, unlessChanged } from '../task/transitions.js';
+import { type Failure, type Task, type Wait, waitOf } from '../task/task.js';
+import { park, refuse, unlessChanged, unpark } from '../task/transitions.js';
+import { conditionsOf } from './conditions.js';
 import type { Turn } from './queue.js';
-import { survey } from './survey.js';
 
 const longestQuietWaitMs = 20 * 60_000;
 
@@ -42,7 +42,7 @@ async function isStillDue({ store }: WorkerContext, { id, turn }: Turn): Promise
 
 /** False if the task or its locks changed meanwhile. */
 async function decide(project: Project, worker: WorkerContext, task: Task): Promise<boolean> {
-  const admission = admit(task, await survey(project)(task));
+  const admission = admit(task, await conditionsOf(project)(task));
   if (admission.kind === 'wait') return parkTask(worker, task, admission.wait);
   const end = async (failure: Failure): Promise<boolean> =>
     (await worker.record(task.id, unlessChanged(task, refuse(failure)))) !== undefined;
@@ -56,15 +56,47 @@ async function decide(project: Project, worker: WorkerContext, task: Task): Prom
   return runAttempt(worker, task, { agent: admission.agent, base });
 }
 
-export async function parkTask(recorder: Recorder, task: Task, wait: Wait): Promise<boolean> {
-  if ((await recorder.record(task.id, unlessChanged(task, park(wait)))) === undefined) return false;
-  const { clone } = recorder.repo;
-  if (wait.on === 'disk') await recorder.alert(`disk-${clone}`, `Tasks are waiting: ${wait.why}`);
+export async function parkTask(publisher: Publisher, task: Task, wait: Wait): Promise<boolean> {
+  if ((await publisher.record(task.id, unlessChanged(task, park(wait)))) === undefined) return false;
+  const { clone } = publisher.repo;
+  if (wait.on === 'disk') await publisher.alert(`disk-${clone}`, `Tasks are waiting: ${wait.why}`);
   if (wait.until !== undefined && Date.parse(wait.until) - Date.now() > longestQuietWaitMs) {
-    await recorder.alert(`usage-${wait.until}`, `Tasks are waiting: ${describeWait(wait)}`);
+    await publisher.alert(`usage-${wait.until}`, `Tasks are waiting: ${describeWait(wait)}`);
   }
-  if (wait.on === 'machine' && (await liveWorkers(recorder.store)).every((worker) => worker.clone === clone)) {
-    await recorder.alert(`machine-${task.run}`, `${task.name} is waiting: ${wait.why}`);
+  if (wait.on === 'machine' && (await liveWorkers(publisher.store)).every((worker) => worker.clone === clone)) {
+    await publisher.alert(`machine-${task.run}`, `${task.name} is waiting: ${wait.why}`);
   }
   return true;
+}
+
+/** Looks at the parked tasks again, and queues those that can start. `room` is how many this worker runs at once. */
+export async function wake(project: Project, publisher: Publisher, parked: Task[], room: number): Promise<void> {
+  const conditionsFor = conditionsOf(project);
+  const promised = new Set<string>();
+  let takenOver = 0;
+  const inTurn = parked.toSorted((a, b) => b.settings.priority - a.settings.priority || a.place - b.place);
+  for (const task of inTurn) {
+    const waiting = waitOf(task);
+    if (waiting === undefined) continue;
+    const admission = admit(task, await conditionsFor(task));
+    if (admission.kind === 'fail') await publisher.record(task.id, unlessChanged(task, refuse(admission.failure)));
+    else if (admission.kind === 'wait') {
+      // What only this machine lacks is no news, or two workers would take turns at rewriting the reason.
+      const { wait } = admission;
+      const news =
+        JSON.stringify(wait) !== JSON.stringify(waiting) &&
+        !(isLocal(wait) && (isLocal(waiting) || project.store.shared));
+      if (news) await parkTask(publisher, task, wait);
+    } else if (
+      !task.settings.locks.some((name) => promised.has(name)) &&
+      !(waiting.on === 'machine' && takenOver++ >= room)
+    ) {
+      for (const name of task.settings.locks) promised.add(name);
+      await publisher.record(task.id, unlessChanged(task, unpark));
+    }
+  }
+}
+
+function isLocal({ on }: { on: string }): boolean {
+  return on === 'machine' || on === 'disk';
 }

@@ -4,28 +4,25 @@ import { rescue } from '../attempt/rescue.js';
 import { landRun } from '../land/land-tasks.js';
 import { withLock } from '../process/lock.js';
 import { stayAwake } from '../process/stay-awake.js';
-import type { Publisher } from '../publish/publisher.js';
 import type { Project } from '../store/project.js';
 import { currentAttempt, type Task, waitOf } from '../task/task.js';
 import { abandonedWorktrees, isAbandoned, salvage } from '../worktree/abandoned.js';
 import { cloneFolder } from '../worktree/places.js';
 import { countJobs, enqueue } from './queue.js';
 import { applyRetention } from './retention.js';
-import { wake } from './wake.js';
-
-type Keeper = WorkerContext & Publisher;
+import { wake } from './turn.js';
 
 /** What a worker does beside its jobs. Gives the function that ends it. */
-export function startUpkeep(project: Project, keeper: Keeper, concurrency: number): () => Promise<void> {
+export function startUpkeep(project: Project, worker: WorkerContext, concurrency: number): () => Promise<void> {
   const { store } = project;
   const known = new Map<string, Promise<Task>>();
-  const waking = chore(keeper, async () => {
+  const waking = chore(worker, async () => {
     const ids = await store.redis.smembers(store.keys.parked);
     for (const id of ids) if (!known.has(id)) known.set(id, store.get(id));
-    await wake(project, keeper, await Promise.all(ids.map((id) => known.get(id) ?? store.get(id))), concurrency);
+    await wake(project, worker, await Promise.all(ids.map((id) => known.get(id) ?? store.get(id))), concurrency);
   });
-  const ending = chore(keeper, () => keeper.endRuns(keeper.stopping, landRun));
-  const stopListening = keeper.changes.listen((id, state) => {
+  const ending = chore(worker, () => worker.endRuns(worker.stopping, landRun));
+  const stopListening = worker.changes.listen((id, state) => {
     if (id !== undefined) known.delete(id);
     // Most changes are steps of a running task, which neither free another task nor end a run.
     if (state === 'running') return;
@@ -34,19 +31,19 @@ export function startUpkeep(project: Project, keeper: Keeper, concurrency: numbe
   });
 
   let letSleep: (() => void) | undefined;
-  const mending = chore(keeper, async () => {
+  const mending = chore(worker, async () => {
     // A change may have gone unheard while the connection was down.
     known.clear();
-    await reconcile(project, keeper);
+    await reconcile(project, worker);
   });
-  const rescuing = chore(keeper, async () => {
-    await rescueAbandoned(keeper);
+  const rescuing = chore(worker, async () => {
+    await rescueAbandoned(worker);
     const running = await store.redis.scard(store.keys.running);
     const soon = running > 0 || (await Promise.all(known.values())).some((task) => waitOf(task)?.until);
     if (soon) letSleep ??= stayAwake();
     else letSleep = void letSleep?.();
   });
-  const tidying = chore(keeper, () => applyRetention(project));
+  const tidying = chore(worker, () => applyRetention(project));
   const schedule = new Map([
     [rescuing, 2000],
     [mending, 5000],
@@ -65,7 +62,7 @@ export function startUpkeep(project: Project, keeper: Keeper, concurrency: numbe
 }
 
 /** Runs never overlap, and any number of calls during one lead to one more. */
-function chore({ onError }: Keeper, work: () => Promise<void>): { soon(): void; done(): Promise<void> } {
+function chore({ onError }: WorkerContext, work: () => Promise<void>): { soon(): void; done(): Promise<void> } {
   let last = Promise.resolve();
   let due = false;
   const run = (): Promise<void> => {
@@ -82,8 +79,8 @@ function chore({ onError }: Keeper, work: () => Promise<void>): { soon(): void; 
 }
 
 /** A dead worker of this clone is noticed here, sooner than its jobs' locks run out. */
-async function rescueAbandoned(keeper: Keeper): Promise<void> {
-  const { repo, store } = keeper;
+async function rescueAbandoned(worker: WorkerContext): Promise<void> {
+  const { repo, store } = worker;
   const isStranded = (task: Task): boolean =>
     task.state.kind === 'running' &&
     currentAttempt(task).clone === repo.clone &&
@@ -93,14 +90,14 @@ async function rescueAbandoned(keeper: Keeper): Promise<void> {
   if (worktrees.length === 0) return;
   await withLock(join(cloneFolder(repo), 'salvage'), async () => {
     const stranded = (await store.tasksIn(store.keys.running)).filter(isStranded);
-    await Promise.all(stranded.map((task) => rescue(keeper, task, keeper.worker)));
+    await Promise.all(stranded.map((task) => rescue(worker, task, worker.worker)));
     // One that cannot be saved stays, and `swarm clean` says why.
     for (const path of worktrees) await salvage(repo, path).catch(() => {});
   });
 }
 
 /** A process can die between a write to the store and what follows from it. This makes up for that. */
-async function reconcile({ store }: Project, keeper: Keeper): Promise<void> {
+async function reconcile({ store }: Project, worker: WorkerContext): Promise<void> {
   const { redis, keys } = store;
   const [unsettled, parked, jobs] = await Promise.all([
     store.countUnsettled(),
@@ -111,5 +108,5 @@ async function reconcile({ store }: Project, keeper: Keeper): Promise<void> {
   if (jobs.waiting === 0 || jobs.waiting + jobs.active < unsettled - parked) {
     await enqueue(store, await store.getAll(await redis.sdiff(keys.unsettled, keys.parked)));
   }
-  for (const task of await store.tasksIn(keys.unpublished)) await keeper.publish(task);
+  for (const task of await store.tasksIn(keys.unpublished)) await worker.publish(task);
 }

@@ -2,7 +2,7 @@ import { readdir, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import type { Repository } from '../git/repository.js';
 import { showsLife } from '../process/life-sign.js';
-import { stopProcesses } from '../process/stop.js';
+import { stopProcesses } from '../process/mark.js';
 import { lifeSignOf, worktreesFolder } from './places.js';
 import { saveWork } from './save.js';
 import { recallWorktree, removeWorktree } from './worktree.js';

@@ -6,10 +6,10 @@ import { walk } from './walk.js';
 /** How a worktree differs from its checkout and from the files of its set-up. */
 export interface Drift {
   /** Entries that are not just as listed. What is inside one is not named. */
-  strangers: BytePath[];
-  /** Entries of the checkout that are gone, or are among the strangers. */
+  altered: BytePath[];
+  /** Entries of the checkout that are gone, or are among the altered. */
   missing: BytePath[];
-  /** Entries beside those of the checkout that are no part of it, and strangers that may hold some. */
+  /** Entries beside those of the checkout that are no part of it, and altered that may hold some. */
   untracked: BytePath[];
   keepsSetUp: boolean;
 }
@@ -18,14 +18,14 @@ export interface Drift {
 export async function findDrift(root: string, checkout: Inventory, setUp: Inventory = new Map()): Promise<Drift> {
   // Stamps, not paths: the inventories hold them anyway, so a large worktree makes no garbage that lasts.
   const left = new Set<Stamp>();
-  const [strangers, untracked]: [BytePath[], BytePath[]] = [[], []];
+  const [altered, untracked]: [BytePath[], BytePath[]] = [[], []];
   await walk(root, (path) => {
     const stamp = stampOf(fileAt(root, path));
     const tracked = checkout.get(path);
     const listed = tracked ?? setUp.get(path);
     const isIntact = listed !== undefined && sameStamp(listed, stamp);
     if (isIntact) left.add(listed);
-    else strangers.push(path);
+    else altered.push(path);
     const parent = (): BytePath => path.slice(0, Math.max(0, path.lastIndexOf('/')));
     if (tracked ? !isIntact && (isFolder(stamp) || isFolder(tracked)) : parent() === '' || checkout.has(parent()))
       untracked.push(path);
@@ -33,9 +33,37 @@ export async function findDrift(root: string, checkout: Inventory, setUp: Invent
   });
   const missing: BytePath[] = [];
   for (const [path, stamp] of checkout) if (!left.has(stamp)) missing.push(path);
-  return { strangers, missing, untracked, keepsSetUp: left.size + missing.length === checkout.size + setUp.size };
+  return { altered, missing, untracked, keepsSetUp: left.size + missing.length === checkout.size + setUp.size };
 }
 
 export async function removeEntries(root: string, paths: BytePath[]): Promise<void> {
   for (const path of paths) await rm(fileAt(root, path), { recursive: true, force: true });
+}
+
+const mostPaths = 200;
+
+/** Where in a worktree git need look for an agent's work. An absent list stands for everywhere. */
+export interface ChangedPaths {
+  tracked?: BytePath[];
+  untracked?: BytePath[];
+}
+
+/** Each path is a pattern that git holds against every file, and an argument, which some systems spell anew unless it is ASCII. */
+export function changedPathsOf({ missing, untracked }: Drift): ChangedPaths {
+  const all = [...missing, ...untracked];
+  return all.length > mostPaths || all.some((path) => /[^ -~]/.test(path)) ? {} : { tracked: missing, untracked };
+}
+
+/** What a git command lists among some paths. */
+export async function listAmong(
+  paths: BytePath[] | undefined,
+  list: (pathspecs: string[]) => Promise<string>,
+): Promise<string> {
+  return paths?.length === 0 ? '' : list(['--', ...(paths ?? []).map((path) => `:(literal)${path}`)]);
+}
+
+/** Whether a folder is a suspect, is inside one or leads to one. */
+export function folderTest({ tracked, untracked }: ChangedPaths): (folder: BytePath) => boolean {
+  const paths = tracked && untracked && [...tracked, ...untracked].map((path) => `${path}/`);
+  return (folder) => paths?.some((path) => path.startsWith(`${folder}/`) || `${folder}/`.startsWith(path)) ?? true;
 }

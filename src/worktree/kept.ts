@@ -5,8 +5,7 @@ import { fileAt, textOf } from './byte-path.js';
 import { litter } from './loose-files.js';
 import { cloneFolder } from './places.js';
 import { installSigns, listIgnored } from './provisioned.js';
-import { grant } from './tidy.js';
-import { walk } from './walk.js';
+import { grant, walk } from './walk.js';
 import { notesOf, type Worktree } from './worktree.js';
 
 /**

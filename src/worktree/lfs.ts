@@ -1,7 +1,7 @@
 import which from 'which';
 import type { Settings } from '../config/settings.js';
 import { fields, type GitPlace, git, tryGit } from '../git/git.js';
-import { CheckoutError } from './checkout-error.js';
+import { CheckoutError } from './check-out.js';
 
 export const lfsFix =
   'Install Git LFS and run `git lfs install` and `git lfs fetch`, or set `lfs: pointers` in swarm.yaml to work without the content';

@@ -3,7 +3,7 @@ import { createReadStream, lstatSync, type PathLike, type Stats } from 'node:fs'
 import { chmod } from 'node:fs/promises';
 import { fields, type GitPlace, git, tryGit } from '../git/git.js';
 import { asBytes, type BytePath, fileAt, nulSeparated } from './byte-path.js';
-import { listAmong } from './suspects.js';
+import { listAmong } from './drift.js';
 import type { Worktree } from './worktree.js';
 
 /** What running a tool leaves behind. It is nobody's work, even where `.gitignore` forgets it. */
@@ -18,7 +18,7 @@ export const litter: string[] = [
 
 /** The tracked files that differ from the index. One that has become a folder or a pipe is deleted. */
 export async function changedFiles(place: Worktree): Promise<{ modified: BytePath[]; deleted: BytePath[] }> {
-  const raw = await listAmong(place.suspects?.tracked, (paths) =>
+  const raw = await listAmong(place.changedPaths?.tracked, (paths) =>
     git(place, ['diff-files', '-z', '--ignore-submodules=all', ...paths], asBytes),
   );
   const changed = { modified: [] as BytePath[], deleted: [] as BytePath[] };
@@ -35,7 +35,7 @@ export async function forceAdded(worktree: Worktree, own: GitPlace): Promise<Byt
   const args = ['ls-files', '-z', '--cached', '--ignored', '--exclude-standard'];
   const theirs = fields(
     await listAmong(
-      worktree.suspects?.untracked,
+      worktree.changedPaths?.untracked,
       async (paths) => (await tryGit(worktree, [...args, ...paths], asBytes)).stdout,
     ),
   );
@@ -49,7 +49,9 @@ export async function forceAdded(worktree: Worktree, own: GitPlace): Promise<Byt
  */
 export async function untrackedFiles(place: Worktree, rules: string[]): Promise<BytePath[]> {
   const args = ['ls-files', '-z', '--others', ...rules, ...litter.map((name) => `--exclude=${name}`)];
-  const paths = fields(await listAmong(place.suspects?.untracked, (among) => git(place, [...args, ...among], asBytes)));
+  const paths = fields(
+    await listAmong(place.changedPaths?.untracked, (among) => git(place, [...args, ...among], asBytes)),
+  );
   const probes = paths.filter((path) => path.endsWith('/')).map((folder) => `${folder}.swarm-probe`);
   if (probes.length === 0) return paths;
   const empty = await git(place, ['hash-object', '--stdin']);

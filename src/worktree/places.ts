@@ -1,9 +1,8 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statfsSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { swarmHome } from '../config/home.js';
 import type { Repository } from '../git/repository.js';
-import { freeBytes } from '../process/disk.js';
 
 /** Everything that swarm keeps for one clone, outside it. */
 export function cloneFolder(repo: Repository, home: string = swarmHome()): string {
@@ -34,8 +33,10 @@ export function logsFolder(repo: Repository, id: string, attempt?: number): stri
   return join(cloneFolder(repo), 'logs', id, String(attempt ?? ''));
 }
 
+/** On the fuller of the two disks that swarm writes to. */
 export function freeDiskBytes(repo: Repository): number {
-  return freeBytes([swarmHome(), repo.commonDir]);
+  const disks = [swarmHome(), repo.commonDir].map((folder) => statfsSync(folder));
+  return Math.min(...disks.map(({ bavail, bsize }) => bavail * bsize));
 }
 
 /** So full that writes may be failing. */

@@ -2,8 +2,8 @@ import { createHash } from 'node:crypto';
 import { lstat, readdir, readFile, readlink } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { fields, type GitPlace, git } from '../git/git.js';
+import { type ChangedPaths, listAmong } from './drift.js';
 import { litter } from './loose-files.js';
-import { listAmong, type Suspects } from './suspects.js';
 import { isRealFolder } from './walk.js';
 
 const mostFilesMade = 1000;
@@ -11,7 +11,7 @@ const mostFilesMade = 1000;
 export const installSigns: string[] = ['.git', 'pyvenv.cfg', 'CACHEDIR.TAG'];
 
 interface Place extends GitPlace {
-  suspects?: Suspects;
+  changedPaths?: ChangedPaths;
   submodules?: { path: string; content?: { worktree: Place } }[];
 }
 
@@ -53,7 +53,7 @@ export function provisionedTest(root: string, provisioned?: Provisioned): (path:
 async function looseEntries(place: Place, prefix = ''): Promise<[code: string, path: string][]> {
   const flags = ['--no-renames', '--ignored=matching', '--untracked-files=normal', '--ignore-submodules=all'];
   const rows = fields(
-    await listAmong(place.suspects?.untracked, (paths) =>
+    await listAmong(place.changedPaths?.untracked, (paths) =>
       git(place, ['status', '--porcelain', '-z', ...flags, ...paths]),
     ),
   );

@@ -1,10 +1,10 @@
+import { diffTree, git } from '../git/git.js';
 import type { Repository } from '../git/repository.js';
 import { startRemoving } from '../process/remove-folder.js';
-import { bytesOf, fileAt } from './byte-path.js';
+import { asBytes, type BytePath, bytesOf, fileAt, textOf } from './byte-path.js';
 import { ignoreFilesOf } from './check-out.js';
 import { type CheckoutOptions, checkOut, createWorktree } from './create.js';
-import { checkoutRules, differences, isWritten, needsNewWorktree, outdates } from './differences.js';
-import { type Drift, findDrift, removeEntries } from './drift.js';
+import { type ChangedPaths, changedPathsOf, type Drift, findDrift, removeEntries } from './drift.js';
 import {
   type Inventory,
   isFolder,
@@ -16,7 +16,6 @@ import {
   stampOf,
 } from './inventory.js';
 import type { Provisioned } from './provisioned.js';
-import { type Suspects, suspectsOf } from './suspects.js';
 import { removeWorktree, type Worktree } from './worktree.js';
 
 const freshForMs = 1000;
@@ -36,7 +35,7 @@ interface Contents {
   root: Stamp;
   checkout: Inventory;
   prepared?: Preparation & { files: Inventory };
-  /** What `findSuspects` saw, and until when that may stand for a look of the next user's own. */
+  /** What `findChangedPaths` saw, and until when that may stand for a look of the next user's own. */
   seen?: { drift: Drift; until: number };
 }
 
@@ -77,16 +76,16 @@ export class Slot {
   }
 
   /** Where an agent, whose processes are gone, may have left work. */
-  async findSuspects(): Promise<Suspects> {
+  async findChangedPaths(): Promise<ChangedPaths> {
     const { contents } = this;
     const drift = contents && (await this.driftOf(contents).catch(() => undefined));
     if (!contents || !drift) return {};
     contents.seen = { drift, until: 0 };
-    return contents.worktree.submodules?.length ? {} : suspectsOf(drift);
+    return contents.worktree.submodules?.length ? {} : changedPathsOf(drift);
   }
 
-  /** Says that nothing has run here since `findSuspects`. A user who follows at once is then spared that pass. */
-  vouch(): void {
+  /** Says that nothing has run here since `findChangedPaths`. A user who follows at once is then spared that pass. */
+  markUntouched(): void {
     if (this.contents?.seen) this.contents.seen.until = Date.now() + freshForMs;
   }
 
@@ -121,7 +120,7 @@ export class Slot {
     const { missing } = drift;
     const serves =
       prepared && prepared.recipe === recipe && drift.keepsSetUp && !changed.some((each) => outdates(each, prepared));
-    await removeEntries(path, serves ? drift.strangers : [...drift.strangers, ...drift.untracked]);
+    await removeEntries(path, serves ? drift.altered : [...drift.altered, ...drift.untracked]);
     const worktree = { ...before.worktree, start: commit };
     const isPlain =
       changed.length === 0 && !worktree.submodules?.length && !missing.some((file) => checkoutRules.test(file));
@@ -134,4 +133,41 @@ export class Slot {
       checkout.set(file, stampOf(fileAt(path, file)));
     return { ...before, worktree, prepared: serves ? prepared : undefined, seen: undefined };
   }
+}
+
+/** These decide how other files are checked out, also those that have not changed. */
+export const checkoutRules: RegExp = /(^|\/)\.(gitattributes|gitmodules|lfsconfig)$/;
+const [noMode, folderMode, submoduleMode] = ['000000', '040000', '160000'];
+
+/** A file, folder or submodule that differs between two commits, with its mode in each. */
+export interface Difference {
+  path: BytePath;
+  modes: string[];
+}
+
+export async function differences(repo: Repository, from: string, to: string): Promise<Difference[]> {
+  const raw = from === to ? '' : await git(repo, [...diffTree, '-t', '-z', from, to], asBytes);
+  return [...raw.matchAll(/:(\d+) (\d+) [^\0]+\0([^\0]+)\0/g)].map(([, was = '', is = '', path = '']) => ({
+    path,
+    modes: [was, is],
+  }));
+}
+
+export function needsNewWorktree({ path, modes }: Difference): boolean {
+  return checkoutRules.test(path) || modes.includes(submoduleMode);
+}
+
+/** A file that became a folder is listed as both gone and written. */
+export function isWritten({ modes }: Difference): boolean {
+  return modes[1] !== noMode;
+}
+
+/** Whether set-up read this path, or put its own files where the commit now adds or removes something. */
+export function outdates(
+  { path, modes }: Difference,
+  { isInput, files }: { isInput(path: string): boolean; files: Inventory },
+): boolean {
+  if (!modes.includes(folderMode)) return files.has(path) || isInput(textOf(path));
+  if (modes.every((mode) => mode === folderMode)) return false;
+  return files.has(path) || [...files.keys()].some((file) => file.startsWith(`${path}/`));
 }

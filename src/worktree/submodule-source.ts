@@ -3,7 +3,7 @@ import { join, posix } from 'node:path';
 import { shortHash } from '../config/home.js';
 import { type GitOptions, type GitPlace, git, tryGit } from '../git/git.js';
 import { withLock } from '../process/lock.js';
-import { CheckoutError, gist } from './checkout-error.js';
+import { CheckoutError, gist } from './check-out.js';
 
 /** Where a submodule's commits may come from. Nothing in it is an agent's word. */
 export interface Source {

@@ -1,4 +1,4 @@
-import { type Dirent, readdirSync, realpathSync, statSync } from 'node:fs';
+import { chmodSync, type Dirent, lstatSync, type PathLike, readdirSync, realpathSync, statSync } from 'node:fs';
 import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { asBytes, type BytePath, fileAt } from './byte-path.js';
 
@@ -29,4 +29,12 @@ export function isRealFolder(path: string): boolean {
 
 export function hasEntries(folder: string): boolean {
   return isRealFolder(folder) && readdirSync(folder).length > 0;
+}
+
+/** False for another user's, such as the data folder of a container. */
+export function grant(file: PathLike, bits: number): boolean {
+  const { mode, uid } = lstatSync(file);
+  if (uid !== process.getuid?.()) return false;
+  if ((mode & bits) !== bits) chmodSync(file, mode | bits);
+  return true;
 }

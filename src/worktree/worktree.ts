@@ -7,9 +7,9 @@ import { type Repository, withRepositoryLock } from '../git/repository.js';
 import type { Mark } from '../process/mark.js';
 import { removeFolder } from '../process/remove-folder.js';
 import { scratchOf } from '../sandbox/scratch.js';
+import type { ChangedPaths } from './drift.js';
 import type { Provisioned } from './provisioned.js';
 import type { Source } from './submodule-source.js';
-import type { Suspects } from './suspects.js';
 
 export interface Worktree extends GitPlace {
   gitDir: string;
@@ -24,7 +24,7 @@ export interface Worktree extends GitPlace {
   inPlace?: boolean;
   provisioned?: Provisioned;
   /** Set once its agent has ended, by the process that watched over it. */
-  suspects?: Suspects;
+  changedPaths?: ChangedPaths;
   /** Set while it holds an agent's work that is not yet under a ref. */
   job?: Job;
 }

@@ -1,9 +1,7 @@
 import fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
-import { rowOf, runNews } from '../../src/publish/notices/news.js';
-import { noticeOf } from '../../src/publish/notices/notice.js';
-import { getsDigest, getsMessage } from '../../src/publish/notices/policy.js';
-import { slackPayload } from '../../src/publish/notices/slack.js';
+import { slackPayload } from '../../src/publish/notices/destinations.js';
+import { getsDigest, getsMessage, noticeOf, rowOf, runNews } from '../../src/publish/notices/notice.js';
 import { completed, failed } from '../report/tasks.js';
 
 afterEach(() => vi.unstubAllEnvs());

@@ -1,5 +1,5 @@
-import { rowOf } from '../../src/publish/notices/news.js';
-import { byUrgency } from '../../src/report/review.js';
+import { rowOf } from '../../src/publish/notices/notice.js';
+import { byUrgency } from '../../src/report/report.js';
 import { totalsOf } from '../../src/report/totals.js';
 
 export function attempt(outcome, more = {}) {

@@ -149,7 +149,7 @@ test.for(['a submodule', 'plain folders'])(
       await open(yard, slot, commits[0]);
       for (const [deeds, next, isAgent] of rounds) {
         commitDeeds(yard, slot, deeds);
-        if (isAgent) await slot.findSuspects().then(() => slot.vouch());
+        if (isAgent) await slot.findChangedPaths().then(() => slot.markUntouched());
         expect(describe(yard, await open(yard, slot, commits[next])), deeds.join('\n')).toEqual(fresh[next]);
       }
       await slot.remove();
@@ -160,26 +160,26 @@ test.for(['a submodule', 'plain folders'])(
   },
 );
 
-test('a look at only the suspects finds the work and the ignored files that a look at everything does', {
+test('a look at only the changedPaths finds the work and the ignored files that a look at everything does', {
   timeout: 300_000,
 }, async ({ site, yard }) => {
   const [start] = project({ site, yard }, 'plain folders');
   const slot = yard.slot();
   let [made, narrowed] = [0, 0];
-  const look = async (worktree, suspects) => {
+  const look = async (worktree, changedPaths) => {
     const job = { ref: `refs/swarm/job/${++made}`, base: start, start, message: 'Work', mark: newMark() };
     rememberWorktree({ ...worktree, job });
-    const { tree } = await saveWork(yard.repo, slot.path, job, suspects);
-    const ignored = await listIgnored({ ...worktree, suspects, index: join(worktree.aside, 'index') });
+    const { tree } = await saveWork(yard.repo, slot.path, job, changedPaths);
+    const ignored = await listIgnored({ ...worktree, changedPaths, index: join(worktree.aside, 'index') });
     return { tree, ignored, hidden: site.git('for-each-ref', '--format=%(tree)', `${job.ref}-ignored`) };
   };
   const property = fc.asyncProperty(fc.array(fc.constantFrom(...mischief), { maxLength: 4 }), async (deeds) => {
     const worktree = await open(yard, slot, start);
     commitDeeds(yard, slot, deeds);
-    const suspects = await slot.findSuspects();
-    if (suspects.tracked === undefined) return;
+    const changedPaths = await slot.findChangedPaths();
+    if (changedPaths.tracked === undefined) return;
     narrowed++;
-    expect(await look(worktree, suspects)).toEqual(await look(worktree, {}));
+    expect(await look(worktree, changedPaths)).toEqual(await look(worktree, {}));
   });
   await fc.assert(property, {
     seed: 8,

@@ -4,10 +4,10 @@ import { expect } from 'vitest';
 import { changesBetween } from '../../src/git/compare.js';
 import { git } from '../../src/git/git.js';
 import { isContained } from '../../src/git/landed.js';
+import { editedSubmodules } from '../../src/worktree/gitmodules.js';
 import { inPlace } from '../../src/worktree/in-place.js';
 import { listIgnored, noteProvisioned } from '../../src/worktree/provisioned.js';
 import { snapshotTree } from '../../src/worktree/snapshot.js';
-import { editedSubmodules } from '../../src/worktree/submodule-edits.js';
 import { resolveUrl } from '../../src/worktree/submodule-source.js';
 import { addSubmodule, describeFolder, test } from './yard.js';
 

@@ -46,7 +46,7 @@ class Yard {
     this.sh(worktree.cwd, setup);
     rememberWorktree({ ...worktree, job, provisioned: await noteProvisioned(worktree, []) });
     const output = this.sh(worktree.cwd, script);
-    return { ...(await saveWork(this.repo, worktree.cwd, job, await slot.findSuspects())), worktree, output };
+    return { ...(await saveWork(this.repo, worktree.cwd, job, await slot.findChangedPaths())), worktree, output };
   }
 
   /** Makes another repository beside the site's, and gives its path. */

@@ -21,7 +21,7 @@ export function addCompletionCommand(program: Command): void {
 
 async function names(kind: 'tasks' | 'templates', command: Command): Promise<string[]> {
   const options = projectOptions(command);
-  if (kind === 'tasks') return (await import('../../commands/task-names.js')).taskNames(options.cwd);
+  if (kind === 'tasks') return (await import('../completion/task-names.js')).taskNames(options.cwd);
   const { listTemplates } = await import('../../setup/new/templates.js');
   return (await listTemplates(options)).templates.map(({ name }) => name);
 }

@@ -2,8 +2,7 @@ import type { Command } from 'commander';
 import type { Stopped } from '../../commands/stop.js';
 import { stopSignal } from '../../process/stop-signal.js';
 import { count } from '../../report/wording.js';
-import { addCommand, concurrencyOption, printResult, projectOptions } from '../command.js';
-import { exitByOutcome, printRun } from '../outcome.js';
+import { addCommand, concurrencyOption, exitByOutcome, printResult, printRun, projectOptions } from '../command.js';
 
 const redisLines: Record<Stopped['redis'], string> = {
   stopped: 'Stopped the embedded Redis.',
@@ -63,7 +62,7 @@ export function addControlCommands(program: Command): void {
   )
     .requiredOption('-m, --why <text>', 'the reason, which is kept with the task')
     .action(async (task: string, { why }, command: Command) => {
-      const { accept } = await import('../../commands/verify.js');
+      const { accept } = await import('../../commands/accept.js');
       await printRun(command, await accept({ ...projectOptions(command), task, why }));
     });
 
@@ -79,7 +78,7 @@ export function addControlCommands(program: Command): void {
   addCommand(program, 'resume', 'end a pause, and any hold for a limit, a quota or a login', 'swarm resume')
     .option('--no-start', 'start no background worker')
     .action(async (flags, command: Command) => {
-      const { resume } = await import('../../commands/pause.js');
+      const { resume } = await import('../../commands/resume.js');
       await printResult(command, await resume({ ...projectOptions(command), ...flags }), ({ lifted }) => [
         lifted.length > 0 ? `Resumed: ${lifted.join(', ')}` : 'Nothing was paused or held.',
       ]);

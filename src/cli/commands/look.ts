@@ -3,8 +3,15 @@ import type { LogLine } from '../../commands/logs.js';
 import { stopSignal } from '../../process/stop-signal.js';
 import { plain } from '../../report/markdown.js';
 import { describeHold } from '../../task/hold.js';
-import { addCommand, type GlobalFlags, printResult, projectOptions, wholeNumber } from '../command.js';
-import { exitByOutcome, printRun } from '../outcome.js';
+import {
+  addCommand,
+  exitByOutcome,
+  type GlobalFlags,
+  printResult,
+  printRun,
+  projectOptions,
+  wholeNumber,
+} from '../command.js';
 import { isTerminal, print, say, stdoutColors } from '../terminal.js';
 
 /** The commands that only look. With no task named, each takes the latest run and anything unsettled. */

@@ -1,6 +1,6 @@
 import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
+import type { PreviewOptions } from '../../commands/relay/preview.js';
 import { agentTitles, type RelayAgent, relayAgents } from '../../relay/openings.js';
-import type { PreviewOptions } from '../../relay/sessions/preview.js';
 import { RelayError } from '../../relay/sessions/relay-error.js';
 import { plain } from '../../report/markdown.js';
 import { addCommand, type GlobalFlags, printResult, projectOptions } from '../command.js';
@@ -44,8 +44,8 @@ export function addRelayCommands(program: Command): void {
         const options = { ...relayOptions(command), target };
         process.exitCode =
           task === undefined
-            ? await (await import('../../relay/sessions/open.js')).relay(options)
-            : await (await import('../../relay/sessions/take-over.js')).takeOver({ ...options, task });
+            ? await (await import('../../commands/relay/open.js')).relay(options)
+            : await (await import('../../commands/relay/take-over.js')).takeOver({ ...options, task });
       }),
     );
   }
@@ -57,7 +57,7 @@ export function addRelayCommands(program: Command): void {
   addCommand(relay, 'list', 'show the sessions that could be handed to an agent', 'swarm relay list codex --grep login')
     .addArgument(targetArgument())
     .action(async (target: RelayAgent, _flags, command: Command) => {
-      const { listSessions } = await import('../../relay/sessions/list.js');
+      const { listSessions } = await import('../../commands/relay/list.js');
       const { sessionLines } = await import('../relay-lines.js');
       const list = await listSessions({ ...relayOptions(command), target });
       await printResult(command, list, sessionLines);
@@ -70,7 +70,7 @@ export function addRelayCommands(program: Command): void {
     'show the repository, sessions and programs that swarm finds',
     'swarm relay inspect',
   ).action(async (_flags, command: Command) => {
-    const { inspectRelay } = await import('../../relay/sessions/list.js');
+    const { inspectRelay } = await import('../../commands/relay/list.js');
     const { inspectionLines } = await import('../relay-lines.js');
     await printResult(command, await inspectRelay(relayOptions(command)), inspectionLines);
   });
@@ -81,8 +81,8 @@ async function preview(target: RelayAgent, command: Command): Promise<void> {
   const options = { ...relayOptions(command), target };
   const relay =
     task === undefined
-      ? await (await import('../../relay/sessions/preview.js')).previewRelay(options)
-      : await (await import('../../relay/sessions/take-over.js')).previewTakeOver({ ...options, task });
+      ? await (await import('../../commands/relay/preview.js')).previewRelay(options)
+      : await (await import('../../commands/relay/take-over.js')).previewTakeOver({ ...options, task });
   await printResult(command, relay, ({ text }) => [text.trimEnd()]);
 }
 

@@ -6,7 +6,7 @@ import { addCommand, type GlobalFlags, printResult, projectOptions } from '../co
 import { print, say } from '../terminal.js';
 
 export function addReportCommand(program: Command): void {
-  addCommand(program, 'report [tasks...]', 'review tasks, with what needs a decision first', 'swarm report --since 12h')
+  addCommand(program, 'report [tasks...]', 'sum up tasks, with what needs a decision first', 'swarm report --since 12h')
     .option('--since <time>', 'every task that changed within this time, as in 12h')
     .option('--all', 'every project on this Redis')
     .addOption(new Option('--markdown', 'print Markdown').conflicts('html'))
@@ -27,14 +27,14 @@ export function addReportCommand(program: Command): void {
       const view = await report({ ...projectOptions(command), tasks, since, all });
       if (html) await writePage(view, html === true ? undefined : resolve(folder, html));
       await printResult(command, view, async () => {
-        if (markdown) return [(await import('../../report/review-markdown.js')).renderMarkdown(view)];
+        if (markdown) return [(await import('../../report/report-markdown.js')).renderMarkdown(view)];
         return html ? [] : (await import('../report-lines.js')).reportLines(view);
       });
     });
 }
 
 async function writePage(view: ReportView, file?: string): Promise<void> {
-  const page = (await import('../../report/review-html.js')).renderHtml(view);
+  const page = (await import('../../report/report-html.js')).renderHtml(view);
   if (file === undefined) return print(page);
   const { writeWhole } = await import('../../publish/status-files.js');
   await writeWhole(file, page).catch((error) => {

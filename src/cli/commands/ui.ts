@@ -4,7 +4,7 @@ import { addCommand, printResult, projectOptions } from '../command.js';
 import { isTerminal, say } from '../terminal.js';
 
 export function addUiCommand(program: Command): void {
-  addCommand(program, 'ui', 'review tasks in a local page: timeline, evidence, diffs and logs', 'swarm ui --port 7777')
+  addCommand(program, 'ui', 'show tasks in a local page: timeline, evidence, diffs and logs', 'swarm ui --port 7777')
     .option('--port <number>', 'listen on this port of 127.0.0.1 (default: any that is free)', portNumber)
     .option('--no-open', 'only print the address')
     .action(async ({ port, open }, command: Command) => {

@@ -1,10 +1,9 @@
 import type { Command } from 'commander';
 import { stopSignal } from '../../process/stop-signal.js';
 import { oneLine } from '../../report/markdown.js';
-import { addCommand, concurrencyOption, printResult, projectOptions } from '../command.js';
-import { exitByOutcome, printRun } from '../outcome.js';
+import { addCommand, concurrencyOption, exitByOutcome, printResult, printRun, projectOptions } from '../command.js';
+import { tellIfUnattended } from '../errors.js';
 import { say } from '../terminal.js';
-import { tellIfUnattended } from '../unattended.js';
 
 const stopping = 'Stopping: saving the work in hand. A second signal exits at once.';
 

@@ -1,5 +1,5 @@
+import type { TaskStore } from '../../store/task-store.js';
 import type { Notice } from './notice.js';
-import { slackPayload } from './slack.js';
 
 export interface Destination {
   name: 'slack' | 'webhook';
@@ -33,4 +33,38 @@ export function reachableDestinations(): (Destination & { url: string })[] {
 
 export function describeRefusal({ label, variables }: Destination, problem: string): string {
   return `${label} did not take a message (${problem}). Check ${variables[0]}`;
+}
+
+/** Slack advises no more than this, and splits or cuts what is longer. */
+export const longestText = 4000;
+
+/** A message whose text stays text: no mention, link or formatting in it takes effect. */
+export function slackPayload({ text }: { text: string }): object {
+  const inert = { mrkdwn: false, parse: 'none', link_names: false, unfurl_links: false, unfurl_media: false };
+  return { text: clip(escapeText(text)), ...inert };
+}
+
+export function escapeText(text: string): string {
+  return text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+}
+
+/** Never in the middle of an escape or of a character. */
+function clip(escaped: string): string {
+  if (escaped.length <= longestText) return escaped;
+  return `${escaped.slice(0, longestText - 1).replace(/(?:&[a-z]*|[\uD800-\uDBFF])$/, '')}…`;
+}
+
+const rememberedMs = 7 * 24 * 60 * 60_000;
+
+/** Tells the project's other processes which destinations this one has: their names, never their URLs. */
+export async function declareDestinations({ redis, keys }: TaskStore): Promise<void> {
+  const entries = reachableDestinations().flatMap(({ name }) => [Date.now(), name]);
+  if (entries.length > 0) await redis.zadd(keys.destinations, ...entries);
+}
+
+/** A process that lacks a URL still queues the message, for one that has it. */
+export async function wantedDestinations({ redis, keys }: TaskStore): Promise<Destination[]> {
+  const declared = await redis.zrangebyscore(keys.destinations, Date.now() - rememberedMs, '+inf');
+  const names = [...declared, ...reachableDestinations().map(({ name }) => name)];
+  return destinations.filter(({ name }) => names.includes(name));
 }

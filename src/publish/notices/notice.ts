@@ -1,10 +1,13 @@
+import type { Settings } from '../../config/settings.js';
 import { secretValues } from '../../redact/known-secrets.js';
 import { createRedactor } from '../../redact/redact.js';
+import { assess } from '../../report/assessment.js';
 import { plain } from '../../report/markdown.js';
+import { byUrgency, type Row } from '../../report/report.js';
+import { type Totals, totalsOf } from '../../report/totals.js';
+import { type FailureReason, resultBranch, type TaskSummary } from '../../task/task.js';
 import { reachableDestinations } from './destinations.js';
-import { digestText } from './digest.js';
-import { taskText } from './message.js';
-import type { News } from './news.js';
+import { digestText, taskText } from './text.js';
 
 /** What the JSON webhook gets. Slack gets its `text`. */
 export type Notice = News & {
@@ -28,4 +31,58 @@ export function noticeOf(id: string, project: string | null, raw: News, label = 
 function textOf(news: News, project: string | null): string {
   if (news.event === 'task') return taskText(news.task);
   return news.event === 'run' ? digestText(news, project) : plain(news.message);
+}
+
+export type News =
+  { event: 'task'; run: string | null; task: Row } | RunNews | { event: 'alert' | 'error'; message: string };
+
+export interface RunNews {
+  event: 'run';
+  run: string;
+  /** Failures first. */
+  tasks: Row[];
+  totals: Totals;
+  landing: RunLanding | null;
+}
+
+/** What `land: true` made of a run. */
+export interface RunLanding {
+  branch: string | null;
+  commit: string | null;
+  /** Fast-forwards the target to the branch. */
+  command: string | null;
+  /** Ids. */
+  landed: string[];
+  held: { id: string; reason: string; message: string; files: string[] }[];
+  /** Why it could not be tried to its end. */
+  error: string | null;
+}
+
+export function runNews(run: string, tasks: TaskSummary[], landing: RunLanding | null): RunNews {
+  const failuresFirst = (a: Row, b: Row): number => Number(b.state === 'failed') - Number(a.state === 'failed');
+  const rows = tasks.map(rowOf).sort((a, b) => failuresFirst(a, b) || byUrgency(a, b));
+  return { event: 'run', run, tasks: rows, totals: totalsOf(rows), landing };
+}
+
+export function rowOf(task: TaskSummary): Row {
+  const { id, name, title, state } = task;
+  const reason = state.kind === 'failed' ? state.reason : null;
+  const proof = state.kind === 'completed' ? state.proof : null;
+  return { id, name, title, state: state.kind, reason, proof, branch: resultBranch(task) ?? null, ...assess(task) };
+}
+
+/** One cause can end any number of tasks for these reasons, all at once. */
+const sweeping: FailureReason[] = ['cancelled', 'deadline', 'budget', 'blocked', 'setup_failed'];
+
+export function getsMessage({ state }: TaskSummary, notify: Settings['notify']): boolean {
+  return notify === 'each' || (notify === 'failures' && state.kind === 'failed');
+}
+
+/** A run of one gets a digest only if that says something new. */
+export function getsDigest(size: number, { notify, land }: Pick<Settings, 'notify' | 'land'>): boolean {
+  return size > 1 || land || notify === 'digest';
+}
+
+export function sweptBy({ state }: TaskSummary): FailureReason | undefined {
+  return state.kind === 'failed' && sweeping.includes(state.reason) ? state.reason : undefined;
 }

@@ -1,12 +1,16 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { projectLabel } from '../../report/project-label.js';
+import { projectLabel } from '../../report/wording.js';
 import { allProjects } from '../../store/keys.js';
 import type { TaskStore } from '../../store/task-store.js';
-import { type Destination, describeRefusal, reachableDestinations } from './destinations.js';
-import type { News } from './news.js';
-import { noticeOf } from './notice.js';
+import {
+  type Destination,
+  declareDestinations,
+  describeRefusal,
+  reachableDestinations,
+  wantedDestinations,
+} from './destinations.js';
+import { type News, noticeOf } from './notice.js';
 import { NoticeQueue } from './queue.js';
-import { declareDestinations, wantedDestinations } from './wanted.js';
 
 const redeclareMs = 60 * 60_000;
 const graceMs = 1000;

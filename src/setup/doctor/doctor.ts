@@ -56,7 +56,7 @@ async function examineAll(options: DoctorOptions): Promise<Result[]> {
     examine('git', probeGit),
     results,
     examine('Redis', probeRedis),
-    repo ? examine('disk', () => probeDisk(root, project)) : [],
+    repo ? examine('disk', () => probeDisk(repo, project)) : [],
     examine('sandbox', () => probeSandbox(repo, project)),
     ...[...agents].map(([name, agent]) => examine(name, () => probeAgent(agent, root, project.sandbox !== false))),
     examine('Slack', probeWebhook),

@@ -1,17 +1,15 @@
 import bytes from 'bytes';
 import { agentFor } from '../../agents/agent-for.js';
 import { trySandbox } from '../../attempt/sandbox-trial.js';
-import { swarmHome } from '../../config/home.js';
 import type { AgentChoice, Settings } from '../../config/settings.js';
 import { SwarmError } from '../../error/swarm-error.js';
 import { git } from '../../git/git.js';
 import type { Repository } from '../../git/repository.js';
-import { freeBytes } from '../../process/disk.js';
 import { reachableDestinations } from '../../publish/notices/destinations.js';
 import { request } from '../../publish/notices/post.js';
 import { requireSandbox } from '../../sandbox/sandbox.js';
-import { connect } from '../../store/connection.js';
-import { redisWarnings } from '../../store/warnings.js';
+import { connect, redisWarnings } from '../../store/connection.js';
+import { freeDiskBytes } from '../../worktree/places.js';
 import { fine, type Result } from './result.js';
 
 const compareVersions = new Intl.Collator('en', { numeric: true }).compare;
@@ -38,8 +36,8 @@ export async function probeRedis(): Promise<Result[]> {
   }
 }
 
-export async function probeDisk(root: string, { minFreeDiskBytes }: Settings): Promise<string> {
-  const free = freeBytes([swarmHome(), root]);
+export async function probeDisk(repo: Repository, { minFreeDiskBytes }: Settings): Promise<string> {
+  const free = freeDiskBytes(repo);
   if (free >= minFreeDiskBytes) return `${bytes(free)} free`;
   throw new SwarmError('missing', {
     message: `${bytes(free)} is free, and tasks wait for ${bytes(minFreeDiskBytes)}`,

@@ -4,8 +4,8 @@ import { dirname, join } from 'node:path';
 import which from 'which';
 import type { Variables } from '../../config/env-file.js';
 import { shortHash } from '../../config/home.js';
+import { entryPoint } from '../../config/package.js';
 import { SwarmError } from '../../error/swarm-error.js';
-import { entryPoint } from '../../process/entry-point.js';
 import { quoteWord } from '../../shell/script.js';
 import { tagged } from './crontab.js';
 

@@ -50,7 +50,7 @@ export async function schedule(options: ScheduleOptions): Promise<Scheduled> {
   const flags = runFlags(options);
   const root = (await openRepository(options.cwd ?? '.')).cwd;
   const cwd = await realpath(options.cwd ?? '.');
-  const { settings, warnings } = await survey(options.files, cwd, root);
+  const { settings, warnings } = await conditionsOf(options.files, cwd, root);
   const { pinned, lacking, differing } = await nightEnvironment(root, settings);
 
   const id = scheduleId(
@@ -100,7 +100,7 @@ function runFlags({ files, until, concurrency }: ScheduleOptions): string[] {
 }
 
 /** Tasks and tools may still arrive before the night, so what is wrong with them is only a warning. */
-async function survey(
+async function conditionsOf(
   files: string[],
   cwd: string,
   root: string,

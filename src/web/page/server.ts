@@ -1,9 +1,9 @@
 import { QueryClient } from '@tanstack/preact-query';
 import { EventSource } from 'eventsource';
-import type { Action } from '../../commands/inspect.js';
 import { revealBidi } from '../../report/bidi.js';
 import type { AnswerOf, BodyOf } from '../actions.js';
-import type { Refusal } from '../errors.js';
+import type { Action } from '../inspect.js';
+import type { Refusal } from '../serve.js';
 import { authorization } from './address.js';
 
 // Loopback is there even when the browser takes itself to be offline.

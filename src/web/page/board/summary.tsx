@@ -1,6 +1,5 @@
 import type { VNode } from 'preact';
-import { describeSpend } from '../../../report/spend.js';
-import type { Totals } from '../../../report/totals.js';
+import { describeSpend, type Totals } from '../../../report/totals.js';
 import { count, describeDuration } from '../../../report/wording.js';
 
 export function Summary({ totals }: { totals: Totals }): VNode {

@@ -1,6 +1,6 @@
 import { useMutation } from '@tanstack/preact-query';
 import type { VNode } from 'preact';
-import type { Action, TaskInspection } from '../../../commands/inspect.js';
+import type { Action, TaskInspection } from '../../inspect.js';
 import { act } from '../server.js';
 import { Dialog } from './dialog.js';
 

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { AttemptInspection, TaskInspection } from '../../../commands/inspect.js';
+import type { AttemptInspection, TaskInspection } from '../../inspect.js';
 import { useKeys } from '../keys.js';
 import { Empty } from '../parts.js';
 import { inWords, outcomeTones } from '../tones.js';

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
-import type { AttemptInspection } from '../../../commands/inspect.js';
 import { describeDuration } from '../../../report/wording.js';
 import type { CheckResult, Standing } from '../../../task/check-result.js';
+import type { AttemptInspection } from '../../inspect.js';
 import { Badge } from '../parts.js';
 import type { Tone } from '../tones.js';
 

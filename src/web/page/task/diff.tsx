@@ -2,9 +2,9 @@ import { useQuery } from '@tanstack/preact-query';
 import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import { Decoration, Diff, Hunk, markEdits, parseDiff, tokenize } from 'react-diff-view';
-import type { AttemptInspection } from '../../../commands/inspect.js';
 import { count } from '../../../report/wording.js';
 import type { FileDiff } from '../../file-diffs.js';
+import type { AttemptInspection } from '../../inspect.js';
 import { Command, Empty, Lines, Loaded, Some } from '../parts.js';
 import { ask, taskPath } from '../server.js';
 

@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact';
-import type { AttemptInspection } from '../../../commands/inspect.js';
+import type { AttemptInspection } from '../../inspect.js';
 import { Badge, Some } from '../parts.js';
 import { inWords, outcomeTones } from '../tones.js';
 import { Checks } from './checks.js';

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Action, TaskInspection } from '../../../commands/inspect.js';
-import { describeSpend } from '../../../report/spend.js';
+import { describeSpend } from '../../../report/totals.js';
 import { describeDuration, proofMeaning } from '../../../report/wording.js';
+import type { Action, TaskInspection } from '../../inspect.js';
 import { ActionDialog, type TaskAction } from '../dialogs/action.js';
 import { useKeys } from '../keys.js';
 import { Badge, Command } from '../parts.js';

@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/preact-query';
 import type { VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
-import type { TaskInspection } from '../../../commands/inspect.js';
+import type { TaskInspection } from '../../inspect.js';
 import { selectTask } from '../board/rows.js';
 import { useKeys } from '../keys.js';
 import { Loaded } from '../parts.js';

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { AttemptInspection } from '../../../commands/inspect.js';
+import type { AttemptInspection } from '../../inspect.js';
 import { Empty } from '../parts.js';
 
 /** The whole prompt. What sets a retry apart comes after the rules and the task, so those start folded. */

@@ -1,6 +1,6 @@
 import which from 'which';
-import type { RelayAgent } from '../openings.js';
-import type { Place } from './place.js';
+import type { RelayAgent } from '../../relay/openings.js';
+import type { Place } from '../../relay/sessions/place.js';
 import {
   type Look,
   type LookOptions,
@@ -9,9 +9,9 @@ import {
   type SessionView,
   startLook,
   viewOf,
-} from './select.js';
-import { readSessions, sessionFiles } from './sessions.js';
-import { sources } from './sources.js';
+} from '../../relay/sessions/select.js';
+import { readSessions, sessionFiles } from '../../relay/sessions/sessions.js';
+import { sources } from '../../relay/sessions/sources.js';
 
 export interface SessionList {
   schema: 1;

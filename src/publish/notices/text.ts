@@ -1,10 +1,9 @@
 import { oneLine } from '../../report/markdown.js';
-import type { Row } from '../../report/review.js';
+import { figuresOf, noteLabels, type Row, symbols } from '../../report/report.js';
 import { describeEffort, describeOutcomes } from '../../report/totals.js';
-import { count, describeDiffstat } from '../../report/wording.js';
-import { headline } from './message.js';
-import type { RunLanding, RunNews } from './news.js';
-import { escapeText, longestText } from './slack.js';
+import { count, describeDiffstat, proofMeaning } from '../../report/wording.js';
+import { escapeText, longestText } from './destinations.js';
+import type { RunLanding, RunNews } from './notice.js';
 
 const mostHeld = 5;
 
@@ -40,4 +39,22 @@ function taskLine(task: Row): string {
   const { note, diffstat } = task;
   const remark = note && note.kind !== 'risk' ? oneLine(note.text, 140) : diffstat && describeDiffstat(diffstat);
   return remark ? `${headline(task)}: ${remark}` : headline(task);
+}
+
+/** What a person hears of a settled task, as plain text. */
+export function taskText(task: Row): string {
+  const { proof, note, branch, next } = task;
+  const lines = [
+    `${headline(task)}: ${oneLine(task.title, 150)}`,
+    proof && `Proof: ${proofMeaning[proof]}`,
+    note && `${noteLabels[note.kind]}: ${oneLine(note.text)}`,
+    figuresOf(task).filter(Boolean).join(' · '),
+    branch && `Branch: ${branch}`,
+    next && `Next: ${next}`,
+  ];
+  return lines.filter(Boolean).join('\n');
+}
+
+export function headline({ state, name, outcome }: Row): string {
+  return `${symbols[state]} ${oneLine(name, 80)} ${outcome}`;
 }

@@ -4,9 +4,9 @@ import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { constants, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import which from 'which';
-import { agentTitles, type RelayAgent } from '../openings.js';
+import { agentTitles, type RelayAgent } from '../../relay/openings.js';
+import { RelayError } from '../../relay/sessions/relay-error.js';
 import { type PreviewOptions, previewRelay } from './preview.js';
-import { RelayError } from './relay-error.js';
 
 const longestArgumentBytes = 8000;
 const packages = { codex: '@openai/codex', claude: '@anthropic-ai/claude-code' } as const;

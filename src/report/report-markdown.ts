@@ -1,17 +1,25 @@
 import { oneLine } from './markdown.js';
-import { figuresOf, labeller, noteLabels, type Review, type Row, sectionsOf, symbols } from './review.js';
+import {
+  describeWaiting,
+  figuresOf,
+  labeller,
+  noteLabels,
+  type Report,
+  type Row,
+  sectionsOf,
+  symbols,
+} from './report.js';
 import { describeEffort, describeOutcomes } from './totals.js';
-import { describeWaiting } from './waiting-branch.js';
 
-export function renderMarkdown(review: Review): string {
-  const { tasks, totals, scope } = review;
-  const label = labeller(review);
+export function renderMarkdown(report: Report): string {
+  const { tasks, totals, scope } = report;
+  const label = labeller(report);
   const sections = sectionsOf(tasks).flatMap(({ heading, tasks }) => [
     `## ${heading}`,
     tasks.map((task) => item(task, label(task))).join('\n'),
   ]);
   const ending = tasks.length > 0 ? ['## Totals', describeOutcomes(totals), describeEffort(totals)] : ['No tasks.'];
-  const waiting = review.landBranches
+  const waiting = report.landBranches
     .map(describeWaiting)
     .map(({ text, next }) => `${code(text)} · Next: ${code(next)}`);
   return ['# swarm report', scope, ...waiting, ...sections, ...ending].join('\n\n');

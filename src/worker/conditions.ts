@@ -5,7 +5,7 @@ import { findCommit } from '../git/refs.js';
 import type { Repository } from '../git/repository.js';
 import { readHolds } from '../store/holds.js';
 import type { Project } from '../store/project.js';
-import { runUsage } from '../store/run-usage.js';
+import { runUsage } from '../store/runs.js';
 import { receiveWork } from '../store/transfer.js';
 import type { Conditions } from '../task/admission.js';
 import { checkoutFor } from '../task/origin.js';
@@ -19,7 +19,7 @@ const refetchMs = 30_000;
 const searches = new Map<string, Promise<string | undefined>>();
 
 /** Gathers the conditions for any number of tasks, and asks each question once. */
-export function survey(project: Project): (task: Task) => Promise<Conditions> {
+export function conditionsOf(project: Project): (task: Task) => Promise<Conditions> {
   const { repo, store } = project;
   const answers = new Map<string, unknown>();
   const once = <T>(question: string, ask: () => T): T => {

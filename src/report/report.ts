@@ -1,11 +1,8 @@
 import type { Proof } from '../task/attempt.js';
 import type { FailureReason, TaskState } from '../task/task.js';
 import { type Assessment, type Note, type Standing, standings } from './assessment.js';
-import { projectLabel } from './project-label.js';
-import { describeSpend } from './spend.js';
-import type { Totals } from './totals.js';
-import type { WaitingBranch } from './waiting-branch.js';
-import { count, describeDiffstat, describeDuration } from './wording.js';
+import { describeSpend, type Totals } from './totals.js';
+import { count, describeDiffstat, describeDuration, projectLabel } from './wording.js';
 
 /** What a report or a message shows of a task. */
 export interface Row extends Assessment {
@@ -19,7 +16,7 @@ export interface Row extends Assessment {
 }
 
 /** What the renderers of a report take. */
-export interface Review<R extends Row = Row> {
+export interface Report<R extends Row = Row> {
   generatedAt: string;
   /** What was selected, in words. */
   scope: string;
@@ -66,8 +63,8 @@ export function sectionsOf<R extends Row>(tasks: R[]): { standing: Standing; hea
   });
 }
 
-/** Names a task, with its project where the review spans several. */
-export function labeller({ tasks }: Review): (task: Review['tasks'][number]) => string {
+/** Names a task, with its project where the report spans several. */
+export function labeller({ tasks }: Report): (task: Report['tasks'][number]) => string {
   const projects = [...new Set(tasks.map(({ project }) => project))];
   return ({ project, name }) => (projects.length > 1 ? `${projectLabel(project, projects)}/${name}` : name);
 }
@@ -76,4 +73,24 @@ export function labeller({ tasks }: Review): (task: Review['tasks'][number]) => 
 export function figuresOf({ diffstat, attemptCount, durationMs, spend }: Row): string[] {
   const effort = attemptCount > 0 ? [count(attemptCount, 'attempt'), describeDuration(durationMs)] : ['', ''];
   return [diffstat ? describeDiffstat(diffstat) : '', ...effort, describeSpend(spend)];
+}
+
+/** A land branch that waits to be merged. */
+export interface WaitingBranch {
+  branch: string;
+  onto: string;
+  /** Ids. */
+  tasks: string[];
+  /** Fast-forwards `onto` to it. */
+  command: string;
+  pullRequest: string | null;
+}
+
+/** What a land branch has, and the step that takes it. */
+export function describeWaiting(waiting: WaitingBranch): { text: string; next: string } {
+  const { branch, onto, tasks, command, pullRequest } = waiting;
+  return {
+    text: `${branch} waits to be merged, with ${count(tasks.length, 'task')} on top of ${onto}`,
+    next: pullRequest ?? command,
+  };
 }

@@ -1,6 +1,6 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { join, parse } from 'node:path';
-import { git } from '../git/git.js';
+import { git } from '../../git/git.js';
 
 const mostTasks = 300;
 

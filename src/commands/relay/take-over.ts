@@ -6,13 +6,13 @@ import { takeOverPrompt } from '../../attempt/prompt.js';
 import { SwarmError } from '../../error/swarm-error.js';
 import { git } from '../../git/git.js';
 import { withRepositoryLock } from '../../git/repository.js';
-import { findTask } from '../../store/find-task.js';
+import type { RelayAgent } from '../../relay/openings.js';
 import { type Project, type ProjectOptions, withProject } from '../../store/project.js';
+import { findTask } from '../../store/select.js';
 import { requireWork } from '../../store/transfer.js';
 import { latestWork, type Task } from '../../task/task.js';
 import { copyInto } from '../../worktree/copy.js';
 import { cloneFolder } from '../../worktree/places.js';
-import type { RelayAgent } from '../openings.js';
 import { findAgent, openAgent } from './open.js';
 
 export interface TakeOverOptions extends ProjectOptions {

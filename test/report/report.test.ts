@@ -7,14 +7,14 @@ import { assess } from '../../src/report/assessment.js';
 import { revealBidi } from '../../src/report/bidi.js';
 import { withHold } from '../../src/report/hold.js';
 import { plain } from '../../src/report/markdown.js';
-import { projectLabel } from '../../src/report/project-label.js';
-import { renderHtml } from '../../src/report/review-html.js';
-import { renderMarkdown } from '../../src/report/review-markdown.js';
+import { renderHtml } from '../../src/report/report-html.js';
+import { renderMarkdown } from '../../src/report/report-markdown.js';
 import { describeEffort, describeOutcomes } from '../../src/report/totals.js';
-import { attempt, completed, failed, finding, reviewOf, task } from './tasks.js';
+import { projectLabel } from '../../src/report/wording.js';
+import { attempt, completed, failed, finding, reportOf, task } from './tasks.js';
 
 test('what needs a decision comes first, each with its note and next command', () => {
-  const { tasks, totals } = reviewOf([
+  const { tasks, totals } = reportOf([
     completed('landed', 'proven', {}, { cleaned: 'landed' }),
     completed('dropped', 'checked', {}, { cleaned: 'dropped' }),
     completed('replaced', 'checked', {}, { supersededBy: 'other' }),
@@ -62,7 +62,7 @@ test('a sum that leaves out an attempt says so, and money shows only where it is
   const tokens = { inputTokens: 1000, cachedTokens: 0, outputTokens: 500 };
   const priced = completed('priced', 'proven', { usage: { ...tokens, costUsd: 1.5 } });
   const unpriced = completed('unpriced', 'proven', { usage: tokens });
-  const ending = (...tasks) => describeEffort(reviewOf(tasks).totals).split(' · ').at(-1);
+  const ending = (...tasks) => describeEffort(reportOf(tasks).totals).split(' · ').at(-1);
   expect(ending(priced, failed('early', 'setup_failed', [attempt('setup_failed')]))).toBe('1.5K tokens, $1.50');
   expect(ending(unpriced)).toBe('1.5K tokens');
   expect(ending(priced, unpriced)).toBe('3K tokens, at least $1.50');
@@ -89,9 +89,9 @@ test('no name, title or risk changes the structure of the Markdown or of the pag
   const hostile = fc.array(fc.constantFrom(...pieces), { minLength: 1 }).map((parts) => parts.join(''));
   const types = (node) => [node.type, ...(node.children ?? []).flatMap(types)];
   const structure = (words) => {
-    const review = reviewOf([completed(words, 'proven', { risk: words })]);
-    const tree = fromMarkdown(renderMarkdown(review), { extensions: [gfm()], mdastExtensions: [gfmFromMarkdown()] });
-    return [types(tree), renderHtml(review).match(/<[^>]*>/g)];
+    const report = reportOf([completed(words, 'proven', { risk: words })]);
+    const tree = fromMarkdown(renderMarkdown(report), { extensions: [gfm()], mdastExtensions: [gfmFromMarkdown()] });
+    return [types(tree), renderHtml(report).match(/<[^>]*>/g)];
   };
   const harmless = structure('plain');
   fc.assert(
@@ -115,8 +115,8 @@ test.each([
 
 test('a land branch that waits is named with its command', () => {
   const waiting = { branch: 'swarm/land/1', onto: 'main', tasks: ['a'], command: 'git merge it', pullRequest: null };
-  const review = { ...reviewOf([completed('a')]), landBranches: [waiting] };
-  for (const render of [renderMarkdown, renderHtml]) expect(render(review)).toMatch(/land\/1 waits.*git merge it/);
+  const report = { ...reportOf([completed('a')]), landBranches: [waiting] };
+  for (const render of [renderMarkdown, renderHtml]) expect(render(report)).toMatch(/land\/1 waits.*git merge it/);
 });
 
 test('bidi controls are dropped or shown, and right-to-left text stays', () => {

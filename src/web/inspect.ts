@@ -1,16 +1,16 @@
 import { join } from 'node:path';
 import { type Claim, parseClaim } from '../claim/parse-claim.js';
+import { type ReportTask, reportOn } from '../commands/report.js';
 import { canBeAccepted, hasResult } from '../land/landing.js';
 import { readTail } from '../process/read-tail.js';
 import type { AttemptView } from '../publish/views.js';
 import { plain } from '../report/markdown.js';
-import { findTask } from '../store/find-task.js';
 import { receiveLogs } from '../store/log-mirror.js';
 import type { Project } from '../store/project.js';
+import { findTask } from '../store/select.js';
 import { type Attempt, type AttemptDetail, emptyDetail } from '../task/attempt.js';
 import { isSettled, type Task } from '../task/task.js';
 import { logsFolder } from '../worktree/places.js';
-import { type ReportTask, reportOn } from './report.js';
 
 const longestPromptBytes = 512 * 1024;
 

@@ -1,0 +1,57 @@
+import { SwarmError } from '../error/swarm-error.js';
+import { type Publisher, withPublisher } from '../publish/publisher.js';
+import { type RunView, runView } from '../publish/views.js';
+import type { Project } from '../store/project.js';
+import { requireWork } from '../store/transfer.js';
+import type { Attempt, AttemptDetail, Snapshot } from '../task/attempt.js';
+import { isBlocked, isSettled, type Task } from '../task/task.js';
+import * as transitions from '../task/transitions.js';
+import { ensureWorker } from './background.js';
+
+/** Queues again all that these tasks have blocked, directly or not. */
+export async function reviveDependents({ store, record }: Publisher, needs: Task[]): Promise<Task[]> {
+  const line = [...needs];
+  for (const need of line) {
+    for (const dependent of (await store.tasksIn(store.keys.neededBy(need.id))).filter(isBlocked)) {
+      if (dependent.cleaned) continue;
+      // One whose file has been submitted again lives on as that task.
+      if ((await store.redis.hget(store.keys.names, dependent.name)) !== dependent.id) continue;
+      const revived = await record(
+        dependent.id,
+        transitions.unlessChanged(dependent, transitions.retry(dependent.note)),
+      );
+      if (revived) line.push(revived);
+    }
+  }
+  return line.slice(needs.length);
+}
+
+/** A settled task's last attempt, with its commit brought to this clone. */
+export async function lastWork(project: Project, task: Task): Promise<Attempt & { snapshot: Snapshot }> {
+  const attempt = task.attempts.at(-1);
+  if (!isSettled(task))
+    throw new SwarmError('input', {
+      message: `${task.id} is still ${task.state.kind}`,
+      hint: 'Wait for it, or cancel it',
+    });
+  if (!attempt?.snapshot) throw new SwarmError('input', { message: `${task.id} has no saved work` });
+  await requireWork(project, task);
+  return { ...attempt, snapshot: attempt.snapshot };
+}
+
+/** Gives a settled task another verdict. One that now completes revives those that it blocked. */
+export function changeVerdict(
+  project: Project,
+  task: Task,
+  transition: transitions.Transition,
+  detail?: AttemptDetail,
+): Promise<RunView> {
+  return withPublisher(project, async (publisher) => {
+    const settled = await publisher.record(task.id, transitions.unlessChanged(task, transition), detail);
+    if (settled === undefined)
+      throw new SwarmError('input', { message: `${task.id} changed meanwhile`, hint: 'Run the command again' });
+    if (settled.state.kind === 'completed' && (await reviveDependents(publisher, [settled])).length > 0)
+      await ensureWorker(project);
+    return runView(project, settled.run, [settled]);
+  });
+}
