@@ -1,15 +1,8 @@
 import type { Standing } from '../report/assessment.js';
 import { oneLine } from '../report/markdown.js';
-import {
-  describeWaiting,
-  figuresOf,
-  labeller,
-  noteLabels,
-  type Report,
-  sectionsOf,
-  symbols,
-} from '../report/report.js';
+import { figuresOf, labeller, noteLabels, type Report, sectionsOf, symbols } from '../report/report.js';
 import { describeEffort, describeOutcomes } from '../report/totals.js';
+import { describeWaiting } from '../report/wording.js';
 import { table } from './task-lines.js';
 import { type Colors, isTerminal, stdoutColors } from './terminal.js';
 

@@ -1,7 +1,7 @@
 import { findCommit } from '../git/refs.js';
 import type { Repository } from '../git/repository.js';
 import type { CurrentHold } from '../report/hold.js';
-import type { WaitingBranch } from '../report/report.js';
+import type { WaitingBranch } from '../report/wording.js';
 import { guardedWrite, type Write } from '../store/guarded-write.js';
 import type { TaskStore } from '../store/task-store.js';
 import type { Task } from '../task/task.js';

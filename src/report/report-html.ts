@@ -1,15 +1,7 @@
 import { oneLine } from './markdown.js';
-import {
-  describeWaiting,
-  figuresOf,
-  labeller,
-  noteLabels,
-  type Report,
-  type Row,
-  sectionsOf,
-  symbols,
-} from './report.js';
+import { figuresOf, labeller, noteLabels, type Report, type Row, sectionsOf, symbols } from './report.js';
 import { describeEffort, describeOutcomes, type Totals } from './totals.js';
+import { describeWaiting } from './wording.js';
 
 /** One page that loads nothing and runs nothing. */
 export function renderHtml(report: Report): string {

@@ -1,15 +1,7 @@
 import { oneLine } from './markdown.js';
-import {
-  describeWaiting,
-  figuresOf,
-  labeller,
-  noteLabels,
-  type Report,
-  type Row,
-  sectionsOf,
-  symbols,
-} from './report.js';
+import { figuresOf, labeller, noteLabels, type Report, type Row, sectionsOf, symbols } from './report.js';
 import { describeEffort, describeOutcomes } from './totals.js';
+import { describeWaiting } from './wording.js';
 
 export function renderMarkdown(report: Report): string {
   const { tasks, totals, scope } = report;

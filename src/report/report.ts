@@ -2,7 +2,7 @@ import type { Proof } from '../task/attempt.js';
 import type { FailureReason, TaskState } from '../task/task.js';
 import { type Assessment, type Note, type Standing, standings } from './assessment.js';
 import { describeSpend, type Totals } from './totals.js';
-import { count, describeDiffstat, describeDuration, projectLabel } from './wording.js';
+import { count, describeDiffstat, describeDuration, projectLabel, type WaitingBranch } from './wording.js';
 
 /** What a report or a message shows of a task. */
 export interface Row extends Assessment {
@@ -73,24 +73,4 @@ export function labeller({ tasks }: Report): (task: Report['tasks'][number]) => 
 export function figuresOf({ diffstat, attemptCount, durationMs, spend }: Row): string[] {
   const effort = attemptCount > 0 ? [count(attemptCount, 'attempt'), describeDuration(durationMs)] : ['', ''];
   return [diffstat ? describeDiffstat(diffstat) : '', ...effort, describeSpend(spend)];
-}
-
-/** A land branch that waits to be merged. */
-export interface WaitingBranch {
-  branch: string;
-  onto: string;
-  /** Ids. */
-  tasks: string[];
-  /** Fast-forwards `onto` to it. */
-  command: string;
-  pullRequest: string | null;
-}
-
-/** What a land branch has, and the step that takes it. */
-export function describeWaiting(waiting: WaitingBranch): { text: string; next: string } {
-  const { branch, onto, tasks, command, pullRequest } = waiting;
-  return {
-    text: `${branch} waits to be merged, with ${count(tasks.length, 'task')} on top of ${onto}`,
-    next: pullRequest ?? command,
-  };
 }

@@ -2,7 +2,7 @@ import { keepPreviousData, useQuery } from '@tanstack/preact-query';
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { ReportTask } from '../../commands/report.js';
-import { describeWaiting } from '../../report/report.js';
+import { describeWaiting } from '../../report/wording.js';
 import type { Night } from '../views.js';
 import { useAddress } from './address.js';
 import { Banner } from './banner.js';
