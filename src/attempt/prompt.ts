@@ -1,6 +1,6 @@
 import { describeChange } from '../git/change.js';
+import { shareRoom } from '../relay/clip.js';
 import { unattendedOpening } from '../relay/openings.js';
-import { shareRoom } from '../relay/share-room.js';
 import { fence, quote } from '../report/markdown.js';
 import type { Attempt, AttemptDetail } from '../task/attempt.js';
 import { checkFailed } from '../task/check-result.js';

@@ -1,4 +1,5 @@
 import parse from 'parse-duration';
+import { SwarmError } from '../error/swarm-error.js';
 
 const BARE_NUMBER = /^\d+(?:\.\d+)?$/;
 const AMOUNT = /(\d+(?:\.\d+)?) ?(ms|milliseconds?|s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?|w|weeks?)\b/;
@@ -21,4 +22,34 @@ export function parseDuration(text: string | number): number | undefined {
 
 function finite(milliseconds: number): number | undefined {
   return Number.isFinite(milliseconds) ? Math.round(milliseconds) : undefined;
+}
+
+const CLOCK = /^(\d{1,2})(?::(\d\d)(?::(\d\d))?)? ?([ap]m)?$/;
+const DATE_AND_TIME = /^\d{4}-\d\d-\d\d[t ]\d\d:\d\d/;
+
+/** The moment that `--until` names: the next time the clock shows it, a date with a time, or a span from now. */
+export function parseDeadline(text: string, now: Date = new Date()): Date {
+  const spelled = text.normalize('NFKC').trim().toLowerCase();
+  const moment = momentOf(spelled, now);
+  if (moment !== undefined && moment > now) return moment;
+  throw new SwarmError('input', {
+    message: `--until ${text} ${moment && moment <= now ? 'has passed' : 'is not a time'}`,
+    hint: 'For example: --until 07:00, --until 6h',
+  });
+}
+
+function momentOf(text: string, now: Date): Date | undefined {
+  // A bare 7 could be an hour of the day, or seconds.
+  if (/^[\d.]+$/.test(text)) return undefined;
+  if (DATE_AND_TIME.test(text)) return new Date(text.toUpperCase());
+  const clock = CLOCK.exec(text);
+  if (clock === null) return new Date(now.getTime() + (parseDuration(text) ?? Number.NaN));
+  const [hour = 0, minute = 0, second = 0] = clock.slice(1, 4).map((digits) => Number(digits ?? 0));
+  const half = clock[4];
+  if (hour > (half ? 12 : 23) || minute > 59 || second > 59) return undefined;
+  const hours = half ? (hour % 12) + (half === 'pm' ? 12 : 0) : hour;
+  const days = [0, 1].map(
+    (day) => new Date(now.getFullYear(), now.getMonth(), now.getDate() + day, hours, minute, second),
+  );
+  return days.find((moment) => moment > now);
 }

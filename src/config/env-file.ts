@@ -73,7 +73,7 @@ export function parseEnvFile(text: string, file: string, variables: Variables = 
   return variables;
 }
 
-/** Whoever can write the file decides what swarm runs, so that is refused. Being readable is mended, and costs no night. */
+/** Refuses a file that others can write, since they could choose what swarm runs. One that they can read is made private. */
 async function keepPrivate(file: string, onNotice?: (message: string) => void): Promise<void> {
   const { mode, uid, gid } = await stat(file);
   const foreignOwner = uid !== 0 && uid !== process.getuid?.();

@@ -9,6 +9,13 @@ export function nearest(word: string, candidates: readonly string[]): string | u
     .sort((a, b) => a.edits - b.edits)[0]?.candidate;
 }
 
+/** Stricter than `nearest`, for where other words are valid too: one wrong letter, or the right ones in another order. */
+export function isSlipFor(word: string, meant: string): boolean {
+  const sorted = (text: string): string => [...text].sort().join('');
+  const typed = word.toLowerCase();
+  return distance(typed, meant) <= (meant.length < 8 ? 1 : 2) || sorted(typed) === sorted(meant);
+}
+
 export function suggest(word: string, candidates: readonly string[]): string {
   const match = nearest(word, candidates);
   return match === undefined ? `Use one of: ${candidates.join(', ')}` : `Did you mean "${match}"?`;

@@ -1,8 +1,7 @@
-import { isCode } from './code-or-value.js';
 import { pairedValue, secretItems } from './lists.js';
 import { type Secrecy, secrecyOf, suggestsSecret, takesPhrase } from './names.js';
 import { mask, nextMatch, type Span } from './spans.js';
-import { isOption, isReference, looksChosen, looksRandom } from './values.js';
+import { isCommonplace, isOption, isPath, isReference, looksChosen, looksRandom } from './values.js';
 import { gutter } from './values-below.js';
 
 /** A literal value given to a secret name. The span is the value's. */
@@ -124,11 +123,60 @@ function endOfBare(text: string, start: number, { name, secrecy, operator, befor
   const word = after.slice(0, nextMatch(after, endOfWord, 0));
   const startsLine = startOfLine.test(before.slice(-60));
   if (secrecy === 'maybe' && !suggestsSecret(name, word)) return start;
-  // Inside a line, only a last word that is no word shows that a phrase is one, and where it ends.
+  // In the middle of a line, several words count as a passphrase only if the last one has a digit.
   const phrase = !startsLine && secrecy === 'password' && operator.startsWith(':') && wordsToNumber.exec(after)?.[0];
   if (phrase && looksChosen(phrase, 6)) return start + phrase.length;
   if (isCode({ name, secrecy, operator, startsLine, word, rest: after.slice(word.length) })) return start;
   const isWords = operator === '=' && plainWords.test(after) && !looksRandom(word, 12);
   const isPhrase = startsLine && takesPhrase(name) && (operator.startsWith(':') || isWords);
   return nextMatch(text, isPhrase ? endOfPhrase : endOfWord, start);
+}
+
+/** The unquoted `word` in `name: word` or `name = word`, and what surrounds it. */
+interface BareWord {
+  name: string;
+  secrecy: Secrecy;
+  operator: string;
+  startsLine: boolean;
+  word: string;
+  rest: string;
+}
+
+const codeWord = /^(?:true|false|yes|no|on|off|null|nil|none|undefined|await|new|async|function|lambda|typeof|not)$/i;
+const builtInType = /^(?:string|str|bytes|number|int|bool|boolean|any|unknown|object|text|[uif]\d+|u?int\d+\w*)[?!]?$/i;
+const typeName = /^(?:[A-Z][a-z]+)*(?:Token|Str|String|Key|Secret|Type|Password|Credentials?|Buffer|Kind)[?!]?$/;
+const punctuation = /^(?:[{[(]|\/[/*^[(\\]|[^\p{L}\p{N}]*$|[|>][+-]$)/u;
+const base64 = /^[A-Za-z\d+/=]{32,120}$/;
+const call = /^[&*!]{0,2}[A-Za-z_$][\w$.:?!]*[([<{]/;
+const member = /^[&*!]{0,2}[A-Za-z_$][\w$]*(?:(?:[?!]?\.#?|::|->)[A-Za-z_$][\w$]*)+!?$/;
+const identifier = /^[&*!@]{0,2}[A-Za-z_$][A-Za-z_$]*$/;
+
+/** Tells `token = getToken()` and `password: string` from `TOKEN=abc` and `password: swordfish`. */
+function isCode(bare: BareWord): boolean {
+  const { name, secrecy, operator, word, rest } = bare;
+  if (base64.test(word) && /\d/.test(word) && looksRandom(word)) return false;
+  if (punctuation.test(word) || codeWord.test(word) || isReference(word)) return true;
+  if (/^-?[\d._]+$/.test(word)) return word.length < (secrecy === 'password' ? 4 : 8);
+  if (secrecy !== 'password' && isPath(word)) return true;
+  const isVariable = operator === '=' && name === name.toUpperCase();
+  if (isVariable && !/^(?:process|os|settings|self)\./.test(word)) return false;
+  if (builtInType.test(word) || typeName.test(word)) return true;
+
+  const callee = call.exec(word)?.[0];
+  if (callee) return !looksRandom(callee);
+  if (member.test(word)) return !word.split('.').some((part) => looksRandom(part));
+  if (identifier.test(word)) return !looksRandom(word, 20) && !isSetting(bare);
+  // A numbered variable, such as `token2`.
+  const isName = word.length < 4 || isCommonplace(word) || (secrecy === 'maybe' && !looksRandom(word, 20));
+  return /^\w+$/.test(word) && operator !== '=' && /^[,;)]/.test(rest) && isName;
+}
+
+/** A plain word is a value only where the line reads like a setting and not like a statement or a sentence. */
+function isSetting({ name, secrecy, operator, startsLine, word, rest }: BareWord): boolean {
+  if (/^[,)]/.test(rest) || word === name) return false;
+  if (operator === '=' || /^x-|^api-key$/i.test(name)) return true;
+  if (!startsLine || rest.startsWith(';')) return false;
+  const endsLine = /^(?:\s*$|[\r\n]|\\+[rn]| +#)/.test(rest);
+  if (operator.trim() === ':') return endsLine || (takesPhrase(name) && /^ +[\p{L}\d]/u.test(rest));
+  return endsLine && secrecy === 'password' && /^[a-z]+$/.test(word) && secrecyOf(word) === 'none';
 }

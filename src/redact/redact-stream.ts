@@ -49,7 +49,7 @@ export function redactLines(redact: Redact): Transform {
   });
 }
 
-/** If masks have shrunk the line, its torn end is in sight, and has to go too. */
+/** Drops the end, which may hold half a secret, even if masks have made the line short enough to keep. */
 function startOf(line: string): string {
   return line.slice(0, Math.min(keptCharacters, Math.max(0, line.length - keptCharacters)));
 }

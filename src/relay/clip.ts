@@ -21,3 +21,19 @@ export function excerpt(text: string, longest: number, redact: Redact): string {
   // A slice of a string keeps all of that string in memory. A copy does not.
   return Buffer.from(clip(redact(plain(text)).replace(/^\n+/, '').trimEnd(), longest)).toString();
 }
+
+const separator = '\n\n';
+
+/** Joins parts within a size. Short ones stay whole, and long ones share the rest and lose their middle. */
+export function shareRoom(parts: string[], maxChars: number): string {
+  let room = maxChars - separator.length * (parts.length - 1);
+  const shares = new Map<string, number>();
+  for (const [index, part] of parts.toSorted((a, b) => a.length - b.length).entries()) {
+    const share = Math.min(part.length, Math.floor(room / (parts.length - index)));
+    shares.set(part, share);
+    room -= share;
+  }
+  const fitted = (part: string, share = 0): string =>
+    share > gap.length || share >= part.length ? clip(part, share) : '';
+  return parts.map((part) => fitted(part, shares.get(part))).join(separator);
+}

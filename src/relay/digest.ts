@@ -1,12 +1,18 @@
 import { resolve } from 'node:path';
 import type { AgentEvent } from '../agents/event.js';
 import type { Redact } from '../redact/redact.js';
+import { parseCommands } from '../shell/parse.js';
 import { clip, excerpt } from './clip.js';
+import {
+  type CommandEvent,
+  failure,
+  filesIn,
+  type Invocation,
+  invocationsOf,
+  isSameInvocation,
+  resultOf,
+} from './command.js';
 import { decisionsIn } from './decisions.js';
-import { Recent } from './recent.js';
-import { type Command, failure, resultOf } from './result.js';
-import { filesInCommand } from './shell-files.js';
-import { isSameStep, type Step, stepsOf } from './steps.js';
 
 const longest = { task: 40_000, message: 6000, output: 400, line: 300 };
 const mostTodos = 50;
@@ -20,8 +26,8 @@ export interface CommandRun {
 
 interface FailedRun extends CommandRun {
   key: string;
-  /** The steps that have not passed since. */
-  suspects: Step[];
+  /** Its programs that have not passed since. */
+  stillFailing: Invocation[];
 }
 
 export interface Turn {
@@ -46,12 +52,12 @@ export interface Digest {
 }
 
 export async function digestEvents(events: AsyncIterable<AgentEvent>, redact: Redact): Promise<Digest> {
-  const notes = new Notes(redact);
-  for await (const event of events) notes.take(event);
-  return notes.digest();
+  const builder = new DigestBuilder(redact);
+  for await (const event of events) builder.take(event);
+  return builder.digest();
 }
 
-class Notes {
+class DigestBuilder {
   private cwd?: string;
   private task?: string;
   private todos: string[] = [];
@@ -112,34 +118,32 @@ class Notes {
     return text;
   }
 
-  private ran(event: Command): void {
+  private ran(event: CommandEvent): void {
     const { exitCode } = event;
     const command = this.safe(event.command.trim(), 'line');
-    const steps = stepsOf(event.command);
-    const result = this.safe(resultOf(event, steps), 'line');
+    const commands = parseCommands(event.command);
+    const invocations = invocationsOf(commands);
+    const result = this.safe(resultOf(event, invocations), 'line');
     const failed = result.startsWith(failure);
-    const files = failed ? undefined : filesInCommand(event.command);
+    const files = failed ? undefined : filesIn(commands);
     if (files && exitCode === 0) this.touched(this.edited, files.edited);
     if (files) this.touched(this.read, files.read);
     // What a file held then is of no use: the next agent reads it as it is now.
     const output = files?.read.length ? '' : this.safe(event.output, 'output');
     const key = command.replace(/ 2>&1/g, '').replace(/\s+/g, ' ');
     // A run without a result does not show that an earlier failure is mended.
-    if (exitCode === 0)
-      this.mend(
-        key,
-        steps.filter(({ counts }) => counts),
-      );
+    const passed = invocations.filter(({ decidesExit }) => decidesExit);
+    if (exitCode === 0) this.clearFailures(key, passed);
     if (failed) {
       this.commands.delete(key);
-      this.failing.set(key, { command, result, output, key, suspects: steps });
+      this.failing.set(key, { command, result, output, key, stillFailing: invocations });
     } else this.commands.set(key, { command, result, output });
   }
 
-  private mend(key: string, passed: Step[]): void {
+  private clearFailures(key: string, passed: Invocation[]): void {
     for (const run of this.failing.values()) {
-      run.suspects = run.suspects.filter((suspect) => !passed.some((step) => isSameStep(step, suspect)));
-      if (run.key === key || run.suspects.length === 0) this.failing.delete(run.key);
+      run.stillFailing = run.stillFailing.filter((failed) => !passed.some((other) => isSameInvocation(other, failed)));
+      if (run.key === key || run.stillFailing.length === 0) this.failing.delete(run.key);
     }
   }
 
@@ -149,5 +153,31 @@ class Notes {
 
   private safe(text: string, kind: keyof typeof longest): string {
     return excerpt(text, longest[kind], this.redact);
+  }
+}
+
+/** The latest distinct entries, oldest first. It holds no more however long the session is. */
+class Recent<T> {
+  private readonly entries = new Map<string, T>();
+
+  constructor(private readonly most: number) {}
+
+  set(key: string, value: T): void {
+    this.entries.delete(key);
+    this.entries.set(key, value);
+    const [oldest = key] = this.entries.keys();
+    if (this.entries.size > this.most) this.entries.delete(oldest);
+  }
+
+  add(this: Recent<string>, text: string): void {
+    if (text) this.set(text, text);
+  }
+
+  delete(key: string): void {
+    this.entries.delete(key);
+  }
+
+  values(): T[] {
+    return [...this.entries.values()];
   }
 }

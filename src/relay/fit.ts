@@ -14,7 +14,7 @@ export interface Section {
   layOut(entries: string[]): string;
 }
 
-/** No first claim takes more than this of a small relay, so that a long task cannot push out all the rest. */
+/** In the first round no section gets more than this part of the relay, so that a long task cannot push out all the rest. */
 const largestShare = 0.35;
 const shortestUseful = 40;
 

@@ -48,7 +48,7 @@ export function noCheckNote(tasks: Task[]): string[] {
   return names.length === 0 ? [] : [`With no check, the best that a task can end is "unchecked": ${some}. ${fix}`];
 }
 
-/** Or a night would pass in silence, behind a pause or a login that lapsed days ago. */
+/** Without this alert, a paused queue or an expired login would hold up the new tasks all night unnoticed. */
 async function reportHolds(project: Project, tasks: Task[]): Promise<void> {
   const { paused, agents } = await readHolds(project.store);
   const wanted = new Set(tasks.flatMap(({ settings }) => settings.agents.map(({ name }) => name)));

@@ -59,12 +59,12 @@ async function earlierNames({ store }: Project, specs: TaskSpec[]): Promise<Map<
   return new Map([...Object.entries(await store.redis.hgetall(store.keys.names)), ...byId]);
 }
 
-/** What needs a file whose result `land --fix` has replaced builds on the fix. */
+/** If `land --fix` has replaced a task's result, the tasks that need it start from the replacement. */
 async function successorOf(project: Project, task: Task): Promise<Task> {
   return task.supersededBy ? successorOf(project, await project.store.get(task.supersededBy)) : task;
 }
 
-/** A chore keeps one result open: the newest. One of the same name in another folder is another chore. */
+/** The earlier run of a `repeat` task, whose result the new run replaces. It must come from the same path. */
 async function lastCopy({ repo, store }: Project, spec: TaskSpec, sameText?: Task): Promise<string | undefined> {
   const id = spec.settings.repeat ? await store.redis.hget(store.keys.names, spec.name) : null;
   if (id === null) return undefined;

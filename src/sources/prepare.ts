@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { requireTools } from '../attempt/requirements.js';
 import { trySandbox } from '../attempt/sandbox-trial.js';
 import { parseBudget } from '../config/amounts.js';
-import { parseDeadline } from '../config/deadline.js';
+import { parseDeadline } from '../config/duration.js';
 import { type Config, loadConfig } from '../config/load-config.js';
 import type { Budget } from '../config/settings.js';
 import { SwarmError } from '../error/swarm-error.js';
@@ -48,7 +48,13 @@ export async function prepare(options: SubmitOptions, willRunHere: boolean): Pro
   const repo = await openRepository(cwd);
   const config = await loadConfig(repo.cwd);
   if (options.budget !== undefined) config.settings.runBudget = runBudget(options.budget);
-  const specs = await readTasks(options.files, { cwd, root: repo.cwd, config });
+  const ignored = new Set<string>();
+  const specs = await readTasks(options.files, {
+    cwd,
+    root: repo.cwd,
+    config,
+    onIgnoredKey: (key) => ignored.add(key),
+  });
   sharedUrl();
   mostAgents();
   for (const spec of specs) requireMeasurable(spec);
@@ -79,6 +85,7 @@ export async function prepare(options: SubmitOptions, willRunHere: boolean): Pro
   if (willRunHere && usesSandbox) await trySandbox(repo, config.settings);
 
   const notes = [...bases].map(([name, { pinned }]) => `Base: ${pinned.slice(0, 12)} (${name})`);
+  if (ignored.size > 0) notes.push(`Ignored in front matter, as another tool's: ${[...ignored].join(', ')}`);
   if (bases.has('HEAD') && (await isDirty(repo))) {
     notes.push('The checkout is dirty. Tasks start from the commit, without your uncommitted changes');
   }
@@ -94,7 +101,7 @@ function runBudget(text: string): Budget {
   });
 }
 
-/** A budget that nothing counts against would hold nothing back. */
+/** Without prices, a budget in dollars would never be reached. */
 function requireMeasurable({ file, settings: { budget, runBudget, agents, prices } }: TaskSpec): void {
   const inDollars = [budget, runBudget].some((limit) => limit && 'usd' in limit);
   if (!inDollars || prices.codex || !agents.some(({ name, command }) => name === 'codex' && !command)) return;

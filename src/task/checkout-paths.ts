@@ -1,4 +1,5 @@
-import { escapeFor, type Letter, MARKS, shellLetters } from '../shell/letters.js';
+import { type Letter, MARKS, shellLetters } from '../shell/letters.js';
+import { escapeFor } from '../shell/script.js';
 
 export interface Checkout {
   /** Every absolute path by which the user's checkout is known, such as a link and its real path. */
@@ -36,7 +37,7 @@ export function retargetCommand(command: string, from: Checkout, worktree: strin
     if (first === undefined || last === undefined) continue;
     const isScript = MARKS[first.quoting] !== '' && RUNS_ITS_ARGUMENT.test(command.slice(0, first.openedAt));
     if (!isScript && nameGoesOn(first, letters[index + root.length])) continue;
-    const path = isScript ? escapeForInnerShell(worktree, letters.slice(0, index + 1)) : worktree;
+    const path = isScript ? escapeForInnerShell(worktree, letters, first) : worktree;
     // The old path may have opened or closed a quote on its way, as in "$HOME"/shop.
     const requote = first.quoting === last.quoting ? '' : MARKS[first.quoting] + MARKS[last.quoting];
     result += command.slice(done, first.start) + escapeFor(first.quoting, path) + requote;
@@ -73,10 +74,11 @@ function nameGoesOn(first: Letter, next: Letter | undefined): boolean {
 }
 
 // In `sh -c 'cd /x/shop'` a second shell reads the path, after the first has taken its quotes off.
-function escapeForInnerShell(worktree: string, upToPath: Letter[]): string {
-  const openedAt = upToPath.at(-1)?.openedAt ?? 0;
-  const script = upToPath.filter(({ start }) => start > openedAt).map(({ value }) => value);
-  return escapeFor(shellLetters(script.join('')).at(-1)?.quoting ?? 'none', worktree);
+function escapeForInnerShell(worktree: string, letters: Letter[], first: Letter): string {
+  const script = letters.filter(({ start }) => start > first.openedAt);
+  const at = script.indexOf(first);
+  const inner = shellLetters(script.map(({ value }) => value).join(''));
+  return escapeFor(inner.find(({ end }) => end > at)?.quoting ?? 'none', worktree);
 }
 
 function literal(text: string): string {

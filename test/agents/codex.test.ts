@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { findCodexRollout } from '../../src/agents/codex/rollout.js';
 import { readScript } from '../../src/agents/codex/transcript/script.js';
-import { commandOf, unwrapCommand } from '../../src/shell/words.js';
+import { commandOf, unwrapCommand } from '../../src/shell/script.js';
 import { fixtureText, jsonl, only, readSession, readStream, readText, runs, scratchFolder, texts } from './recorded.js';
 
 const item = (payload) => ({ type: 'response_item', payload });

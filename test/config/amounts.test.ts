@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { parseBudget } from '../../src/config/amounts.js';
-import { parseDeadline } from '../../src/config/deadline.js';
+import { parseDeadline } from '../../src/config/duration.js';
 
 test.for([
   ['$5', { usd: 5 }],

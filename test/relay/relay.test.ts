@@ -1,10 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { createRedactor } from '../../src/redact/redact.js';
+import { filesIn } from '../../src/relay/command.js';
 import { decisionsIn } from '../../src/relay/decisions.js';
 import { digestEvents } from '../../src/relay/digest.js';
 import { renderRelay } from '../../src/relay/render-relay.js';
-import { filesInCommand } from '../../src/relay/shell-files.js';
+import { parseCommands } from '../../src/shell/parse.js';
 import { readSession, stories } from '../agents/recorded.js';
 
 const closing = /trust the repository over the transcript\.\n$/;
@@ -182,5 +183,5 @@ test.each([
   ['echo "a > b" >> log.txt 2>&1', [], ['log.txt']],
   ['cat $FILE *.md > /dev/null', [], []],
 ])('the files of %s', (command, read, edited) => {
-  expect(filesInCommand(command)).toEqual({ read, edited });
+  expect(filesIn(parseCommands(command))).toEqual({ read, edited });
 });

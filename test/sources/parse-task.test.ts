@@ -93,6 +93,12 @@ test.each([
   'true && (cd a; make)',
   'CI=1 ./check',
   'echo pass',
+  'uv run pytest',
+  'cargo test --features a,b',
+  '! grep -r old src',
+  '[ -f a ]',
+  'tools/check.sh all',
+  'for f in a b; do test -f $f; done',
 ])('keeps the command %s whole', async (command) => expect(await checksOf(`Verify: ${command}`)).toEqual([command]));
 
 test.each([
@@ -115,6 +121,9 @@ test.each([
   'Verify that it works.',
   'Verify `total` is 2.',
   'Verify - by eye',
+  '3. Resend verification:\n```typescript\nawait resend();\n```',
+  '- Tests verify: diff output, empty history',
+  '- [ ] verify `scripts/export.sh --count` prints the number of rows',
   '## Verify\nLook at the page.',
 ])('%j has no check', async (text) => {
   expect(await checksOf(text)).toEqual([]);
@@ -154,38 +163,64 @@ test.each([
   ['scope: src\n---\nFix', /:1: these settings are not front matter/],
   ['+++\nverify = "make"\n+++\nFix', /TOML/],
   ['---\nattempts: 1\n---\n\nFix\nVerify:\nDone when: fixed', /:6: the Verify label has no command/],
-  ['Verify: npm test, npm run lint', /more than one/],
   ['Verfiy: npm test', /:1: this looks like a check/],
   ['Do: fix it. Verify: `npm test`', /looks like a check/],
   ['検証方法:\n- npm test', /looks like a check/],
   ['| Verify | npm test |', /looks like a check/],
-  ['Verify: the page loads', /reads as prose/],
-  ['Verify: npm test passes', /reads as prose/],
-  ['検証: npm test が通ること', /reads as prose/],
-  ['Verify: `npm test` or `make test`', /unclear whether `make test`/],
-  ['Verify: `grep -r a src` finds nothing', /exit status/],
-  ['Verify: `grep -r a src` (no matches)', /exit status/],
-  ['Verify: `grep -r error log` shows no errors', /exit status/],
-  ['Verify: `git status` is clean', /exit status/],
-  ['Verify: `cat src/a.js` prints `fixed`', /exit status/],
-  ['Verify: `node a.js` gives 42', /exit status/],
-  ['Verify: `node a.js` (should fail)', /exit status/],
-  ['Verify: `npm test` does not pass', /exit status/],
-  ['Verify: `npm test` with CI=1', /exit status/],
-  ['Verify: `npm test` passes and mylint is quiet', /exit status/],
-  ['検証: `npm test` が通らないこと', /exit status/],
-  ['検証: `grep -r a src` が何も出力しないこと', /exit status/],
-  ['Verify: run `npm test` in the container', /another place/],
-  ['Verify: `npm test` (run it from api)', /another place/],
-  ['Verify: `npm test` and `make` in `api/`', /another place/],
-  ['Verify: `true` and npm run lint', /more than one/],
-  ['Verify: `true` (then npm run lint)', /more than one/],
-  ['Verify: npm run lint and `npm test`', /more than one/],
   ['Verify - npm run nope', /looks like a check/],
-  ['Verify: `npm test', /never closed/],
   ['Fix\n```\ncode\nVerify: make', /:2: this code fence is never closed/],
 ])('refuses %j', async (text, message) => {
   expect((await problemsOf(parse(text))).map(describeProblem)).toEqual([expect.stringMatching(message)]);
+});
+
+test.each([
+  'Verify: npm test, npm run lint',
+  'Verify: the page loads',
+  'Verify: npm test passes',
+  '検証: npm test が通ること',
+  'Verify: `npm test` or `make test`',
+  'Verify: `grep -r a src` finds nothing',
+  'Verify: `grep -r a src` (no matches)',
+  'Verify: `grep -r error log` shows no errors',
+  'Verify: `git status` is clean',
+  'Verify: `cat src/a.js` prints `fixed`',
+  'Verify: `node a.js` gives 42',
+  'Verify: `node a.js` (should fail)',
+  'Verify: `npm test` does not pass',
+  'Verify: `npm test` with CI=1',
+  'Verify: `npm test` passes and mylint is quiet',
+  '検証: `npm test` が通らないこと',
+  '検証: `grep -r a src` が何も出力しないこと',
+  'Verify: run `npm test` in the container',
+  'Verify: `npm test` and `make` in `api/`',
+  'Verify: `true` and npm run lint',
+  'Verify: `true` (then npm run lint)',
+  'Verify: npm run lint and `npm test`',
+  'Verify: `npm test',
+  'Verify: make sure it builds',
+  'Verify: page loads correctly',
+  'Verify: the `Cart` tests pass',
+  'Verify: `total()` works',
+  'Verify: `npm test` and `src/a.ts` is gone',
+  'Verify:\nnpm test\nno-such-linter',
+  'Verify: npm test\n- npm run lint passes',
+  '## Verify\nRun `npm test` in the container.',
+])('refuses %j, which says more than commands', async (text) => {
+  expect(await problemsOf(parse(text))).toMatchObject([{ message: expect.stringContaining('as commands alone') }]);
+});
+
+test.each([
+  'id: task-7\nstatus: To Do\npriority: high\nlabels: [web]\ndependencies: []\ndate: 2026-01-05',
+  "name: Bug report\nabout: Tell us\ntitle: ''\nassignees: ''",
+  'phase: 01-base\nplan: 2\ntype: execute\nblocks: [3]\nmust_haves:\n  truths:\n    - "It works"',
+])("ignores another tool's front matter, and still reads swarm's keys in %j", async (front) => {
+  const task = await parse(`---\n${front}\nattempts: 1\n---\nFix it`);
+  expect(task).toMatchObject({ title: 'Fix it', settings: { attempts: 1, priority: 0 } });
+  for (const key of ['verfiy', 'verification', 'tests', 'check', 'scop', 'timout', 'atempt', 'setup']) {
+    expect(await problemsOf(parse(`---\n${front}\n${key}: x\n---\nFix it`))).toMatchObject([
+      { message: `unknown key "${key}"` },
+    ]);
+  }
 });
 
 test('a Verify line gives its check or an error, whatever text surrounds it', async () => {

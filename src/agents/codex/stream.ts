@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { unwrapCommand } from '../../shell/words.js';
+import { unwrapCommand } from '../../shell/script.js';
 import type { AgentEvent } from '../event.js';
 import { failureEvents } from '../transcript/limit.js';
 import { byType, contentText, inside, maybe, parseJson, rule } from '../transcript/rules.js';

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { segmentsOf } from '../../shell/segments.js';
+import { parseCommands } from '../../shell/parse.js';
 
 /** A simple command, reduced so that different spellings of one job compare equal. */
 export interface Step {
@@ -38,9 +38,9 @@ const onlyAsks = /^--(?:help|version|list\w*|collect-only|co)$/;
 
 export function stepsOf(script: string): Step[] {
   let folder = '';
-  return segmentsOf(script).map(({ words, next }) => {
+  return parseCommands(script).map(({ assignments, words, next }) => {
     if (/^(?:cd|pushd)$/.test(words[0] ?? '')) folder = entered(folder, words[1] ?? '');
-    return { ...stepOf(words, folder), next };
+    return { ...stepOf([...assignments, ...words], folder), next };
   });
 }
 

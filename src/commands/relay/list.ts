@@ -2,12 +2,12 @@ import which from 'which';
 import type { RelayAgent } from '../../relay/openings.js';
 import type { Place } from '../../relay/sessions/place.js';
 import {
-  type Look,
-  type LookOptions,
   matchingSessions,
+  type SearchContext,
+  type SearchOptions,
   type SessionChoice,
   type SessionView,
-  startLook,
+  searchContext,
   viewOf,
 } from '../../relay/sessions/select.js';
 import { readSessions, sessionFiles } from '../../relay/sessions/sessions.js';
@@ -39,26 +39,26 @@ export interface Inspection {
 
 /** The sessions that could be handed to the target, newest first. */
 export async function listSessions(choice: SessionChoice): Promise<SessionList> {
-  const look = await startLook(choice);
+  const context = await searchContext(choice);
   const sessions: SessionView[] = [];
-  for await (const session of matchingSessions(choice, look)) sessions.push(viewOf(session, look));
+  for await (const session of matchingSessions(choice, context)) sessions.push(viewOf(session, context));
   return { schema: 1, target: choice.target, sessions };
 }
 
 /** What the relay commands can see from a folder. */
-export async function inspectRelay(options: LookOptions = {}): Promise<Inspection> {
-  const look = await startLook(options);
-  const [codex, claude] = await Promise.all([inspectAgent('codex', look), inspectAgent('claude', look)]);
-  return { schema: 1, git: look.place, agents: { codex, claude } };
+export async function inspectRelay(options: SearchOptions = {}): Promise<Inspection> {
+  const context = await searchContext(options);
+  const [codex, claude] = await Promise.all([inspectAgent('codex', context), inspectAgent('claude', context)]);
+  return { schema: 1, git: context.place, agents: { codex, claude } };
 }
 
-async function inspectAgent(agent: RelayAgent, look: Look): Promise<AgentInspection> {
+async function inspectAgent(agent: RelayAgent, context: SearchContext): Promise<AgentInspection> {
   const files = await sessionFiles(agent);
   const counts = { onDisk: files.length, inRepository: 0, unattended: 0 };
   let newest: SessionView | null = null;
-  for await (const session of readSessions(files, look.place, ({ inRepository }) => inRepository)) {
+  for await (const session of readSessions(files, context.place, ({ inRepository }) => inRepository)) {
     counts[session.unattended ? 'unattended' : 'inRepository']++;
-    if (!session.unattended) newest ??= viewOf(session, look);
+    if (!session.unattended) newest ??= viewOf(session, context);
   }
   return { home: sources[agent].home(), program: await which(agent, { nothrow: true }), ...counts, newest };
 }

@@ -55,7 +55,7 @@ export async function findAgent(agent: RelayAgent): Promise<string> {
   });
 }
 
-/** swarm outlives the agent whatever the signal, since it has a file to remove. */
+/** Signals go to the agent and do not end swarm, which must still remove the relay's file. */
 async function runOnTerminal(program: string, prompt: string, cwd: string): Promise<number> {
   const child = spawn(program, [prompt], { cwd, stdio: 'inherit' });
   const forward = (signal: NodeJS.Signals): void => {

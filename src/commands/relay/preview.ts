@@ -9,7 +9,13 @@ import { digestEvents } from '../../relay/digest.js';
 import { type RelayAgent, relayTitle } from '../../relay/openings.js';
 import { renderRelay } from '../../relay/render-relay.js';
 import { type Place, readPlace, worktreeOf } from '../../relay/sessions/place.js';
-import { chooseSession, type SessionChoice, type SessionView, startLook, viewOf } from '../../relay/sessions/select.js';
+import {
+  chooseSession,
+  type SessionChoice,
+  type SessionView,
+  searchContext,
+  viewOf,
+} from '../../relay/sessions/select.js';
 import type { Session } from '../../relay/sessions/sessions.js';
 import { sessionEvents } from '../../relay/sessions/sources.js';
 import { lastCommit, statusLines, uncommittedPatches } from '../../relay/sessions/working-tree.js';
@@ -32,9 +38,9 @@ export interface Preview {
 
 /** The relay that the target would be started with. */
 export async function previewRelay(options: PreviewOptions): Promise<Preview> {
-  const look = await startLook(options);
-  const { place, redact } = look;
-  const session = await chooseSession(options, look);
+  const context = await searchContext(options);
+  const { place, redact } = context;
+  const session = await chooseSession(options, context);
   const tally = emptyTally();
   const digest = await digestEvents(sessionEvents(session.agent, session.file, { tally }), redact);
   options.onDebug?.(`${session.file}: ${tally.lines} lines, ${tally.skipped} skipped, ${tally.malformed} malformed`);
@@ -55,7 +61,7 @@ export async function previewRelay(options: PreviewOptions): Promise<Preview> {
     diff: safe(options.withDiff && place.inRepository ? await uncommittedPatches(repo) : []),
     memory: safe(session.agent === 'claude' ? await memoryOf(session, place) : []),
   });
-  return { schema: 1, target: options.target, session: viewOf(session, look), text };
+  return { schema: 1, target: options.target, session: viewOf(session, context), text };
 }
 
 function warnings({ cwd }: Session, place: Place, age: number): string[] {

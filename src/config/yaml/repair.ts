@@ -1,5 +1,4 @@
 import { withoutQuoted } from '../../shell/script.js';
-import { quoteGlobLists } from './glob-list.js';
 
 const LINE = /^(?<lead> *(?:- +)?)(?:(?<key>[A-Za-z_][\w-]*):(?: +|$))?(?<value>.*)$/s;
 const QUOTED_SCALAR = /^(?:"(?:\\.|[^"\\])*"|'(?:''|[^'])*'(?!'))/;
@@ -75,4 +74,42 @@ function onlyLooksLikeCollection(text: string, key: string | undefined): boolean
 function withoutComment(value: string): string {
   const start = withoutQuoted(value).search(/\s#/);
   return (start === -1 ? value : value.slice(0, start)).trim();
+}
+
+const LIST_START = /(?<=(?:^ *(?:- )?|[{,] *)(?:scope|copy|paths|write):\s+)\[/gim;
+// A quote counts only at the start of an item.
+const TOKEN = /(?<=(?:^|[,、，\n])\s*)(?:"(?:\\.|[^"\\])*"|'(?:''|[^'])*')|(?<=\s)#.*|[\s\S]/g;
+
+/** Quotes the items of `scope: [*.md, src/{a,b}/**]`, where YAML would see an alias and a mapping. */
+function quoteGlobLists(source: string): string {
+  return [...source.matchAll(LIST_START)].reduceRight(
+    (text, { index }) => text.slice(0, index + 1) + quoteItems(text.slice(index + 1)),
+    source,
+  );
+}
+
+function quoteItems(rest: string): string {
+  let done = '';
+  let item = '';
+  let depth = 0;
+  for (const { 0: token, index } of rest.matchAll(TOKEN)) {
+    if (depth === 0 && token === ']') return done + quote(item) + rest.slice(index);
+    if (depth === 0 && (/^[,、，\n]$/.test(token) || (token.startsWith('#') && /(?:^|\s)$/.test(item)))) {
+      // A new key: the list was never closed, which YAML reports better on the text as it was.
+      if (/:\s/.test(item) && !/^\s*["']/.test(item)) return rest;
+      done += quote(item) + token.replace(/^[、，]$/, ',');
+      item = '';
+      continue;
+    }
+    if (token === '[' || token === '{') depth += 1;
+    if (token === ']' || token === '}') depth -= 1;
+    item += token;
+  }
+  return rest;
+}
+
+function quote(item: string): string {
+  return item.replace(/\S(?:.*\S)?/, (glob) =>
+    /^["']|^\{.*:\s/.test(glob) ? glob : JSON.stringify(glob.replace(/^[“‘`](.*)[”’`]$/, '$1')),
+  );
 }

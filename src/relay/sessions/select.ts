@@ -10,13 +10,13 @@ import { sourceFor, sources } from './sources.js';
 
 const mostListed = 20;
 
-export interface LookOptions extends Pick<ProjectOptions, 'cwd' | 'onNotice'> {
+export interface SearchOptions extends Pick<ProjectOptions, 'cwd' | 'onNotice'> {
   /** False leaves secrets in. */
   redact?: boolean;
   onDebug?(message: string): void;
 }
 
-export interface SessionChoice extends LookOptions {
+export interface SessionChoice extends SearchOptions {
   /** The agent that gets the relay. The sessions are the other one's. */
   target: RelayAgent;
   /** A part of an id. It is looked for in all sessions. */
@@ -27,7 +27,7 @@ export interface SessionChoice extends LookOptions {
   all?: boolean;
 }
 
-export interface Look {
+export interface SearchContext {
   place: Place;
   redact: Redact;
 }
@@ -36,7 +36,7 @@ export interface SessionView extends Omit<Session, 'updatedAt'> {
   updated: string;
 }
 
-export async function startLook({ cwd, redact = true, onNotice, onDebug }: LookOptions): Promise<Look> {
+export async function searchContext({ cwd, redact = true, onNotice, onDebug }: SearchOptions): Promise<SearchContext> {
   const place = await readPlace(cwd);
   if (!place.inRepository) onNotice?.(`${place.cwd} is not in a git repository, so only its own sessions count.`);
   onDebug?.(`folders of this repository: ${place.worktrees.join(', ')}`);
@@ -44,7 +44,7 @@ export async function startLook({ cwd, redact = true, onNotice, onDebug }: LookO
 }
 
 /** Newest first. */
-export async function* matchingSessions(choice: SessionChoice, { place }: Look): AsyncIterable<Session> {
+export async function* matchingSessions(choice: SessionChoice, { place }: SearchContext): AsyncIterable<Session> {
   const { pick, grep = '', all = false } = choice;
   const agent = sourceFor[choice.target];
   const files = await sessionFiles(agent);
@@ -56,28 +56,28 @@ export async function* matchingSessions(choice: SessionChoice, { place }: Look):
 }
 
 /** The one session that `pick` and `grep` leave, or without them the person's newest. */
-export async function chooseSession(choice: SessionChoice, look: Look): Promise<Session> {
+export async function chooseSession(choice: SessionChoice, context: SearchContext): Promise<Session> {
   const narrowed = choice.pick || choice.grep;
   const matches: Session[] = [];
-  for await (const session of matchingSessions(choice, look)) {
+  for await (const session of matchingSessions(choice, context)) {
     if (!narrowed && !session.unattended) return session;
     if (narrowed && !matches.some(({ id }) => id === session.id)) matches.push(session);
   }
   const title = agentTitles[sourceFor[choice.target]];
   if (matches.length > 1) {
-    const lines = matches.slice(0, mostListed).map((match) => `\n  ${match.id}  ${viewOf(match, look).task}`);
+    const lines = matches.slice(0, mostListed).map((match) => `\n  ${match.id}  ${viewOf(match, context).task}`);
     const message = `${matches.length} ${title} sessions match "${narrowed}". Choose one with --pick:${lines.join('')}`;
     throw new RelayError('no_session', { message });
   }
   if (matches[0]) return matches[0];
-  const where = choice.pick || choice.all ? '' : ` in ${look.place.root}`;
+  const where = choice.pick || choice.all ? '' : ` in ${context.place.root}`;
   throw new RelayError('no_session', {
     message: `No ${title} session${where} ${narrowed ? `matches "${narrowed}"` : 'was found'}`,
     hint: `See them all with: swarm relay list ${choice.target} --all`,
   });
 }
 
-export function viewOf({ updatedAt, task, ...session }: Session, { redact }: Look): SessionView {
+export function viewOf({ updatedAt, task, ...session }: Session, { redact }: SearchContext): SessionView {
   return { ...session, updated: new Date(updatedAt).toISOString(), task: oneLine(redact(plain(task)), 120) };
 }
 

@@ -3,14 +3,15 @@ import { stringify } from 'yaml';
 import { sharedKeys, taskKeys } from '../../config/keys.js';
 import { parseYaml } from '../../config/yaml/parse.js';
 import { SwarmError } from '../../error/swarm-error.js';
-import { escapeFor, MARKS, type Quoting, shellLetters } from '../../shell/letters.js';
+import { shellLetters } from '../../shell/letters.js';
+import { escapeFor } from '../../shell/script.js';
 import { outline } from '../../sources/files/body.js';
 import { splitFrontMatter } from '../../sources/files/front-matter.js';
 import { readVerifyLabels } from '../../sources/files/verify-label.js';
-import { isPath, PLACEHOLDER, type Values, valueNamed } from './placeholders.js';
+import { isPath, PLACEHOLDER, type Values, valueNamed } from './values.js';
 
-/** Stands for one placeholder while the template is parsed. YAML, Markdown and the shell all take it for a plain word. */
-const SLOT = /swarmslot\d+x/g;
+/** Stands for one placeholder while the template is parsed. YAML, Markdown and the shell all take it for a plain path. */
+const SLOT = /\.\/swarmslot\d+x/g;
 const FILLERS = new Map<string, (text: string, slots: Slots) => string | string[]>([
   ['verify', fillCommand],
   ['run', fillCommand],
@@ -25,7 +26,7 @@ export function fillTemplate(template: string, file: string, values: Values): st
   const slots: Slots = new Map();
   const marked = template.replace(PLACEHOLDER, (all, escaped: string, name: string, fallback = '') => {
     if (escaped) return all.slice(1);
-    const slot = `swarmslot${slots.size}x`;
+    const slot = `./swarmslot${slots.size}x`;
     slots.set(slot, { name, value: valueNamed(name, values) ?? fallback.trim() });
     return slot;
   });
@@ -97,13 +98,7 @@ function commandSlots(command: string, slots: Slots): Slots {
     const isCommand = slot === command.trim() && !isPath(name);
     // A file named -x would be taken for an option.
     const word = name === 'file' && /^[\s'"]?$/.test(command.charAt(index - 1)) ? value.replace(/^-/, './-') : value;
-    quoted.set(slot, { name, value: isCommand ? value : quotedFor(quoting, word) });
+    quoted.set(slot, { name, value: isCommand ? value : escapeFor(quoting, word) });
   }
   return quoted;
-}
-
-/** A backslash must not touch a line break, or the two would be read as a continued line. */
-function quotedFor(quoting: Quoting, word: string): string {
-  const parts = word.split(/(?<=\\)(?=\n)/);
-  return parts.map((part) => escapeFor(quoting, part)).join(MARKS[quoting].repeat(2));
 }

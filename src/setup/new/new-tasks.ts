@@ -8,8 +8,8 @@ import { locate, shownPath } from '../../sources/files/find-files.js';
 import { parseTask } from '../../sources/files/parse-task.js';
 import type { ProjectOptions } from '../../store/project.js';
 import { fillTemplate } from './fill.js';
-import type { Values } from './placeholders.js';
 import { findTemplate } from './templates.js';
+import type { Values } from './values.js';
 import { valuesFor } from './values.js';
 import { writeAll } from './write-all.js';
 

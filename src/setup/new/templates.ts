@@ -6,7 +6,7 @@ import { readTextFile } from '../../config/text-file.js';
 import { SwarmError } from '../../error/swarm-error.js';
 import { openRepository } from '../../git/repository.js';
 import type { ProjectOptions } from '../../store/project.js';
-import { placeholdersIn } from './placeholders.js';
+import { placeholdersIn } from './values.js';
 
 const shipped = packageFile('tasks/templates');
 

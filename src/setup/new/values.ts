@@ -1,12 +1,11 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import { pathMatcher } from '../../config/path-patterns.js';
 import { repositoryPath } from '../../config/repository-path.js';
 import { suggest } from '../../config/suggest.js';
 import { type Problem, SwarmError } from '../../error/swarm-error.js';
 import { fields, git } from '../../git/git.js';
 import { locate } from '../../sources/files/find-files.js';
-import { isPath, placeholdersIn, type Values } from './placeholders.js';
 
 export interface Given {
   set: Record<string, string>;
@@ -65,4 +64,33 @@ function fromRoot(path: string, { cwd, root }: Given): string {
   const inside = repositoryPath(locate(path, cwd), root);
   if (inside !== undefined) return inside;
   throw new SwarmError('input', { message: `${path} is outside the repository`, hint: `Name a path in ${root}` });
+}
+
+/** `{{name}}` or `{{name|default}}`. A backslash in front keeps it as text. */
+export const PLACEHOLDER = /(\\?)\{\{ *([\p{L}_][\p{L}\p{N}_-]*) *(?:\|([^{}\n]*))?\}\}/gu;
+
+export type Values = ReadonlyMap<string, string>;
+
+/** The values that follow from `file`. */
+const OF_FILE = new Map<string, (file: string) => string>([
+  ['dir', (file) => posix.dirname(file)],
+  ['stem', (file) => posix.parse(file).name],
+]);
+
+/** The values that a template asks for. */
+export function placeholdersIn(template: string): { required: string[]; optional: string[] } {
+  const [required, optional] = [new Set<string>(), new Set<string>()];
+  for (const [, escaped, name = '', fallback] of template.matchAll(PLACEHOLDER)) {
+    if (!escaped) (fallback === undefined ? required : optional).add(isPath(name) ? 'file' : name);
+  }
+  return { required: [...required], optional: [...optional].filter((name) => !required.has(name)) };
+}
+
+export function valueNamed(name: string, values: Values): string | undefined {
+  const file = values.get('file');
+  return values.get(name) ?? (file === undefined ? undefined : OF_FILE.get(name)?.(file));
+}
+
+export function isPath(name: string): boolean {
+  return name === 'file' || OF_FILE.has(name);
 }

@@ -5,7 +5,7 @@ import { SwarmError } from '../../error/swarm-error.js';
 import { withLock } from '../../process/lock.js';
 import { oneLine } from '../../report/markdown.js';
 
-/** What Vixie cron and its heirs, and BusyBox, say to a user who has no crontab yet. */
+/** What Vixie cron, its forks and BusyBox say to a user who has no crontab yet. */
 const NONE_YET = /^(?:crontab: )?(?:no crontab for \S+|can't open '[^'/]+': No such file or directory)/;
 /** A line that the user has commented out is theirs. */
 const OWN_LINE = /^\s*[^#\s].* # swarm:([\da-f]{6}-[\da-f]{6})\s*$/;

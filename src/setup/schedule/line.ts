@@ -1,11 +1,12 @@
 import { realpathSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { Cron } from 'croner';
 import which from 'which';
 import type { Variables } from '../../config/env-file.js';
 import { shortHash } from '../../config/home.js';
 import { entryPoint } from '../../config/package.js';
-import { SwarmError } from '../../error/swarm-error.js';
+import { messageOf, SwarmError } from '../../error/swarm-error.js';
 import { quoteWord } from '../../shell/script.js';
 import { tagged } from './crontab.js';
 
@@ -68,4 +69,27 @@ function fits(line: string): boolean {
 function lastingNode(path: string | undefined): string {
   const named = which.sync('node', { path, all: true, nothrow: true }) ?? [];
   return named.find((node) => realpathSync(node) === process.execPath) ?? process.execPath;
+}
+
+const VALUE = String.raw`(?:\d+|[a-z]{3})`;
+const ITEM = String.raw`(?:(?:\*|${VALUE}-${VALUE})(?:/\d+)?|${VALUE})`;
+const FIELD = `${ITEM}(?:,${ITEM})*`;
+/** croner also knows seconds, `L`, `W`, `#` and `?`. The system's cron does not. */
+const CLASSIC = new RegExp(`^${FIELD}(?: ${FIELD}){4}$|^@(?:hourly|daily|midnight|weekly|monthly|yearly|annually)$`);
+
+/** The expression as a crontab holds it, and when it next fires. */
+export function readExpression(text: string): { expression: string; next: Date } {
+  const expression = text.normalize('NFKC').trim().toLowerCase().replace(/\s+/g, ' ');
+  const refuse = (why: string): never => {
+    const hint = 'Give minute, hour, day, month and weekday in one pair of quotes, as in "0 2 * * *"';
+    throw new SwarmError('input', { message: `"${text}" is not a cron schedule: ${why}`, hint });
+  };
+  if (!CLASSIC.test(expression)) refuse('it takes five fields of numbers, names, ranges and steps');
+  let next: Date | null;
+  try {
+    next = new Cron(expression).nextRun();
+  } catch (error) {
+    return refuse(messageOf(error).replace(/^CronPattern: |\.$/g, ''));
+  }
+  return { expression, next: next ?? refuse('that day never comes') };
 }

@@ -12,9 +12,8 @@ import { readTasks } from '../../sources/files/read-tasks.js';
 import type { ProjectOptions } from '../../store/project.js';
 import { ownEntries, replaceEntries } from './crontab.js';
 import { nightEnvironment } from './environment.js';
-import { readExpression } from './expression.js';
 import { scheduleId } from './installed.js';
-import { cronLine } from './line.js';
+import { cronLine, readExpression } from './line.js';
 
 export interface ScheduleOptions extends Pick<ProjectOptions, 'cwd'> {
   /** A cron expression. */

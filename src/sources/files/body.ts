@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import { type Block, blocksOf } from './blocks.js';
+import MarkdownIt, { type Token } from 'markdown-it';
 import { readLabel } from './label.js';
 
 export interface Line {
@@ -19,12 +19,11 @@ export interface Fence {
   closed: boolean;
 }
 
-/** A task's text, with what Markdown makes of each line. */
-export interface Body {
-  lines: Line[];
-}
+// Only blocks matter here. Indented code is left as text, since people indent their labels.
+const parser = new MarkdownIt('commonmark').disable('inline');
 
-export function outline(text: string, firstLine: number): Body {
+/** A task's lines, with what Markdown makes of each. */
+export function outline(text: string, firstLine: number): Line[] {
   const lines = stripVTControlCharacters(text)
     .split('\n')
     .flatMap((line, index) =>
@@ -32,8 +31,9 @@ export function outline(text: string, firstLine: number): Body {
     );
   // CommonMark knows only ASCII blanks, and would miss a fence or heading set off by a full-width one.
   const markdown = lines.map((line) => line.text.replace(/^[\s#]+/, (lead) => lead.replace(/[\u3000\u00a0]/g, ' ')));
-  for (const block of blocksOf(markdown)) mark(block, lines);
-  return { lines };
+  const tokens = parser.parse(markdown.join('\n'), {});
+  for (const [at, token] of tokens.entries()) if (token.map) mark(token, tokens[at + 1], lines.slice(...token.map));
+  return lines;
 }
 
 // Markdown does not open a fence after a label, and would take its closing line for an opening one.
@@ -42,19 +42,16 @@ function detachFence(line: string): string[] {
   return /^```\w*$/.test(opener) ? [line.slice(0, line.lastIndexOf(opener)), opener] : [line];
 }
 
-function mark({ node, source, start, end }: Block, lines: Line[]): void {
-  const own = lines.slice(start, end);
+function mark({ type, content, info }: Token, next: Token | undefined, own: Line[]): void {
   const [first] = own;
   if (first === undefined) return;
-  if (node.type === 'heading' && own.length <= 2)
-    first.heading = (source.split('\n')[0] ?? '').replace(/^#+\s*|\s#+\s*$/g, '');
-  if (node.type === 'html' && /^\s*<!--/.test(first.text) && source.includes('-->')) {
+  if (type === 'heading_open' && own.length <= 2) first.heading = next?.content;
+  if (type === 'html_block' && /^\s*<!--/.test(first.text) && content.includes('-->')) {
     for (const line of own) line.kind = 'comment';
   }
-  // Indented code is left as text: people indent their labels.
-  if (node.type === 'code' && /^(?:```|~~~)/.test(source)) {
+  if (type === 'fence') {
     for (const line of own) line.kind = 'code';
     const closed = own.length > 1 && /^[\s>]*(?:`{3,}|~{3,})\s*$/.test(own.at(-1)?.text ?? '');
-    first.fence = { language: node.lang?.toLowerCase() ?? '', code: node.value, closed };
+    first.fence = { language: info.trim().toLowerCase().replace(/\s.*/, ''), code: content, closed };
   }
 }

@@ -1,6 +1,6 @@
 import { nearest } from '../../config/suggest.js';
 import { type Problem, SwarmError } from '../../error/swarm-error.js';
-import type { Body } from './body.js';
+import type { Line } from './body.js';
 import { readLabel } from './label.js';
 
 export interface TaskParts {
@@ -37,7 +37,7 @@ export function splitFrontMatter(source: string, file: string, knownKeys: string
 }
 
 /** Settings below a title, or without their opening line, would otherwise pass for text and have no effect. */
-export function findStrayFrontMatter({ lines }: Body, knownKeys: string[]): Problem[] {
+export function findStrayFrontMatter(lines: Line[], knownKeys: string[]): Problem[] {
   let start: number | undefined;
   for (const [index, { text, kind, number }] of lines.entries()) {
     const opens = index === 0 || RULE.test(lines[index - 1]?.text ?? '');

@@ -1,4 +1,4 @@
-import { looksLikeCommand } from './command-line.js';
+import { readCommandLine, startsAsCommand } from './command-line.js';
 
 export interface Label {
   kind: 'target' | 'do' | 'done' | 'verify';
@@ -45,8 +45,8 @@ export function readLabel(line: string): Label | undefined {
   return kind === undefined ? undefined : { kind, value: value.trim(), hasColon: labelled !== null };
 }
 
-/** A command in backticks makes up for a missing colon. */
+/** The colon may be missing if the rest of the line is nothing but commands in backticks. */
 function beforeCommand(text: string): RegExpExecArray | null {
   const match = BEFORE_SPAN.exec(text);
-  return looksLikeCommand(match?.groups?.value ?? '') ? match : null;
+  return match && readCommandLine(match.groups?.value ?? '')?.some(startsAsCommand) ? match : null;
 }

@@ -2,9 +2,10 @@ import { createHash } from 'node:crypto';
 import { agentNames } from '../../config/agents.js';
 import { projectKeys, sharedKeys, taskKeys } from '../../config/keys.js';
 import type { Config } from '../../config/load-config.js';
-import { override } from '../../config/override.js';
+import { override } from '../../config/load-config.js';
 import type { Check } from '../../config/settings.js';
-import { parseYaml } from '../../config/yaml/parse.js';
+import { isSlipFor } from '../../config/suggest.js';
+import { type ParsedYaml, parseYaml } from '../../config/yaml/parse.js';
 import { mapping, validate } from '../../config/yaml/validate.js';
 import { type Problem, SwarmError } from '../../error/swarm-error.js';
 import type { TaskSpec } from '../../task/spec.js';
@@ -18,7 +19,13 @@ import { readVerifyLabels } from './verify-label.js';
 export interface Project {
   root: string;
   config: Config;
+  /** Told of each front matter key that belongs to another tool. */
+  onIgnoredKey?(key: string): void;
 }
+
+/** Keys that other tools use too, with a meaning of their own or a spelling close to one of swarm's. */
+const ALSO_FOREIGN = ['project', 'target', 'agents', 'mode', 'blocks', 'score', 'lang'];
+const MEANT_AS_CHECK = /^(?:verif|tests?$|検証)/;
 
 /** Building the schema takes far longer than reading a file with it. */
 const frontMatters = new WeakMap<Project, ReturnType<typeof frontMatterOf>>();
@@ -36,7 +43,9 @@ export async function parseTask(
   const body = outline(text, textLine);
 
   const problems: Problem[] = [];
-  const front = await gather(problems, () => validate(parseYaml(yaml, file, yamlLine), schema));
+  const front = await gather(problems, () =>
+    validate(withoutForeignKeys(parseYaml(yaml, file, yamlLine), knownKeys, project), schema),
+  );
   const labelled = readVerifyLabels(body);
   const stray = yaml === '' ? findStrayFrontMatter(body, knownKeys) : [];
   problems.push(...(stray.length > 0 ? stray : labelled.problems).map((problem) => ({ ...problem, file })));
@@ -64,6 +73,23 @@ function frontMatterOf({ root, config }: Project) {
   return { schema, knownKeys: [...Object.keys(keys), ...Object.keys(projectKeys(root))] };
 }
 
+/** Backlog.md, GSD and issue templates have front matter of their own. A misspelling stays in, to be refused. */
+function withoutForeignKeys(yaml: ParsedYaml, knownKeys: string[], { onIgnoredKey }: Project): ParsedYaml {
+  if (typeof yaml.data !== 'object' || Array.isArray(yaml.data)) return yaml;
+  const entries = Object.entries(yaml.data ?? {});
+  const isUnknown = (key: string): boolean =>
+    !MEANT_AS_CHECK.test(key) &&
+    ![...knownKeys, 'retries', ...Object.keys(TEXT_LABELS)].some((own) => isSlipFor(key, own));
+  if (!entries.some(([key]) => isUnknown(key))) return yaml;
+  const isForeign = ([key, value]: [string, unknown]): boolean =>
+    isUnknown(key) ||
+    ALSO_FOREIGN.includes(key) ||
+    (key === 'priority' && /\p{L}/u.test(String(value))) ||
+    (key === 'title' && value === '');
+  for (const [key] of entries.filter(isForeign)) onIgnoredKey?.(key);
+  return { ...yaml, data: Object.fromEntries(entries.filter((entry) => !isForeign(entry))) };
+}
+
 function misplacedKeys(root: string): Map<string, string> {
   return new Map([
     ...Object.keys(projectKeys(root)).map((key) => [key, 'It belongs in swarm.yaml'] as const),
@@ -71,6 +97,5 @@ function misplacedKeys(root: string): Map<string, string> {
     ...['checks', 'check', 'test', '検証'].map((key) => [key, 'Did you mean "verify"?'] as const),
     ['agents', 'Did you mean "agent"?'],
     ['retries', 'Did you mean "attempts"?'],
-    ['name', 'Did you mean "title"? A task\'s name is its file name'],
   ]);
 }

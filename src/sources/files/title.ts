@@ -1,12 +1,12 @@
 import { stripVTControlCharacters } from 'node:util';
-import type { Body } from './body.js';
+import type { Line } from './body.js';
 import { BULLET, readLabel } from './label.js';
 
 const MAX_LENGTH = 80;
 
 /** The first heading, else what the `Do:` label says, else the first line. */
-export function titleOf(body: Body): string {
-  const lines = body.lines.filter(({ kind, text }) => kind === 'text' && /[\p{L}\p{N}]/u.test(text));
+export function titleOf(body: Line[]): string {
+  const lines = body.filter(({ kind, text }) => kind === 'text' && /[\p{L}\p{N}]/u.test(text));
   const heading = lines.find((line) => line.heading && readLabel(line.text) === undefined)?.heading;
   if (heading !== undefined) return plain(heading);
   const index = lines.findIndex(({ text }) => readLabel(text)?.kind === 'do');

@@ -1,8 +1,8 @@
-import { nearest } from '../../config/suggest.js';
+import { isSlipFor } from '../../config/suggest.js';
 import type { Problem } from '../../error/swarm-error.js';
 import { splitScript } from '../../shell/script.js';
-import type { Body, Fence, Line } from './body.js';
-import { looksLikeCommand, readCommandLine } from './command-line.js';
+import type { Fence, Line } from './body.js';
+import { codeSpans, readCommandLine, startsAsCommand } from './command-line.js';
 import { BULLET, type Label, readLabel } from './label.js';
 
 export interface LabelledChecks {
@@ -11,29 +11,28 @@ export interface LabelledChecks {
 }
 
 const NO_CHECK = /^(?:none|n\/a|-|なし|無し|特になし|不要)[.。]?$/i;
-const ANY_LABEL =
-  /(?<!\p{L})(\p{L}{2,20})[*_]*(?: (?:with|by|commands?|steps?)| ?[(（][^()（）]{0,40}[)）]| ?\d)?[*_ ]*(?:[:：|=→–—]|-+>?(?=\s))[*_]*/giu;
-const HAS_OPTION = /^\S+(?: \S+)? --?[a-z]/;
+const OTHER_LABEL =
+  /^[\s>#|*_]*(\p{L}{2,20})(?: \w+| ?[(（][^()（）]{0,40}[)）])?[*_ ]*(?:[:：|=→–—]|-+>?(?=\s))[*_]*(.*)/u;
+const MID_LINE = /(?:\bverify|検証)[*_ ]*[:：][*_]*(.*)/i;
 const SHELLS = /^(?:sh|bash|zsh|shell|console|shell-?session|terminal)$/;
 const HINT =
-  'Put each command in backticks on a line of its own, as in Verify: `npm test`. Prose belongs under "Done when:"';
+  'Put each command in backticks, with its folder, as in Verify: `cd api && npm test`. Only its exit status counts, so write `! grep -r old src` or `cat a | grep -q ok`. Prose belongs under "Done when:"';
 
 /** The commands of every `Verify` label. What cannot be read as a command is a problem, so no check is lost silently. */
-export function readVerifyLabels({ lines }: Body): LabelledChecks {
+export function readVerifyLabels(lines: Line[]): LabelledChecks {
   const found: LabelledChecks = { commands: [], problems: [] };
   let fence: Line | undefined;
   for (const [index, line] of lines.entries()) {
     if (line.fence) fence = line;
     const label = readLabel(line.text);
-    if (label?.kind !== 'verify') {
-      if (line.kind === 'text') found.problems.push(...almostLabel(line, lines[index + 1]));
-      continue;
-    }
-    if (line.kind === 'text') {
+    if (line.kind === 'text' && label?.kind === 'verify') {
       const { commands, problems } = readSection(label, line, lines.slice(index + 1));
       found.commands.push(...commands);
       found.problems.push(...problems);
-    } else if (line.kind === 'code' && label.hasColon && fence?.fence?.closed === false) {
+    } else if (line.kind === 'text' && isMislabelled(line, lines[index + 1])) {
+      const hint = 'Start a line with "Verify:" to have swarm run it, or reword this line';
+      found.problems.push({ line: line.number, message: 'this looks like a check, but has no Verify label', hint });
+    } else if (line.kind === 'code' && label?.kind === 'verify' && label.hasColon && fence?.fence?.closed === false) {
       const message = `this code fence is never closed, so it hides the check on line ${line.number}`;
       found.problems.push({ line: fence.number, message, hint: 'Close it with a ``` line' });
     }
@@ -41,78 +40,79 @@ export function readVerifyLabels({ lines }: Body): LabelledChecks {
   return found;
 }
 
-/** A command after a misspelled or misplaced label was meant as a check. */
-function almostLabel(line: Line, next: Line | undefined): Problem[] {
-  const text = line.text.replace(/`[^`]*`/g, (span) => span.replace(/[:：|]/g, ' '));
-  const isMeant = [...text.matchAll(ANY_LABEL)].some(({ 0: all, 1: word = '', index }) => {
-    const rest = text.slice(index + all.length).trim() || (next?.text.replace(BULLET, '') ?? '');
-    const isVerify = /^verif|検証/i.test(word) || nearest(word, ['verify']) !== undefined;
-    return isVerify && (looksLikeCommand(rest) || rest.startsWith('```'));
-  });
-  const hint = 'Start a line with "Verify:" to have swarm run it, or reword this line';
-  return isMeant ? [{ line: line.number, message: 'this looks like a check, but has no Verify label', hint }] : [];
+/** A command after a misspelled label, or after `Verify:` in the middle of a line. */
+function isMislabelled(line: Line, next: Line | undefined): boolean {
+  const text = line.text.replace(BULLET, '').replace(/`[^`]*`/g, (span) => span.replace(/[:：|]/g, ' '));
+  const [, word = '', value] = OTHER_LABEL.exec(text) ?? [];
+  const rest = /^(?:verif|検証)/i.test(word) || isSlipFor(word, 'verify') ? value : MID_LINE.exec(text)?.[1];
+  if (rest === undefined) return false;
+  if (rest.trim() === '' && next?.fence) return holdsCommands(next.fence);
+  const command = rest.trim() || (next?.text.replace(BULLET, '') ?? '');
+  return startsAsCommand(command) || isLoneCommand(command);
 }
 
+/** Reads the label's own line and the lines below it, up to the next label, heading or paragraph of text. */
 function readSection(label: Label, labelLine: Line, below: Line[]): LabelledChecks {
   const found: LabelledChecks = { commands: [], problems: [] };
+  const isEmpty = (): boolean => label.hasColon && found.commands.length + found.problems.length === 0;
+  const take = (text: string, { number }: Line): void => {
+    const commands = readCommandLine(text);
+    const message = `Verify takes shell commands, but "${text.slice(0, 80)}" cannot be read as commands alone`;
+    if (commands) found.commands.push(...commands);
+    else found.problems.push({ line: number, message, hint: HINT });
+  };
   if (NO_CHECK.test(label.value)) return found;
-  const isIntroduction = label.value === '' || (/[:：]$/.test(label.value) && !label.value.includes('`'));
-  const inline = isIntroduction ? '' : withContinuation(label.value, below);
-  if (inline !== '') readLine(inline, labelLine, found);
+  const introduces = label.value === '' || (/[:：]$/.test(label.value) && !label.value.includes('`'));
+  if (!introduces) take(withContinuation(label.value, below), labelLine);
 
   let afterBlank = false;
   let inList = false;
   for (let line = below.shift(); line !== undefined; line = below.shift()) {
-    const awaited = label.hasColon && found.commands.length + found.problems.length === 0;
-    if (line.fence) found.commands.push(...readFence(line.fence, awaited));
+    // A later fence may show the expected output instead.
+    if (line.fence && (isEmpty() || holdsCommands(line.fence))) found.commands.push(...readFence(line.fence));
     if (line.kind !== 'text' || line.text.trim() === '') {
       afterBlank = true;
       continue;
     }
-    if (endsSection(line, labelLine)) break;
     const isItem = BULLET.test(line.text);
+    const isIndented = indentOf(line) > indentOf(labelLine);
     const text = withContinuation(line.text.replace(/^\s*>/, '').replace(BULLET, '').trim(), below);
-    const isIndented = !afterBlank && !isItem && !inList && indentOf(line) > indentOf(labelLine);
-    const isListed = label.hasColon && isIntroduction && (isItem ? inList || !afterBlank : isIndented);
-    const isAdjacent = !afterBlank && (isItem ? HAS_OPTION.test(text) : isIntroduction && !inList);
-    const isLikely = label.hasColon ? isIndented || isAdjacent : text.includes('`');
-    // Where a command is due, prose is a problem. Elsewhere it is just more of the task's text.
-    const isDue = awaited || isListed || (label.hasColon && looksLikeCommand(text));
-    if (isDue || ((isLikely || looksLikeCommand(text)) && readCommandLine(text).kind !== 'prose')) {
-      readLine(text, line, found);
-    } else if (label.hasColon && !isItem && indentOf(line) <= indentOf(labelLine)) break;
+    if (readLabel(line.text) !== undefined || /^\s*(?:#{1,6}\s|[-*_=]{3,}\s*$)/.test(line.text)) break;
+    if (isItem && !isIndented && BULLET.test(labelLine.text) && !isPlainlyCheck(text)) break;
+
+    const isListed = isItem
+      ? introduces && (inList || !afterBlank)
+      : !inList && !afterBlank && (introduces || isIndented);
+    const isRequired = isEmpty() || (label.hasColon && isListed && (isItem || /^[a-z`]\S*(?<!:)(?:\s|$)/.test(text)));
+    const namesCommand =
+      (isItem || !label.hasColon) && codeSpans(text).some((code) => /\s/.test(code) && startsAsCommand(code));
+    if (isRequired || namesCommand || isPlainlyCheck(text)) take(text, line);
+    else if (label.hasColon && !isItem && !isIndented) break;
     inList ||= isItem;
     afterBlank = false;
   }
-  if (label.hasColon && found.commands.length + found.problems.length === 0) {
+  if (isEmpty()) {
     const hint = 'Add one, as in Verify: `npm test`, or remove the label';
     found.problems.push({ line: labelLine.number, message: 'the Verify label has no command', hint });
   }
   return found;
 }
 
-function endsSection(line: Line, labelLine: Line): boolean {
-  if (readLabel(line.text) !== undefined || /^\s*(?:#{1,6}\s|[-*_=]{3,}\s*$)/.test(line.text)) return true;
-  const isSibling = BULLET.test(labelLine.text) && BULLET.test(line.text) && indentOf(line) <= indentOf(labelLine);
-  const text = line.text.replace(BULLET, '');
-  if (isSibling) return !looksLikeCommand(text);
-  // Somebody's own label, such as "Notes:".
-  return !BULLET.test(line.text) && /^[*_]*\p{L}+[*_]*(?:：|:[*_]*(?:\s|$))/u.test(text) && !text.includes('`');
+/** Where a line may as well be text, only these count as checks. */
+function isPlainlyCheck(text: string): boolean {
+  if (startsAsCommand(text) || isLoneCommand(text)) return true;
+  return text.includes('`') && (readCommandLine(text)?.some(startsAsCommand) ?? false);
 }
 
-function readLine(text: string, line: Line, found: LabelledChecks): void {
-  const reading = readCommandLine(text);
-  if (reading.kind === 'commands') found.commands.push(...reading.commands);
-  else {
-    const { why, hint = HINT } =
-      reading.kind === 'unclear' ? reading : { why: `"${text.slice(0, 80)}" reads as prose` };
-    found.problems.push({ line: line.number, message: `Verify takes shell commands, but ${why}`, hint });
-  }
+function isLoneCommand(text: string): boolean {
+  return /^`+[^`]*\s[^`]*`+$/.test(text);
 }
 
-function readFence({ code, language }: Fence, awaited: boolean): string[] {
-  // A later fence may show the expected output instead.
-  if (!awaited && !SHELLS.test(language) && !(language === '' && looksLikeCommand(code))) return [];
+function holdsCommands({ code, language }: Fence): boolean {
+  return SHELLS.test(language) || (language === '' && startsAsCommand(code));
+}
+
+function readFence({ code }: Fence): string[] {
   // In a transcript, only the lines with a prompt are commands.
   const prompted = [...code.matchAll(/^\s*\$ ((?:.*\\\n)*.*)/gm)].map((match) => match[1]);
   return splitScript(prompted.length > 0 ? prompted.join('\n') : code);

@@ -1,8 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { readExpression } from '../../../src/setup/schedule/expression.js';
-import { cronWord } from '../../../src/setup/schedule/line.js';
+import { cronWord, readExpression } from '../../../src/setup/schedule/line.js';
 import { asCronReads } from '../../support/cron.js';
 
 test('any word reaches the program unchanged, through cron or pasted into a shell', () => {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { commandOf } from '../../../shell/words.js';
+import { commandOf } from '../../../shell/script.js';
 import type { AgentEvent } from '../../event.js';
 import { failureEvents } from '../../transcript/limit.js';
 import type { RecordReader } from '../../transcript/native-file.js';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { commandOf } from '../../../shell/words.js';
+import { commandOf } from '../../../shell/script.js';
 import { maybe, parseJson } from '../../transcript/rules.js';
 import { readScript } from './script.js';
 
