@@ -8,6 +8,8 @@ export interface Agent {
   /** For `swarm doctor`: version, flags, login and sandbox. It spends no tokens. A sandbox is the default. */
   health?(sandbox?: boolean): Promise<Health[]>;
   invocation(request: AgentRequest): Promise<Invocation>;
+  /** For an agent that starts the sandbox itself: how to run one command in it, with no model. */
+  inOwnSandbox?(request: SandboxedRequest, command: string[]): Promise<Invocation | undefined>;
   /** Makes a reader for one run's stdout. An agent without it answers on stdout, in plain text. */
   reader?(): (line: string) => AgentEvent[];
   /** Makes a reader for one run's stdout lines, which says after each whether one of the agent's commands is running. */
@@ -33,6 +35,8 @@ export interface AgentRequest {
   /** Absent with `sandbox: false`. */
   sandbox?: Sandbox;
 }
+
+export type SandboxedRequest = Required<Pick<AgentRequest, 'worktree' | 'env' | 'sandbox'>>;
 
 export interface Health {
   name: string;

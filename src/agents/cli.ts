@@ -53,14 +53,18 @@ export async function requireCli(cli: Cli): Promise<void> {
   await writeFile(passed, '');
 }
 
-export async function requireFlags(cli: Cli): Promise<void> {
-  const command = [await findProgram(cli), ...cli.help];
+export async function readHelp(program: string, args: string[]): Promise<Reply> {
+  const command = [program, ...args];
   // A wrapper script may take any call for a run. Where it can be had, a sandbox keeps that from leaving a trace.
   const readOnly = await requireSandbox().then(
     () => sandboxed({ paths: [], network: false }, command),
     () => command,
   );
-  const { ok, output } = await ask(readOnly, {}, helpTimeoutMs);
+  return ask(readOnly, {}, helpTimeoutMs);
+}
+
+export async function requireFlags(cli: Cli): Promise<void> {
+  const { ok, output } = await readHelp(await findProgram(cli), cli.help);
   const listed = new Set(output.match(/(?<=^ {1,8}(?:-[\w-]+, )*)--?[A-Za-z][\w-]*/gm));
   const missing = cli.flags.filter((flag) => !listed.has(flag));
   if (!ok || listed.size < fewestListedFlags || missing.length === 0) return;

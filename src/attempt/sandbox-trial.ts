@@ -3,21 +3,32 @@ import { mkdir, rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { quote } from 'shell-quote';
-import type { Settings } from '../config/settings.js';
+import { agentFor } from '../agents/agent-for.js';
+import type { AgentChoice, Settings } from '../config/settings.js';
 import { SwarmError } from '../error/swarm-error.js';
 import { git } from '../git/git.js';
 import type { Repository } from '../git/repository.js';
 import { newMark } from '../process/mark.js';
+import { readTail } from '../process/read-tail.js';
+import { supervise } from '../process/supervise.js';
 import { requireSandbox } from '../sandbox/sandbox.js';
 import { originOf } from '../task/origin.js';
 import { newId } from '../task/task.js';
 import { leaseSlot } from '../worktree/pool.js';
-import { type AttemptContext, runShell } from '../worktree/run-command.js';
+import { type AttemptContext, runShell, sandboxFor, taskEnvironment } from '../worktree/run-command.js';
 
 const timeoutMs = 60_000;
+const outputTailBytes = 2000;
 
-/** Throws unless a sandboxed command can write in a real worktree, and cannot outside it. */
-export async function trySandbox(repo: Repository, settings: Settings): Promise<void> {
+/** Runs a script in one sandbox, and gives its output. `undefined` if there is no such sandbox to try. */
+type Runner = (script: string) => Promise<string | undefined>;
+
+/** Throws unless a sandboxed command can write in a real worktree, and cannot outside it. An agent's own sandbox too. */
+export async function trySandbox(
+  repo: Repository,
+  settings: Settings,
+  agents: AgentChoice[] = settings.agents,
+): Promise<void> {
   if (!settings.sandbox) return;
   await requireSandbox();
   const { slot, release } = await leaseSlot(repo);
@@ -38,20 +49,45 @@ export async function trySandbox(repo: Repository, settings: Settings): Promise<
       signal: new AbortController().signal,
     };
     await mkdir(context.logs, { recursive: true });
-    await tryWrites(context, cwd);
+    const asCheck: Runner = async (run) =>
+      (await runShell(context, { run, worktree: cwd, timeoutMs, log: 'trial' })).output;
+    await tryWrites(repo, cwd, 'The sandbox', asCheck);
+    const builtIn = new Map(agents.filter(({ command }) => !command).map((choice) => [choice.name, choice]));
+    for (const [name, choice] of builtIn)
+      await tryWrites(repo, cwd, `The sandbox of ${name}`, (script) => runAsAgent(context, choice, cwd, script));
   } finally {
     await slot.remove().finally(release);
   }
 }
 
-async function tryWrites(context: AttemptContext, worktree: string): Promise<void> {
+async function runAsAgent(
+  context: AttemptContext,
+  choice: AgentChoice,
+  worktree: string,
+  script: string,
+): Promise<string | undefined> {
+  const agent = agentFor(choice);
+  const sandbox = agent.inOwnSandbox && (await sandboxFor(context, worktree));
+  if (!sandbox) return undefined;
+  try {
+    const request = { worktree, env: taskEnvironment(context, worktree), sandbox };
+    const invocation = await agent.inOwnSandbox?.(request, ['/bin/sh', '-c', script]);
+    if (!invocation) return undefined;
+    const log = join(context.logs, `${choice.name}.log`);
+    await supervise({ ...invocation, cwd: worktree, timeoutMs, log }, context);
+    return await readTail(log, outputTailBytes);
+  } finally {
+    await sandbox.close();
+  }
+}
+
+async function tryWrites({ cwd, commonDir }: Repository, worktree: string, which: string, run: Runner): Promise<void> {
   const name = `.swarm-${newId('trial')}`;
-  const { cwd, commonDir } = context.repo;
   const outside = [cwd, commonDir, homedir(), dirname(worktree)].map((folder) => join(folder, name));
   const tries = outside.map((file) => `touch ${quote([file])} 2> /dev/null || true`);
   // By its resolved path, as most programs do: that needs every folder above the worktree.
-  const run = [...tries, `cd -P . && touch "$PWD/${name}.inside"`].join('\n');
-  const { output } = await runShell(context, { run, worktree, timeoutMs, log: 'trial' });
+  const output = await run([...tries, `cd -P . && touch "$PWD/${name}.inside"`].join('\n'));
+  if (output === undefined) return;
   // The disk decides, since a write may succeed into a layer that is thrown away.
   const escaped = outside.filter((file) => existsSync(file));
   for (const file of escaped) await rm(file);
@@ -59,8 +95,8 @@ async function tryWrites(context: AttemptContext, worktree: string): Promise<voi
   throw new SwarmError('missing', {
     message:
       escaped.length > 0
-        ? `The sandbox lets a command write outside its worktree, in ${escaped.map((file) => dirname(file)).join(', ')}`
-        : `The sandbox lets no command write in its worktree (${output.trim().split('\n').at(-1) || 'it gave no reason'})`,
+        ? `${which} lets a command write outside its worktree, in ${escaped.map((file) => dirname(file)).join(', ')}`
+        : `${which} lets no command write in its worktree (${output.trim().split('\n').slice(-2).join(' ') || 'it gave no reason'})`,
     hint: 'Start swarm outside any other sandbox, or set `sandbox: false` in swarm.yaml to run without one',
   });
 }

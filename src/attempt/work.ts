@@ -56,7 +56,15 @@ export async function workAndJudge(
   const place = { worktree: worktree.cwd, aside: worktree.aside, checkout: context.checkout, logs: context.logs };
   const limits = { timeoutMs: settings.timeoutMs, idleMs: idleLimit(agent, settings) };
   const sandbox = assignment.custom ? undefined : await sandboxFor(context, worktree.cwd);
-  const job = { prompt, model, mcp: settings.mcp, ...place, ...limits, env: taskEnvironment(context), sandbox };
+  const job = {
+    prompt,
+    model,
+    mcp: settings.mcp,
+    ...place,
+    ...limits,
+    env: taskEnvironment(context, worktree.cwd),
+    sandbox,
+  };
   const run = await runAgent(agent, job, context).finally(sandbox?.close);
   const finished = succeeded(run.exit) && run.failure === undefined;
   Object.assign(detail, { answer: run.answer, errorTail: run.stderr, finished });

@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, mkdirSync, rmSync, symlinkSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { globSync } from 'tinyglobby';
@@ -19,6 +19,8 @@ export function redirectCaches(places: CachePlaces): Record<string, string> {
   const kept = (name: string): string => join(downloads, name);
   // These tools put packages into the worktree, and need a cache that they can write even to run them.
   const keptIfWritable = mayDownload ? kept : own;
+  // With no way to download, and nothing from set-up, a tool is left to read the user's own cache.
+  const serves = (...names: string[]): boolean => mayDownload || names.some((name) => existsSync(kept(name)));
   mkdirSync(downloads, { recursive: true });
   const tmp = makeFolder(scratch, 'tmp');
   // npx's programs lie beside npm's downloads.
@@ -39,10 +41,9 @@ export function redirectCaches(places: CachePlaces): Record<string, string> {
     NX_DAEMON: 'false',
     npm_config_cache: own('npm'),
     ...(mayDownload && { npm_config_devdir: kept('node-gyp') }),
-    COREPACK_HOME: kept('corepack'),
-    PNPM_HOME: kept('pnpm'),
-    npm_config_store_dir: kept('pnpm/store'),
-    YARN_GLOBAL_FOLDER: kept('yarn'),
+    ...(serves('corepack') && { COREPACK_HOME: kept('corepack') }),
+    ...(serves('pnpm') && { PNPM_HOME: kept('pnpm'), npm_config_store_dir: kept('pnpm/store') }),
+    ...(serves('yarn') && { YARN_GLOBAL_FOLDER: kept('yarn') }),
     // Set for everyone, it would replace a cache that the project has committed.
     ...(process.env.YARN_CACHE_FOLDER && { YARN_CACHE_FOLDER: kept('yarn-cache') }),
     BUN_INSTALL_CACHE_DIR: keptIfWritable('bun'),
@@ -50,43 +51,59 @@ export function redirectCaches(places: CachePlaces): Record<string, string> {
     UV_CACHE_DIR: keptIfWritable('uv'),
     POETRY_CACHE_DIR: keptIfWritable('poetry'),
     POETRY_VIRTUALENVS_PATH: kept('poetry-environments'),
-    GOPATH: kept('go'),
-    GOMODCACHE: kept('go/pkg/mod'),
-    CARGO_HOME: cargoHome(downloads),
+    ...(serves('go') && { GOPATH: kept('go'), GOMODCACHE: kept('go/pkg/mod') }),
+    ...(serves('cargo/registry', 'cargo/git') && { CARGO_HOME: cargoHome(downloads) }),
     ...gradleVariables(places),
     JAVA_TOOL_OPTIONS: [
       `"-Djava.io.tmpdir=${tmp}"`,
-      `"-Dmaven.repo.local=${kept('maven')}"`,
+      ...(serves('maven') ? [`"-Dmaven.repo.local=${kept('maven')}"`] : []),
       // macOS's sandbox does not take a dual-stack socket's 127.0.0.1 for the loopback.
       '-Djava.net.preferIPv4Stack=true',
     ].join(' '),
   };
 }
 
+/** A `target-dir` in the user's settings holds builds of the checkout, which Cargo could take for the worktree's. */
+export function ownCargoTarget(scratch: string): Record<string, string> {
+  const settings = ['config.toml', 'config'].map((name) => join(usersCargoHome(), name)).filter(existsSync);
+  const isShared = settings.some((file) => /^[^#\n]*\btarget-dir\b/m.test(readFileSync(file, 'utf8')));
+  return isShared ? { CARGO_TARGET_DIR: join(scratch, 'cargo-target') } : {};
+}
+
+export function usersCargoHome(): string {
+  return process.env.CARGO_HOME || join(homedir(), '.cargo');
+}
+
+export function usersGradleHome(): string {
+  return process.env.GRADLE_USER_HOME || join(homedir(), '.gradle');
+}
+
 /** Not in `scratch`: Cargo builds every dependency again when its sources' path changes. */
 function cargoHome(downloads: string): string {
-  const users = process.env.CARGO_HOME || join(homedir(), '.cargo');
   for (const name of ['config.toml', 'config', 'credentials.toml', 'credentials', 'bin']) {
-    link(join(users, name), downloads, `cargo/${name}`);
+    link(join(usersCargoHome(), name), downloads, `cargo/${name}`);
   }
   return join(downloads, 'cargo');
 }
 
 /** Gradle always writes to its home, so a command that may not download gets a new one, which reads the other. */
 function gradleVariables({ scratch, downloads, mayDownload }: CachePlaces): Record<string, string> {
-  const users = process.env.GRADLE_USER_HOME || join(homedir(), '.gradle');
+  const users = usersGradleHome();
   const root = mayDownload ? downloads : scratch;
   for (const name of ['gradle.properties', 'init.gradle', 'init.gradle.kts', 'init.d']) {
     link(join(users, name), root, `gradle/${name}`);
   }
   const variables = { GRADLE_USER_HOME: join(root, 'gradle'), GRADLE_OPTS: '-Dorg.gradle.daemon=false' };
   if (mayDownload) return variables;
+  const cwd = ['caches', 'wrapper'].some((it) => existsSync(join(downloads, 'gradle', it)))
+    ? join(downloads, 'gradle')
+    : users;
   // The wrapper takes a lock beside its Gradle, so the folder around that must be writable.
-  const options = { cwd: downloads, onlyFiles: false, expandDirectories: false, followSymbolicLinks: false };
-  for (const path of globSync(['gradle/wrapper/dists/*/*/*', 'gradle/jdks/*', '!**/*.{lck,lock}'], options)) {
-    link(join(downloads, path), scratch, path.replace(/\/$/, ''));
+  const options = { cwd, onlyFiles: false, expandDirectories: false, followSymbolicLinks: false };
+  for (const path of globSync(['wrapper/dists/*/*/*', 'jdks/*', '!**/*.{lck,lock}'], options)) {
+    link(join(cwd, path), scratch, join('gradle', path.replace(/\/$/, '')));
   }
-  const caches = join(downloads, 'gradle/caches');
+  const caches = join(cwd, 'caches');
   return { ...variables, ...(existsSync(join(caches, 'modules-2')) && { GRADLE_RO_DEP_CACHE: caches }) };
 }
 

@@ -24,12 +24,10 @@ interface Pointer {
   mode?: number;
 }
 
-/** Makes the worktree's copied folders point at the worktree. Returns `env` with the paths that have a copy moved too. */
-export async function repointCopies({ worktree, checkout, env, folders }: LinkSearch): Promise<Record<string, string>> {
-  const pattern = mentionsOf(checkout);
+/** Makes the worktree's copied folders point at the worktree. */
+export async function repointCopies({ worktree, checkout, folders }: LinkSearch): Promise<void> {
   const root = realpathSync(worktree);
-  const repoint = (text: string): string =>
-    text.replace(pattern, (whole, rest: string) => (isInside(whole, root) ? whole : root + rest));
+  const repoint = repointer(checkout, root);
   for (const folder of existing(root, folders).filter((path) => isInside(path, root))) {
     for await (const { file, text, mode } of pointersIn(folder)) {
       const moved = repoint(text);
@@ -39,9 +37,17 @@ export async function repointCopies({ worktree, checkout, env, folders }: LinkSe
       await (mode === undefined ? symlink(moved, file) : writeFile(file, moved, { mode }));
     }
   }
-  const ifCopied = (entry: string): string => (existsSync(repoint(entry)) ? repoint(entry) : entry);
+}
+
+/** The variables that name a path in the checkout which the worktree has too, with the worktree's in its place. */
+export function repointVariables({ worktree, checkout, env }: LinkSearch): Record<string, string> {
+  const repoint = repointer(checkout, realpathSync(worktree));
+  const ifThere = (entry: string): string => (existsSync(repoint(entry)) ? repoint(entry) : entry);
   return Object.fromEntries(
-    Object.entries(env).map(([name, value]) => [name, value.split(delimiter).map(ifCopied).join(delimiter)]),
+    Object.entries(env).flatMap(([name, value]) => {
+      const moved = value.split(delimiter).map(ifThere).join(delimiter);
+      return moved === value ? [] : [[name, moved]];
+    }),
   );
 }
 
@@ -94,6 +100,12 @@ async function* pointersIn(path: string): AsyncGenerator<Pointer> {
       if (text !== undefined && !/[\0\uFFFD]/.test(text)) yield { file, text, mode };
     }
   }
+}
+
+function repointer(checkout: string, worktree: string): (text: string) => string {
+  const pattern = mentionsOf(checkout);
+  return (text) =>
+    text.replace(pattern, (whole, rest: string) => (isInside(whole, worktree) ? whole : worktree + rest));
 }
 
 /** Matches a path in the checkout, but not one in a neighbour whose name begins the same. Captures the part below it. */

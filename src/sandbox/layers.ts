@@ -41,7 +41,7 @@ export function layerArguments(folder: string, below: string, { own, setUp, warm
   const upper = join(own, layerName(folder));
   mkdirSync(upper, { recursive: true });
   const lower = [warm && join(warm, layerName(folder)), below, setUp && join(setUp, layerName(folder))];
-  const sources = lower.flatMap((layer) => (layer && existsSync(layer) ? ['--overlay-src', layer] : []));
+  const sources = lower.flatMap((layer) => (layer && existsSync(layer) ? ['--overlay-src', realpathSync(layer)] : []));
   return [...sources, '--overlay', upper, `${upper}.work`, folder];
 }
 

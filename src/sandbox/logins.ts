@@ -4,7 +4,9 @@ import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { glob } from 'tinyglobby';
 import { envFilePath } from '../config/env-file.js';
+import { fields, tryGit } from '../git/git.js';
 import { secretsInFile } from '../redact/known-secrets.js';
+import { usersCargoHome, usersGradleHome } from './caches.js';
 
 const logins = ['.ssh', '.aws', '.azure', '.gnupg', '.kube', '.git-credentials', '.pgpass', '.docker/config.json'];
 const configLogins = ['gh', 'gcloud', 'anthropic', 'git/credentials', 'swarm'];
@@ -20,6 +22,8 @@ const toolSettings = [
 ];
 /** These keys hold a login whatever their value looks like. */
 const loginKey = /_auth|npmAuth|extraheader *=|password *[=:>]/i;
+/** In Maven's settings. `value` is that of a header, such as a token's. */
+const loginElement = /(?<=<(password|passphrase|value)>)(?:[^<]|<!\[CDATA\[.*?\]\]>)+(?=<\/\1>)/gs;
 const searchEveryMs = 30_000;
 
 /** What no sandboxed command may read. */
@@ -45,19 +49,23 @@ export function registryCredentials(): string[] {
 
 /** Files that hold a tool's settings, and sometimes a login among them. */
 export function settingsFiles(): string[] {
-  return toolSettings.map((path) => join(homedir(), path));
+  const moved = [join(usersCargoHome(), 'config.toml'), join(usersGradleHome(), 'gradle.properties')];
+  return [...new Set([...toolSettings.map((path) => join(homedir(), path)), ...moved])];
 }
 
-/** A file's text without the lines that hold a secret. `undefined` if it has none. */
+/** A file's text without its secrets. `undefined` if it has none. */
 export function withoutSecrets(file: string): string | undefined {
   if (!existsSync(file) || !statSync(file).isFile()) return undefined;
   const text = readFileSync(file, 'utf8');
   const secrets = secretsInFile(text).flatMap((secret) => secret.split('\n').filter(Boolean));
-  const kept = text
-    .replace(/(?<=https?:\/\/)[^/\s]+@/g, '')
-    .split('\n')
-    .filter((line) => !loginKey.test(line) && !secrets.some((secret) => line.includes(secret)))
-    .join('\n');
+  const plain = text.replace(/(?<=https?:\/\/)[^/\s]+@/g, '');
+  // XML that has lost a line may no longer parse.
+  const kept = file.endsWith('.xml')
+    ? secrets.reduce((rest, secret) => rest.replaceAll(secret, ''), plain.replace(loginElement, ''))
+    : plain
+        .split('\n')
+        .filter((line) => !loginKey.test(line) && !secrets.some((secret) => line.includes(secret)))
+        .join('\n');
   return kept === text ? undefined : kept;
 }
 
@@ -75,6 +83,12 @@ export async function nearbyEnvFiles(checkout: string): Promise<string[]> {
     return files;
   });
   return (await Promise.all(found)).flat();
+}
+
+/** The checkout's `.env` files that git ignores. */
+export async function ignoredEnvFiles(checkout: string): Promise<string[]> {
+  const input = (await envFilesIn(checkout, 3)).map((file) => `${file}\0`).join('');
+  return fields((await tryGit({ cwd: checkout }, ['check-ignore', '-z', '--stdin'], { input })).stdout);
 }
 
 /** A custom agent runs outside the sandbox and can read the checkout's `.env` files, so their secrets are watched for. */

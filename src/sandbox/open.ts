@@ -1,5 +1,5 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
-import { mkdir, mkdtemp, rmdir, writeFile } from 'node:fs/promises';
+import { mkdir, mkdtemp, rm, rmdir, symlink, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { execa } from 'execa';
@@ -8,10 +8,17 @@ import type { Repository } from '../git/repository.js';
 import { removeFolder } from '../process/remove-folder.js';
 import { quoteWord } from '../shell/script.js';
 import { bubblewrapArguments, requireBubblewrap } from './bubblewrap.js';
-import { redirectCaches } from './caches.js';
+import { ownCargoTarget, redirectCaches } from './caches.js';
 import { checkoutsOf, gitPaths, namedPaths, toolsUnder, worktreeFirst } from './checkout-view.js';
 import { type Layers, layerArguments, layeredFolders, workFolders } from './layers.js';
-import { credentials, nearbyEnvFiles, registryCredentials, settingsFiles, withoutSecrets } from './logins.js';
+import {
+  credentials,
+  ignoredEnvFiles,
+  nearbyEnvFiles,
+  registryCredentials,
+  settingsFiles,
+  withoutSecrets,
+} from './logins.js';
 import { aliasesOf, type Mount, readMounts } from './machine.js';
 import { mountScript } from './mounts.js';
 import { isWithin, pathRules, type SandboxPolicy } from './policy.js';
@@ -27,6 +34,8 @@ export interface SandboxRequest {
   /** Further paths, from the settings. */
   write: string[];
   read?: string[];
+  /** The paths that `copy` names. */
+  copies?: string[];
   /** `true` is the host's network and services. A list of hosts adds to the package registries. */
   network: boolean | { hosts: string[] };
   /** The command's variables. What they name must be visible. */
@@ -99,7 +108,7 @@ export async function openSandbox(request: SandboxRequest): Promise<Sandbox> {
       needed: [...named, checkout],
       services: network === true,
       mounts,
-      layers: hasLayers ? layersOf(request, folder) : undefined,
+      layers: hasLayers ? await layersOf(request, folder) : undefined,
     });
     await writeFile(policy.launcher, script, { mode: 0o700 });
   }
@@ -109,6 +118,7 @@ export async function openSandbox(request: SandboxRequest): Promise<Sandbox> {
     ...caches?.env,
     ...(isLinux ? { TMPDIR: '/tmp' } : await scrubbedCopies(scrubbed, shared)),
     ...lfsVariables(repo, shared),
+    ...ownCargoTarget(shared),
   };
   const hosts = typeof network === 'object' && !policy.network ? network.hosts : undefined;
   // Loaded late, since its libraries are large and most runs need none.
@@ -122,12 +132,15 @@ export async function openSandbox(request: SandboxRequest): Promise<Sandbox> {
 }
 
 async function hiddenPaths(
-  { repo, checkout, worktree, setUp }: SandboxRequest,
+  { repo, checkout, worktree, setUp, copies = [] }: SandboxRequest,
   checkouts: string[],
 ): Promise<string[]> {
   const working = [...checkouts, ...checkoutsOf(repo).linked.filter((path) => !isWithin(swarmHome(), path))];
   const secret = [...credentials(), ...(setUp?.trusted ? [] : registryCredentials())];
-  const envFiles = (await nearbyEnvFiles(checkout)).filter((file) => !isWithin(worktree, file));
+  const others = (await nearbyEnvFiles(checkout)).filter((file) => !isWithin(worktree, file));
+  // `swarm exec` works in the checkout itself.
+  const own = worktree === checkout ? await ignoredEnvFiles(checkout) : [];
+  const envFiles = [...others, ...own.filter((file) => !copies.some((copy) => isWithin(join(checkout, copy), file)))];
   return [...working, repo.commonDir, swarmHome(), socketFolder(), scratchRoot(), ...secret, ...envFiles].filter(
     existsSync,
   );
@@ -137,9 +150,15 @@ function expand(from: string, paths: string[] = []): string[] {
   return paths.map((path) => resolve(from, path.replace(/^~(?=\/|$)/, homedir())));
 }
 
-function layersOf({ worktree, setUp }: SandboxRequest, folder: string): Layers {
+async function layersOf({ worktree, setUp }: SandboxRequest, folder: string): Promise<Layers> {
   const setUpLayer = setUpLayerOf(worktree);
-  return setUp ? { own: setUpLayer, warm: setUp.warm } : { own: join(folder, 'layer'), setUp: setUpLayer };
+  // Set-up does not download again what it finds in the warm layer, so the later commands need that same one.
+  const warm = join(setUpLayer, 'warm');
+  if (!setUp) return { own: join(folder, 'layer'), setUp: setUpLayer, warm };
+  await mkdir(setUpLayer, { recursive: true });
+  await rm(warm, { force: true });
+  await symlink(setUp.warm, warm);
+  return { own: setUpLayer, warm };
 }
 
 /** They need bubblewrap 0.11, Linux 5.11, and a disk that is not itself an overlay, as a container's is. */

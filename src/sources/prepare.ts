@@ -77,12 +77,10 @@ export async function prepare(options: SubmitOptions, willRunHere: boolean): Pro
     specs.map(({ settings }) => [JSON.stringify([settings.agents, settings.checks.length > 0]), settings]),
   );
   if (willRunHere) for (const settings of kinds.values()) await requireTools(settings, repo.cwd);
-  // Codex brings its own sandbox, and a custom agent has none.
-  const usesSandbox = specs.some(
-    ({ settings: { setup, checks, agents } }) =>
-      setup.length + checks.length > 0 || agents.some(({ name }) => name === 'claude'),
-  );
-  if (willRunHere && usesSandbox) await trySandbox(repo, config.settings);
+  // A custom agent has no sandbox.
+  const builtIn = specs.flatMap(({ settings }) => settings.agents).filter(({ command }) => !command);
+  const runsCommands = specs.some(({ settings: { setup, checks } }) => setup.length + checks.length > 0);
+  if (willRunHere && (runsCommands || builtIn.length > 0)) await trySandbox(repo, config.settings, builtIn);
 
   const notes = [...bases].map(([name, { pinned }]) => `Base: ${pinned.slice(0, 12)} (${name})`);
   if (ignored.size > 0) notes.push(`Ignored in front matter, as another tool's: ${[...ignored].join(', ')}`);

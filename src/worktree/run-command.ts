@@ -6,6 +6,7 @@ import type { Repository } from '../git/repository.js';
 import { allowedEnvironment, networkVariables, pickVariables } from '../process/environment.js';
 import { readTail } from '../process/read-tail.js';
 import { describeExit, type Supervision, succeeded, supervise } from '../process/supervise.js';
+import { type LinkSearch, repointVariables } from '../sandbox/checkout-links.js';
 import { openSandbox, type Sandbox, type SandboxRequest } from '../sandbox/open.js';
 import { sandboxed } from '../sandbox/sandbox.js';
 import { throughFilters } from '../shell/script.js';
@@ -52,7 +53,7 @@ export async function runShell(context: AttemptContext, shell: ShellCommand): Pr
   const sandbox = await sandboxFor(context, worktree, shell);
   const command = sandbox ? sandboxed(sandbox, sandbox.gate?.wrap(plain) ?? plain) : plain;
   const outward = setUp?.trusted || (shell.installs && !sandbox) ? pickVariables(networkVariables) : {};
-  const env = { CI: 'true', NO_COLOR: '1', ...outward, ...taskEnvironment(context), ...sandbox?.env };
+  const env = { CI: 'true', NO_COLOR: '1', ...outward, ...taskEnvironment(context, worktree), ...sandbox?.env };
   const file = join(context.logs, `${log}.log`);
   const launch = { command, cwd: worktree, env, timeoutMs: timeoutMs ?? defaultTimeout(settings), log: file };
   const exit = await supervise(launch, context).finally(sandbox?.close);
@@ -69,10 +70,13 @@ export async function runShell(context: AttemptContext, shell: ShellCommand): Pr
 }
 
 /** What set-up, the agent's commands and the checks all see. */
-export function taskEnvironment({ task, attempt = 1 }: AttemptContext): Record<string, string> {
-  const { env, network } = task.settings;
+export function taskEnvironment(context: AttemptContext, worktree: string): Record<string, string> {
+  const { task, attempt = 1 } = context;
+  const { env, network, sandbox } = task.settings;
   const allowed = allowedEnvironment([...env, ...(network === true ? networkVariables : [])]);
-  return { ...allowed, SWARM_TASK_ID: task.id, SWARM_BASE: task.base, SWARM_ATTEMPT: String(attempt) };
+  // A sandbox has these among its own, since the agent's CLI runs outside it and must find no program in the worktree.
+  const moved = sandbox ? {} : movedVariables(context, worktree);
+  return { ...allowed, ...moved, SWARM_TASK_ID: task.id, SWARM_BASE: task.base, SWARM_ATTEMPT: String(attempt) };
 }
 
 /** `undefined` with `sandbox: false`. The caller closes it. */
@@ -81,11 +85,30 @@ export async function sandboxFor(
   worktree: string,
   { setUp, installs }: Pick<ShellCommand, 'setUp' | 'installs'> = {},
 ): Promise<Sandbox | undefined> {
-  const { repo, checkout } = context;
+  const { repo, checkout, copies } = context;
   const { sandbox, network: allowed } = context.task.settings;
   if (!sandbox) return undefined;
   const network = allowed || (installs ? { hosts: [] } : false);
-  return openSandbox({ repo, checkout, worktree, ...sandbox, network, env: taskEnvironment(context), setUp });
+  const moved = movedVariables(context, worktree);
+  const env = { ...taskEnvironment(context, worktree), ...moved };
+  const opened = await openSandbox({ repo, checkout, worktree, copies, ...sandbox, network, env, setUp });
+  return { ...opened, env: { ...moved, ...opened.env } };
+}
+
+/** Linux's sandbox shows the worktree at the checkout's path, so there a path to the checkout does no harm. */
+export function linkSearch(
+  { task: { settings }, checkout, copies }: AttemptContext,
+  worktree: string,
+): LinkSearch | undefined {
+  if (settings.sandbox && process.platform === 'linux') return undefined;
+  // The other variables that commands get name caches and toolchains, which CI often keeps in the checkout.
+  const env = pickVariables(['PATH', 'LD_LIBRARY_PATH', ...settings.env]);
+  return { worktree, checkout, env, folders: copies, visible: !settings.sandbox };
+}
+
+function movedVariables(context: AttemptContext, worktree: string): Record<string, string> {
+  const search = linkSearch(context, worktree);
+  return search ? repointVariables(search) : {};
 }
 
 function refusal(hosts: string[], { network }: Settings): string {

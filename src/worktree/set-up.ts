@@ -3,13 +3,13 @@ import { shortHash } from '../config/home.js';
 import { fields, git } from '../git/git.js';
 import { pickVariables } from '../process/environment.js';
 import { removeFolder } from '../process/remove-folder.js';
-import { findLinkToCheckout, type LinkSearch, repointCopies } from '../sandbox/checkout-links.js';
+import { findLinkToCheckout, type LinkSearch, repointCopies, repointVariables } from '../sandbox/checkout-links.js';
 import { setUpLayerOf } from '../sandbox/scratch.js';
 import { keepWarm, warmLayer } from '../sandbox/warm.js';
 import type { CommandRun } from '../task/check-result.js';
 import { copyInto, stampOfCopies } from './copy.js';
 import { noteProvisioned } from './provisioned.js';
-import { type AttemptContext, runShell } from './run-command.js';
+import { type AttemptContext, linkSearch, runShell } from './run-command.js';
 import { changesSetup, setupInputs } from './setup-inputs.js';
 import type { Slot } from './slot.js';
 import { isRealFolder } from './walk.js';
@@ -80,23 +80,12 @@ export async function tearDown(context: AttemptContext, worktree: string, log: s
   }
 }
 
-/** Linux's sandbox shows the worktree at the checkout's path, so there a path to the checkout does no harm. */
-function linkSearch(
-  { task: { settings }, checkout, copies }: AttemptContext,
-  worktree: string,
-): LinkSearch | undefined {
-  if (settings.sandbox && process.platform === 'linux') return undefined;
-  // The other variables that commands get name caches and toolchains, which CI often keeps in the checkout.
-  const env = pickVariables(['PATH', 'LD_LIBRARY_PATH', ...settings.env]);
-  return { worktree, checkout, env, folders: copies, visible: !settings.sandbox };
-}
-
 /** Throws, since a failed set-up command would be blamed on the result. */
 async function refuseLinks(search: LinkSearch): Promise<void> {
-  const link = await findLinkToCheckout(search);
+  const link = await findLinkToCheckout({ ...search, env: { ...search.env, ...repointVariables(search) } });
   if (link === undefined) return;
   throw new Error(
-    `checks would test your checkout in place of the result: ${link}. Start swarm without that variable or active environment, and let \`setup\` or \`copy\` give each worktree its own`,
+    `checks would test your checkout in place of the result: ${link}. Let \`copy\` or \`setup\` give each worktree its own, or start swarm without that variable or active environment`,
   );
 }
 

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect } from 'vitest';
 import { test } from '../support/fixtures.js';
 
-test('without a sandbox, a copied editable install tests the result, and an active one stops the task', async ({
+test('without a sandbox, a copied editable install tests the result, active or not, and an uncopied one stops the task', async ({
   site,
 }) => {
   site.commit({ '.gitignore': '.venv\n__pycache__\n', 'src/app.py': 'answer = 42\n' });
@@ -22,4 +22,9 @@ test('without a sandbox, a copied editable install tests the result, and an acti
   const stopped = await run();
   expect(stopped).toMatchObject({ state: 'failed', reason: 'setup_failed' });
   expect(JSON.stringify(stopped)).toContain('app.pth leads to');
+
+  site.configure({ sandbox: false, copy: ['.venv'], checks: [check] });
+  expect(await run()).toMatchObject({ state: 'failed', reason: 'rejected' });
+  const honest = `echo "answer = 6 * 7; new = 1" > src/app.py; python -c 'from app import new' && report src/app.py`;
+  expect(await site.run(honest, { attempts: 1 })).toMatchObject({ state: 'completed' });
 });

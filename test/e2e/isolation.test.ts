@@ -65,6 +65,31 @@ describe.runIf(process.platform === 'linux').each(Object.keys(machines))('%s', (
     expect(['.npm/left', '.cache/left', '.cache/node'].filter((path) => existsSync(join(site.home, path)))).toEqual([]);
   });
 
+  test('Codex works in place, and reads an ignored .env file only if `copy` names it', async ({ site }) => {
+    machines[machine](site);
+    const files = { '.env': 'A=hidden\n', 'api/.env.local': 'A=hidden\n', 'web/.env': 'A=1\n', '.env.test': 'B=2\n' };
+    site.commit({ '.gitignore': 'tasks/\nswarm.yaml\n.env\n.env.local\n', ...files });
+    const sh = `cat ${Object.keys(files).join(' ')} > a.txt`;
+    await site.model('codex', [{ sh }, answer(['a.txt'])], { copy: ['web/.env'] });
+    const { exitCode, stderr } = await site.swarm([
+      'exec',
+      site.task('job', ''),
+      'tasks/handoff.md',
+      'tasks/status.md',
+    ]);
+    expect([exitCode, read(join(site.repo, 'a.txt'))], stderr).toEqual([0, 'A=1\nB=2\n']);
+    expect(read(join(site.repo, '.env'))).toBe(files['.env']);
+  });
+
+  test('a check finds a download that its set-up took from an earlier one', async ({ site }) => {
+    machines[machine](site);
+    const cache = `"\${COREPACK_HOME:-$HOME/.cache/node/corepack}"`;
+    const setup = `test -e ${cache}/tool || { mkdir -p ${cache}; echo real > ${cache}/tool; }`;
+    site.configure({ setup, checks: [`grep -x real ${cache}/tool`] });
+    const task = await site.run('echo changed > a.txt; report a.txt', { attempts: 1 });
+    expect(task, task.cause).toMatchObject({ state: 'completed', proof: 'checked' });
+  });
+
   test('a download serves later nights, and what an agent’s set-up writes there does not', async ({ site }) => {
     machines[machine](site);
     const registry = await privateRegistry(site);

@@ -11,6 +11,9 @@ import { answer, project, read } from '../support/site.js';
 const always = ['worktree', 'temporary', 'cache', 'child', 'ownPort', 'ownSocket', 'git'];
 const logins = ['registryLogin', 'remoteLogin'];
 
+/** These expect bubblewrap, and the private /tmp and view of the home that its mounts give. */
+const onLinux = test.skipIf(process.platform !== 'linux');
+
 /** What set-up, the agent's commands and a check can each reach. */
 async function reach(site, agent, settings) {
   const host = await serveJson(() => {});
@@ -75,20 +78,23 @@ function breakSandbox(site) {
 }
 
 for (const agent of ['codex', 'claude']) {
-  test(`${agent} and the checks reach only their own things, and your own set-up the network too`, async ({ site }) => {
-    site.env.SWARM_HOME = join(site.home, '.local/state/swarm');
-    const setup = [...always, 'hostPort', ...logins];
-    expect(await reach(site, agent)).toEqual({ setup, agent: always, checkAgrees: true, written: [] });
-  });
+  onLinux(
+    `${agent} and the checks reach only their own things, and your own set-up the network too`,
+    async ({ site }) => {
+      site.env.SWARM_HOME = join(site.home, '.local/state/swarm');
+      const setup = [...always, 'hostPort', ...logins];
+      expect(await reach(site, agent)).toEqual({ setup, agent: always, checkAgrees: true, written: [] });
+    },
+  );
 
-  test(`network: true gives ${agent} the host’s ports, but not Redis, even under a long home`, async ({ site }) => {
+  onLinux(`network: true gives ${agent} the host’s ports, but not Redis, even under a long home`, async ({ site }) => {
     site.env.SWARM_HOME = join(site.root, 'long'.repeat(25));
     const open = [...always, 'hostPort', 'hostSocket'];
     const seen = await reach(site, agent, { network: true });
     expect(seen).toEqual({ setup: [...open, ...logins], agent: open, checkAgrees: true, written: [] });
   });
 
-  test(`where no sandbox starts, ${agent} gets no task, and the message names the ways out`, async ({ site }) => {
+  onLinux(`where no sandbox starts, ${agent} gets no task, and the message names the ways out`, async ({ site }) => {
     const model = await site.model(agent, [answer([])]);
     breakSandbox(site);
     const { exitCode, stderr } = await site.swarm(['run', site.task('job', '')]);
@@ -96,7 +102,7 @@ for (const agent of ['codex', 'claude']) {
     expect(stderr).toMatch(/No permissions.*user namespaces.*sandbox: false/s);
   });
 
-  test(`sandbox: false lets ${agent} work there, still without the worker’s variables`, async ({ site }) => {
+  onLinux(`sandbox: false lets ${agent} work there, still without the worker’s variables`, async ({ site }) => {
     breakSandbox(site);
     const seen = await reach(site, agent, { sandbox: false });
     // These show that the tries above can succeed.

@@ -12,9 +12,14 @@ import {
 } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import picomatch from 'picomatch';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { redirectCaches } from '../../src/sandbox/caches.js';
-import { findLinkToCheckout, repointCopies } from '../../src/sandbox/checkout-links.js';
+import { aroundShown } from '../../src/agents/codex/sandbox.js';
+import { allowedEnvironment } from '../../src/process/environment.js';
+import { ownCargoTarget, redirectCaches } from '../../src/sandbox/caches.js';
+import { findLinkToCheckout, repointCopies, repointVariables } from '../../src/sandbox/checkout-links.js';
+import { settingsFiles, withoutSecrets } from '../../src/sandbox/logins.js';
+import { nearest } from '../../src/sandbox/policy.js';
 import { listeningPorts, seatbeltArguments } from '../../src/sandbox/seatbelt.js';
 
 function folders(...names) {
@@ -62,10 +67,70 @@ test('redirected caches keep the user’s settings, and follow no link that set-
     write(join(downloads, 'gradle/wrapper/dists/a/1', name), '');
   symlinkSync(other, join(downloads, 'cargo'));
   const env = redirectCaches({ scratch, downloads, mayDownload: false });
-  expect(readFileSync(join(env.CARGO_HOME, 'config.toml'), 'utf8')).toBe('cargo');
+  const { CARGO_HOME } = redirectCaches({ scratch, downloads, mayDownload: true });
+  expect(readFileSync(join(CARGO_HOME, 'config.toml'), 'utf8')).toBe('cargo');
   expect(readFileSync(join(env.GRADLE_USER_HOME, 'gradle.properties'), 'utf8')).toBe('gradle');
   expect(readdirSync(join(env.GRADLE_USER_HOME, 'wrapper/dists/a/1'))).toEqual(['a.zip.ok', 'gradle-8']);
   expect(readdirSync(other)).toEqual([]);
+});
+
+test('a command that cannot download reads the user’s cache of each tool that set-up did not use', () => {
+  const [gradle, scratch, downloads] = folders('gradle', 'scratch', 'downloads');
+  vi.stubEnv('GRADLE_USER_HOME', gradle);
+  for (const path of ['caches/modules-2/a', 'wrapper/dists/a/1/a.zip.ok']) write(join(gradle, path), '');
+  write(join(downloads, 'corepack/v1/pnpm'), '');
+  const env = redirectCaches({ scratch, downloads, mayDownload: false });
+  expect(env).toMatchObject({
+    COREPACK_HOME: join(downloads, 'corepack'),
+    GRADLE_RO_DEP_CACHE: join(gradle, 'caches'),
+  });
+  expect(readdirSync(join(env.GRADLE_USER_HOME, 'wrapper/dists/a/1'))).toEqual(['a.zip.ok']);
+  expect(JSON.stringify(env).match(/CARGO_HOME|GOMODCACHE|PNPM_HOME|maven\.repo/g)).toBeNull();
+});
+
+test('a moved Gradle home is used without its logins, and a Cargo target that all projects share is not', () => {
+  const [cargo, gradle] = folders('cargo', 'gradle');
+  vi.stubEnv('CARGO_HOME', cargo);
+  vi.stubEnv('GRADLE_USER_HOME', gradle);
+  expect(allowedEnvironment([]).GRADLE_USER_HOME).toBe(gradle);
+  expect(settingsFiles()).toContain(join(gradle, 'gradle.properties'));
+  write(join(cargo, 'config.toml'), '[build]\n# target-dir = "/builds"\n');
+  expect(ownCargoTarget('/own')).toEqual({});
+  write(join(cargo, 'config.toml'), '[build]\ntarget-dir = "/builds"\n');
+  expect(ownCargoTarget('/own')).toEqual({ CARGO_TARGET_DIR: '/own/cargo-target' });
+});
+
+test.for(['madeUp', '\r\n  made up\r\n', '<![CDATA[made<up]]>'])(
+  'Maven’s settings lose the login %j, and no tag',
+  (login) => {
+    const file = join(folders('m2')[0], 'settings.xml');
+    const settings = (secret) =>
+      `<servers><server>\n<id>a</id><password>${secret}</password></server>\n<server><name>Private-Token</name><value>${secret}</value></server></servers>`;
+    write(file, settings(login));
+    expect(withoutSecrets(file)).toBe(settings(''));
+  },
+);
+
+test('for Codex on macOS no folder above a shown path is denied, and all beside it is, later worktrees too', () => {
+  const [state, trees, worktree] = folders('my [1]', 'my [1]/trees', 'my [1]/trees/12', 'my [1]/logs');
+  const [shop, , objects] = folders('shop', 'shop/.git', 'shop/.git/objects');
+  for (const file of ['.env', '.git/index']) write(join(shop, file), '');
+  symlinkSync(worktree, join(shop, 'link'));
+  const given = [
+    [state, 'deny'],
+    [shop, 'deny'],
+    [worktree, 'write'],
+    [objects, 'read'],
+  ];
+  const rules = aroundShown(given, worktree);
+  const isDenied = (path) =>
+    nearest(new Map(rules), path) === 'deny' ||
+    rules.some(([pattern]) => pattern.endsWith('**') && picomatch.isMatch(path, pattern, { posix: true }));
+  const open = [state, trees, worktree, `${worktree}/a`, shop, `${shop}/.git`, `${shop}/link`, `${objects}/a`];
+  const others = ['1', '2', '13', '120', '12.aside'].map((name) => `${trees}/${name}/a`);
+  const closed = [...others, `${state}/logs/a`, `${shop}/.env`, `${shop}/.git/index`];
+  expect([...open, ...closed].filter(isDenied)).toEqual(closed);
+  expect(rules).toEqual(expect.arrayContaining(given.slice(2)));
 });
 
 test('a copied virtual environment is made to import the worktree, and one that is not copied is named', async () => {
@@ -82,7 +147,8 @@ test('a copied virtual environment is made to import the worktree, and one that 
   symlinkSync(join(checkout, 'src'), join(venv, 'linked'));
   cpSync(venv, join(worktree, '.venv'), { recursive: true, verbatimSymlinks: true });
   const copied = { ...search, folders: ['.venv'] };
-  const moved = await repointCopies(copied);
+  await repointCopies(copied);
+  const moved = repointVariables(copied);
   expect(execFileSync('python', ['-c', 'import app'], { env: moved, encoding: 'utf8' })).toBe(
     `${worktree}/src/app.py\n`,
   );

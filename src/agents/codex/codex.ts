@@ -8,7 +8,7 @@ import { askCli, type Cli, findProgram, lastLine, requireCli } from '../cli.js';
 import { cliHealth } from '../health.js';
 import { codexWorking } from '../working.js';
 import { findCodexRollout, readCodexRollout } from './rollout.js';
-import { confineCommands, sandboxArguments } from './sandbox.js';
+import { confineCommands, inCodexSandbox, sandboxArguments } from './sandbox.js';
 import { codexHome, codexProvider, codexSettings, codexVariables } from './settings.js';
 import { codexStreamEvents } from './stream.js';
 
@@ -58,6 +58,7 @@ export const codex: Agent = {
     };
   },
 
+  inOwnSandbox: (request, command) => inCodexSandbox(cli, request, command),
   reader: () => codexStreamEvents,
   working: codexWorking,
 

@@ -4,7 +4,8 @@ import { basename, delimiter, dirname, join } from 'node:path';
 import type { Sandbox } from '../../sandbox/open.js';
 import { isWithin, type PathRule, type SandboxPolicy } from '../../sandbox/policy.js';
 import { quoteWord } from '../../shell/script.js';
-import type { AgentRequest } from '../agent.js';
+import type { AgentRequest, Invocation, SandboxedRequest } from '../agent.js';
+import { type Cli, findProgram, readHelp } from '../cli.js';
 
 const proxyVariable = '[a-z_]*(https?|all|ftp|wss?|pip|npm_config|use_env|get_use)_proxy';
 
@@ -49,6 +50,23 @@ export async function confineCommands({
   };
 }
 
+/** `undefined` if Codex is missing, or is a script that does not know `codex sandbox` and would take it for a task. */
+export async function inCodexSandbox(
+  cli: Cli,
+  request: SandboxedRequest,
+  command: string[],
+): Promise<Invocation | undefined> {
+  const program = await findProgram(cli).catch(() => undefined);
+  if (!program) return undefined;
+  const help = await readHelp(program, ['sandbox', '--help']);
+  if (!/^Usage: \S+ sandbox /m.test(help.output)) return undefined;
+  const { args, PATH } = await confineCommands(request);
+  // A task runs without the user's settings, and this subcommand has no flag for that.
+  const CODEX_HOME = join(request.sandbox.shared, 'codex');
+  await mkdir(CODEX_HOME);
+  return { command: [program, 'sandbox', ...args, '--', ...command], env: { ...request.env, PATH, CODEX_HOME } };
+}
+
 /**
  * Codex ends a whole command at the first request that its proxy refuses, be it only npm looking for an update. So
  * the shell forgets that proxy, and a request just fails, as it does in a check. With a gate, it starts again behind it.
@@ -59,8 +77,10 @@ async function startupFile(sandbox?: Sandbox): Promise<Record<string, string>> {
   const text = '$BASH_EXECUTION_STRING$ZSH_EXECUTION_STRING';
   const gated = sandbox.gate?.wrap([]).map(quoteWord).join(' ');
   const lines = [
+    // A script that starts bubblewrap reads this file too, and Codex still needs its proxy after that.
+    `[ -n "${text}" ] || return 0`,
     `unset ZDOTDIR BASH_ENV $(env | cut -d= -f1 | grep -Eix '${proxyVariable}')`,
-    gated ? `[ -z "${text}" ] || exec ${gated} "\${BASH:-zsh}" -c "${text}"` : '',
+    gated ? `exec ${gated} "\${BASH:-zsh}" -c "${text}"` : '',
   ];
   await mkdir(folder, { recursive: true });
   await writeFile(join(folder, '.zshenv'), lines.join('\n'));
