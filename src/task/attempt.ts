@@ -4,6 +4,7 @@ import type { Mark } from '../process/mark.js';
 import type { CheckResult } from './check-result.js';
 import type { Finding } from './finding.js';
 import type { Limit } from './hold.js';
+import type { Mutants, Review, ReviewCost } from './review.js';
 import type { Usage } from './usage.js';
 
 export type Outcome =
@@ -57,8 +58,13 @@ export interface Ending {
   cause?: string;
   snapshot?: Snapshot;
   proof?: Proof;
+  /** The author's. */
   usage?: Usage;
   limit?: Limit;
+  /** Absent if there is no reviewer, or the work was rejected before its turn. */
+  review?: Review;
+  reviewCost?: ReviewCost;
+  mutants?: Mutants;
   /** The check that could give no verdict. `general` if it would give none on any other change either. */
   blockedCheck?: { id: string; general: boolean };
   diffstat?: Diffstat;

@@ -1,0 +1,51 @@
+import type { Usage } from './usage.js';
+
+/** What a reviewer said of a result, and what swarm made of it. All text in it is redacted. */
+export interface Review {
+  agent: string;
+  /** `unavailable`: it gave no usable answer, so it approved nothing. */
+  verdict: 'approved' | 'rejected' | 'unavailable';
+  requirements: Requirement[];
+  defects: Defect[];
+  flags: FlagRuling[];
+  notes: string[];
+}
+
+export interface Requirement {
+  /** Words of the task, as the reviewer gave them. */
+  quote: string;
+  met: boolean;
+  evidence: string;
+}
+
+export interface Defect {
+  path: string;
+  line: number | null;
+  what: string;
+  repro: string | null;
+  /** Whether swarm ran `repro`, and it started and failed. */
+  reproduced: boolean;
+  /** The end of what it printed then. */
+  output?: string;
+}
+
+export interface FlagRuling {
+  id: string;
+  kind: string;
+  /** The fact that swarm measured. */
+  message: string;
+  justified: boolean;
+  why: string;
+}
+
+/** What an attempt's review took, over all its tries. It is kept apart from the author's. */
+export interface ReviewCost {
+  usage?: Usage;
+  durationMs: number;
+}
+
+/** How the checks fared on the changed lines, broken on purpose. */
+export interface Mutants {
+  caught: number;
+  survived: { path: string; line: number; change: string }[];
+}
