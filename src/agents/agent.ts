@@ -1,8 +1,19 @@
+import type { z } from 'zod';
 import type { Sandbox } from '../sandbox/open.js';
+import type { Cli } from './cli.js';
 import type { AgentEvent } from './event.js';
+import type { ReadOptions } from './transcript/native-file.js';
+
+export type Role = 'author' | 'reviewer' | 'planner';
 
 /** All that swarm needs to know about one agent's CLI. */
 export interface Agent {
+  /** Whether it can keep its commands in swarm's sandbox. */
+  sandboxed?: true;
+  /** Whether it can be held to a schema. Otherwise it is told the schema in its prompt. */
+  takesSchema?: true;
+  /** Whether it reports tokens and no cost, so that a budget in dollars needs `prices`. */
+  needsPrices?: true;
   /** Throws a `SwarmError` that names the fix, if this machine cannot run the agent. A sandbox is the default. */
   require(checkout: string, sandbox?: boolean): Promise<void>;
   /** For `swarm doctor`: version, flags, login and sandbox. It spends no tokens. A sandbox is the default. */
@@ -14,19 +25,39 @@ export interface Agent {
   reader?(): (line: string) => AgentEvent[];
   /** Makes a reader for one run's stdout lines, which says after each whether one of the agent's commands is running. */
   working?(): (line: string) => boolean;
-  /** The agent's own record of a session, where it is fuller than stdout. */
-  transcript?(session: string): Promise<AsyncIterable<AgentEvent> | undefined>;
+  /** The agent's own records, which are fuller than stdout. An agent that keeps them can resume. */
+  sessions?: Sessions;
   /** If a failed run is one that no retry would mend: what the user has to do. */
   diagnose?(failure: AgentFailure): string | undefined;
 }
 
+export interface BuiltInAgent extends Agent {
+  title: string;
+  cli: Cli;
+  sessions: Sessions;
+}
+
+export interface Sessions {
+  home(): string;
+  files(home: string): AsyncIterable<string>;
+  find(home: string, id: string): Promise<string | undefined>;
+  read(file: string, options?: ReadOptions): AsyncIterable<AgentEvent>;
+  /** The notes that the agent keeps on a session's project. */
+  memory?(file: string, mainCheckout: string): Promise<string[]>;
+}
+
 export interface AgentRequest {
+  /** Only an author is given the worktree's instruction files: the result under review may have written them. */
+  role: Role;
+  access: 'write' | 'read';
   worktree: string;
   /** The user's checkout. */
   checkout: string;
+  /** In a private folder, which the agent's adapter may add files to. */
   promptFile: string;
-  /** Where the agent may leave its final answer. */
-  answerFile: string;
+  schema?: z.ZodType;
+  /** The id of the session to go on with. */
+  resume?: string;
   model?: string;
   /** Names of the user's own MCP servers that the agent may use. */
   mcp?: string[];

@@ -10,6 +10,8 @@ import { readTail } from '../process/read-tail.js';
 import { succeeded, supervise } from '../process/supervise.js';
 import { createRedactor } from '../redact/redact.js';
 import { requireSandbox, sandboxed } from '../sandbox/sandbox.js';
+import type { Health } from './agent.js';
+import { field } from './transcript/rules.js';
 
 const helpTimeoutMs = 5000;
 const questionTimeoutMs = 20_000;
@@ -98,4 +100,54 @@ async function ask(command: string[], variables: Record<string, string>, timeout
 /** The line of a reply that is worth showing. Warnings come before it. */
 export function lastLine({ output, errors }: Reply): string {
   return (output.trim() || errors.trim()).split('\n').at(-1) || 'it gave no answer';
+}
+
+/** Each throws a `SwarmError` if it finds a fault. */
+export interface Probes {
+  /** Says how the agent is logged in. */
+  login(): Promise<string>;
+  /** Absent with `sandbox: false`. */
+  sandbox?: () => Promise<void>;
+}
+
+export async function cliHealth(cli: Cli, { login, sandbox }: Probes): Promise<Health[]> {
+  const installed = await examine(cli.name, () => version(cli));
+  if (!installed.ok) return [installed];
+  const rest = await Promise.all([
+    examine(`${cli.name} flags`, () => requireFlags(cli).then(() => 'none is missing')),
+    examine(`${cli.name} login`, login),
+    examine(`${cli.name} sandbox`, async () => (sandbox ? sandbox().then(() => 'starts') : 'off (sandbox: false)')),
+  ]);
+  return [installed, ...rest];
+}
+
+async function version(cli: Cli): Promise<string> {
+  const reply = await askCli(cli, ['--version']);
+  if (reply.ok) return lastLine(reply);
+  throw new SwarmError('missing', {
+    message: `${cli.name} does not start (${lastLine(reply)})`,
+    hint: `Install it again: ${cli.install}`,
+  });
+}
+
+async function examine(name: string, probe: () => Promise<string>): Promise<Health> {
+  try {
+    return { name, ok: true, detail: await probe() };
+  } catch (error) {
+    if (!(error instanceof SwarmError)) throw error;
+    const [problem] = error.problems;
+    return { name, ok: false, detail: problem?.message ?? error.message, fix: problem?.hint };
+  }
+}
+
+/** The definitions of the named servers, from those in one of the user's own files. */
+export function chooseServers(servers: unknown, names: string[], file: string): [name: string, server: object][] {
+  return names.map((name) => {
+    const server = field(servers, name);
+    if (typeof server === 'object' && server !== null) return [name, server];
+    throw new SwarmError('missing', {
+      message: `${file} has no MCP server named ${name}`,
+      hint: 'Add it there, or correct `mcp` in swarm.yaml',
+    });
+  });
 }

@@ -5,7 +5,8 @@ export type AgentEvent =
   /** `subagent`: another session started this one, and no person did. */
   | { kind: 'session'; id: string; cwd?: string; subagent?: true }
   | { kind: 'user'; text: string }
-  | { kind: 'message'; text: string }
+  /** `commentary`: the agent marks it as a note on its progress, which is never its answer. */
+  | { kind: 'message'; text: string; commentary?: true }
   /**
    * `exitCode` is null when the command never ended, or the log does not say. `failed`: it says only that.
    * `meaning`: it says what the code stands for, such as "No matches found".
@@ -19,8 +20,11 @@ export type AgentEvent =
   | { kind: 'error'; message: string }
   | Usage
   | Limit
-  /** The turn's last word. Only this says that a run failed: `error` events occur in good runs too. */
-  | { kind: 'end'; failure?: string };
+  /**
+   * The turn's last word. Only this says that a run failed: `error` events occur in good runs too.
+   * `unanswered`: the CLI stopped asking the model for an answer that fits the schema, which is no failure of the CLI.
+   */
+  | { kind: 'end'; failure?: string; unanswered?: true };
 
 /** The session's total so far, so the last one counts. `inputTokens` includes the cached ones. */
 export interface Usage {

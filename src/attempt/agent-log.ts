@@ -1,11 +1,11 @@
-import type { Agent } from '../agents/agent.js';
-import { readTranscript } from '../agents/run-agent.js';
-import type { Prices } from '../config/settings.js';
+import { agentFor } from '../agents/agents.js';
+import type { AgentEvent } from '../agents/event.js';
+import { callEvents, loggedCalls, usageOf } from '../agents/log.js';
+import type { Settings } from '../config/settings.js';
 import { digestEvents } from '../relay/digest.js';
 import { renderRelay } from '../relay/render-relay.js';
 import type { LoggedCommand } from '../task/attempt.js';
-import type { Limit } from '../task/hold.js';
-import { priced, type Usage } from '../task/usage.js';
+import type { Usage } from '../task/usage.js';
 import type { AttemptContext } from '../worktree/run-command.js';
 
 const mostCommands = 2000;
@@ -13,12 +13,10 @@ const outputTail = 4000;
 const mostKept = 40;
 const keptTail = 500;
 
-/** What the agent's own record says of an attempt. All text in it is redacted. */
-export interface AgentLog {
+/** What the author's own record says of its work. All text in it is redacted. */
+export interface AuthorLog {
   /** `undefined` for an agent that keeps no record of them. */
   commands?: LoggedCommand[];
-  usage?: Usage;
-  limit?: Limit;
   /** Whether the agent said or did anything. */
   worked: boolean;
   /** Whether the last thing that it did was to speak, which may have been its final answer. */
@@ -27,21 +25,25 @@ export interface AgentLog {
 
 type Logs = Pick<AttemptContext, 'logs' | 'redact'>;
 
-export async function readLog(agent: Agent, { logs, redact }: Logs, prices?: Prices): Promise<AgentLog> {
-  const log: AgentLog = { commands: agent.reader && [], worked: false, spokeLast: false };
-  for await (const event of readTranscript(agent, logs)) {
+export async function readAuthorLog({ logs, redact }: Logs): Promise<AuthorLog> {
+  const [call] = await loggedCalls(logs);
+  const log: AuthorLog = { commands: call && agentFor(call.agent).reader && [], worked: false, spokeLast: false };
+  for await (const event of authorEvents(logs)) {
     if (event.kind === 'command' || event.kind === 'message' || event.kind === 'edit') {
       log.worked = true;
       log.spokeLast = event.kind === 'message';
     }
-    if (event.kind === 'usage') log.usage = priced(event, prices);
-    if (event.kind === 'limit') log.limit = { ...event, message: redact(event.message) };
     if (event.kind !== 'command' || log.commands === undefined) continue;
     const exitCode = event.exitCode ?? (event.failed ? 1 : null);
     log.commands.push({ command: redact(event.command), exitCode, output: redact(event.output).slice(-outputTail) });
     if (log.commands.length > mostCommands) log.commands.shift();
   }
   return log;
+}
+
+/** What an attempt has used so far, in all its roles and calls. */
+export async function attemptUsage(logs: string, { prices }: Settings): Promise<Usage | undefined> {
+  return usageOf(logs, await loggedCalls(logs), prices);
 }
 
 /** The few that are stored, so that a later report is still held against them. */
@@ -56,6 +58,12 @@ export function keptCommands(earlier: LoggedCommand[] = [], own?: LoggedCommand[
 }
 
 /** The relay for whoever continues. */
-export async function relayOf(agent: Agent, { logs, redact }: Logs, worktree: string): Promise<string> {
-  return renderRelay(await digestEvents(readTranscript(agent, logs), redact), { root: worktree, includeTask: false });
+export async function relayOf({ logs, redact }: Logs, worktree: string): Promise<string> {
+  return renderRelay(await digestEvents(authorEvents(logs), redact), { root: worktree, includeTask: false });
+}
+
+/** Those of the attempt's first call, in which the work was done. */
+async function* authorEvents(logs: string): AsyncIterable<AgentEvent> {
+  const [call] = await loggedCalls(logs);
+  if (call) yield* callEvents(logs, call);
 }

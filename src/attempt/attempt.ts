@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { agentFor } from '../agents/agent-for.js';
 import { treeOf } from '../git/merge.js';
 import { newMark } from '../process/mark.js';
 import type { Publisher } from '../publish/publisher.js';
@@ -77,7 +76,6 @@ async function steps(worker: WorkerContext, context: AttemptContext, running: Ru
   const { repo, store } = worker;
   const attempt = currentAttempt(task);
   const choice = agentOf(task, attempt);
-  const agent = agentFor(choice);
   const history = await readHistory(store, task);
   inherit(detail, history, attempt.start !== task.base);
   await requireTools({ ...task.settings, agents: [choice] }, context.checkout);
@@ -112,7 +110,7 @@ async function steps(worker: WorkerContext, context: AttemptContext, running: Ru
     const onJudging = (): Promise<unknown> => worker.record(task.id, advance(owner, 'checks'));
     const model = choice.name === task.settings.agents[0]?.name ? task.settings.model : undefined;
     const worktrees = task.attempts.map(({ worktree }) => worktree);
-    const who = { agent, model, custom: choice.command !== undefined };
+    const who = { agent: choice, model };
     return await workAndJudge(context, { ...who, prompt, text, worktree, worktrees, save, onJudging }, detail);
   } finally {
     await leave();

@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { agentFor } from '../agents/agent-for.js';
 import { messageOf } from '../error/swarm-error.js';
 import { compare } from '../git/compare.js';
 import type { Publisher } from '../publish/publisher.js';
@@ -9,7 +8,7 @@ import { noteUsage } from '../store/runs.js';
 import { send } from '../store/transfer.js';
 import type { AttemptDetail, Ending, Snapshot } from '../task/attempt.js';
 import { describeHold, holdKey } from '../task/hold.js';
-import { agentOf, currentAttempt, type Owner, type Task } from '../task/task.js';
+import { currentAttempt, type Owner, type Task } from '../task/task.js';
 import { conclude } from '../task/transitions.js';
 import type { ChangedPaths } from '../worktree/drift.js';
 import { diskIsFull } from '../worktree/places.js';
@@ -17,7 +16,7 @@ import type { Lease } from '../worktree/pool.js';
 import type { AttemptContext } from '../worktree/run-command.js';
 import { saveWork } from '../worktree/save.js';
 import { forgetJob } from '../worktree/worktree.js';
-import { keptCommands, readLog, relayOf } from './agent-log.js';
+import { attemptUsage, keptCommands, readAuthorLog, relayOf } from './agent-log.js';
 import { endedBy, endings } from './endings.js';
 import { jobOf } from './job.js';
 import { reasonToKeepPrivate } from './keep-private.js';
@@ -108,12 +107,11 @@ async function describeWork(recorder: Publisher, { task, detail, context }: Ende
       ({ changes: detail.changes, diffstat: ending.diffstat } = await compare(repo, task.base, snapshot.commit));
   }
   if (context) {
-    const agent = agentFor(agentOf(task, attempt));
-    const log = await readLog(agent, context, task.settings.prices[attempt.agent]);
-    ending.usage = log.usage;
-    await noteUsage(store, task, log.usage);
+    const log = await readAuthorLog(context);
+    ending.usage = await attemptUsage(context.logs, task.settings);
+    await noteUsage(store, task, ending.usage);
     detail.commands = outcome === 'verified' ? undefined : keptCommands(detail.commands, log.commands);
     // An agent that was refused at once has nothing to tell, and the relay before it still holds.
-    if (log.worked) detail.relay = await relayOf(agent, context, attempt.worktree);
+    if (log.worked) detail.relay = await relayOf(context, attempt.worktree);
   }
 }

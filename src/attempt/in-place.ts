@@ -1,6 +1,5 @@
 import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { agentFor } from '../agents/agent-for.js';
 import { changesBetween } from '../git/compare.js';
 import { commitTree } from '../git/refs.js';
 import type { Repository } from '../git/repository.js';
@@ -11,7 +10,7 @@ import { logsFolder } from '../worktree/places.js';
 import { withKeptSlots } from '../worktree/pool.js';
 import { listIgnored } from '../worktree/provisioned.js';
 import { snapshotTree } from '../worktree/snapshot.js';
-import { readLog } from './agent-log.js';
+import { attemptUsage } from './agent-log.js';
 import { openContext } from './context.js';
 import { endedBy } from './endings.js';
 import { endingOf } from './failure.js';
@@ -39,7 +38,7 @@ export async function attemptInPlace(
   const aside = join(logs, 'aside');
   await mkdir(aside, { recursive: true, mode: 0o700 });
   try {
-    const agent = agentFor(agentOf(task, attempt));
+    const agent = agentOf(task, attempt);
     const place = await inPlace(repo, task.base, aside, ownFiles);
     const base = await commitTree(repo, await snapshotTree(place), [task.base], 'Before the attempt');
     const worktree = { ...place, start: base };
@@ -56,7 +55,7 @@ export async function attemptInPlace(
       signal.aborted ? endedBy('cancelled', 'stopped by a signal') : endingOf(error, context.redact),
     );
     // With no queue to wait in, a limit is the end.
-    const { usage } = await readLog(agent, context, task.settings.prices[attempt.agent]);
+    const usage = await attemptUsage(logs, task.settings);
     const shown = redactRecord(ending, detail, context.redact);
     Object.assign(detail, shown.detail);
     return { ...shown.ending, usage, outcome: ending.outcome === 'limited' ? 'agent_unavailable' : ending.outcome };

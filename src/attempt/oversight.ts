@@ -1,14 +1,13 @@
-import { agentFor } from '../agents/agent-for.js';
 import { longestStandstillMs } from '../process/watchdog.js';
 import { logSender } from '../store/log-mirror.js';
 import { noteUsage, runUsage } from '../store/runs.js';
 import { pastDeadline } from '../task/admission.js';
 import { usageThisRound } from '../task/policy.js';
-import { agentOf, currentAttempt, type Owner, type Task } from '../task/task.js';
+import { currentAttempt, type Owner, type Task } from '../task/task.js';
 import { isOwner } from '../task/transitions.js';
 import { overspent, totalUsage } from '../task/usage.js';
 import { logsFolder } from '../worktree/places.js';
-import { readLog } from './agent-log.js';
+import { attemptUsage, readAuthorLog } from './agent-log.js';
 import type { WorkerContext } from './attempt.js';
 import { endedBy, endings } from './endings.js';
 
@@ -84,15 +83,15 @@ async function budgetSpent(
   { repo, store }: WorkerContext,
   task: Task,
 ): Promise<{ cause: string; spokeLast: boolean } | undefined> {
-  const { budget, runBudget, prices } = task.settings;
+  const { budget, runBudget } = task.settings;
   if (!budget && !runBudget) return undefined;
-  const attempt = currentAttempt(task);
-  const logs = { logs: logsFolder(repo, task.id, attempt.number), redact: () => '' };
-  const { usage, spokeLast } = await readLog(agentFor(agentOf(task, attempt)), logs, prices[attempt.agent]);
+  const logs = logsFolder(repo, task.id, currentAttempt(task).number);
+  const usage = await attemptUsage(logs, task.settings);
   await noteUsage(store, task, usage);
   const cause = overspent(task.settings, {
     task: totalUsage([usageThisRound(task), usage]),
     run: await runUsage(store, task),
   });
-  return cause === undefined ? undefined : { cause, spokeLast };
+  if (cause === undefined) return undefined;
+  return { cause, spokeLast: (await readAuthorLog({ logs, redact: () => '' })).spokeLast };
 }

@@ -1,4 +1,4 @@
-import { agentFor } from '../agents/agent-for.js';
+import { agentFor } from '../agents/agents.js';
 import type { Settings } from '../config/settings.js';
 import { requireSandbox } from '../sandbox/sandbox.js';
 

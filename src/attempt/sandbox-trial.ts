@@ -3,7 +3,7 @@ import { mkdir, rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { quote } from 'shell-quote';
-import { agentFor } from '../agents/agent-for.js';
+import { agentFor } from '../agents/agents.js';
 import type { AgentChoice, Settings } from '../config/settings.js';
 import { SwarmError } from '../error/swarm-error.js';
 import { git } from '../git/git.js';

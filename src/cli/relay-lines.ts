@@ -1,6 +1,7 @@
 import prettyMs from 'pretty-ms';
+import { builtInAgents } from '../agents/agents.js';
 import type { Inspection, SessionList } from '../commands/relay/list.js';
-import { agentTitles, relayAgents } from '../relay/openings.js';
+import { BUILT_IN_AGENTS } from '../config/agents.js';
 import type { SessionView } from '../relay/sessions/select.js';
 import { oneLine, plain } from '../report/markdown.js';
 import { table } from './task-lines.js';
@@ -17,11 +18,11 @@ export function inspectionLines({ git, agents }: Inspection): string[] {
     ['Repository', git.inRepository ? git.root : 'none'],
     ['Branch', git.branch ?? 'none'],
     ['Worktrees', String(git.inRepository ? git.worktrees.length : 0)],
-    ...relayAgents.flatMap((agent) => {
+    ...BUILT_IN_AGENTS.flatMap((agent) => {
       const { home, program, onDisk, inRepository, unattended, newest } = agents[agent];
       return [
         [],
-        [agentTitles[agent], home],
+        [builtInAgents[agent].title, home],
         ['  Program', program ?? `${agent} is not on PATH`],
         ['  Sessions', `${onDisk} on disk, ${inRepository} for this repository, and ${unattended} of swarm's own here`],
         ['  Newest', newest ? `${newest.id}, ${ageOf(newest)}: ${newest.task}` : 'none'],

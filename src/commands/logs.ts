@@ -3,7 +3,8 @@ import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { agentFor } from '../agents/agent-for.js';
+import { agentFor } from '../agents/agents.js';
+import { callsFile, loggedCalls } from '../agents/log.js';
 import { describeEvent } from '../report/events.js';
 import { plain } from '../report/markdown.js';
 import { receiveLogs } from '../store/log-mirror.js';
@@ -16,7 +17,7 @@ import { logsFolder } from '../worktree/places.js';
 import { attemptOf } from './diff.js';
 
 const pollMs = 200;
-const order = ['setup', 'prompt', 'agent.log', 'agent', 'teardown', 'check-setup', 'check', ''];
+const order = ['setup', 'prompt', 'agent.log', 'agent.', 'agent', 'teardown', 'check-setup', 'check', ''];
 
 export interface LogLine {
   id: string;
@@ -70,9 +71,13 @@ async function readAttempt(
   const emit = (source: string, text: string): void =>
     onLine({ id: task.id, attempt: attempt.number, source, text: plain(text) });
   const rank = (name: string): number => order.findIndex((start) => name.startsWith(start));
-  const names = (await readdir(folder).catch(() => [])).filter((name) => raw || name.endsWith('.log'));
+  const names = (await readdir(folder).catch(() => [])).filter((name) =>
+    raw ? name !== callsFile : name.endsWith('.log'),
+  );
+  const calls = raw ? [] : await loggedCalls(folder, agentOf(task, attempt));
   for (const name of names.sort((a, b) => rank(a) - rank(b) || a.length - b.length || a.localeCompare(b))) {
-    const events = name === 'agent.log' && !raw ? agentFor(agentOf(task, attempt)).reader?.() : undefined;
+    const call = calls.find((each) => name === `${each.name}.log`);
+    const events = call && agentFor(call.agent).reader?.();
     for (const line of await newLines(join(folder, name), offsets, attempt.outcome !== 'running')) {
       const texts = events && line.startsWith('{') ? events(line).flatMap(describeEvent) : [line];
       for (const text of texts) emit(name.replace(/\.\w+$/, ''), text);

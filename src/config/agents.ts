@@ -3,6 +3,8 @@ import type { AgentChoice } from './settings.js';
 /** The agents that need no entry under `agents:`. The first is the default. */
 export const BUILT_IN_AGENTS = ['codex', 'claude'] as const;
 
+export type BuiltInName = (typeof BUILT_IN_AGENTS)[number];
+
 export type CustomAgents = Record<string, { command: string[]; env?: string[] }>;
 
 export function agentNames(custom: object): string[] {

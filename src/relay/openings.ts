@@ -1,3 +1,6 @@
+import { builtInAgents } from '../agents/agents.js';
+import { BUILT_IN_AGENTS, type BuiltInName } from '../config/agents.js';
+
 /** How swarm's own prompts begin. This is how its attempts are told from a person's sessions. */
 export const unattendedOpening = 'You are working unattended on one task';
 
@@ -6,24 +9,18 @@ export function taskIn(prompt: string): string {
   return prompt.startsWith(unattendedOpening) ? prompt.replace(/^.*?\n# The task\n+/s, '') : prompt;
 }
 
-export const agentTitles = { codex: 'Codex', claude: 'Claude Code' } as const;
-
-export type RelayAgent = keyof typeof agentTitles;
-
 export interface SessionName {
-  agent: RelayAgent;
+  agent: BuiltInName;
   id: string;
 }
 
-export const relayAgents = Object.keys(agentTitles) as RelayAgent[];
-
 export function relayTitle({ agent, id }: SessionName): string {
-  return `# Relay from ${agentTitles[agent]} session ${id}`;
+  return `# Relay from ${builtInAgents[agent].title} session ${id}`;
 }
 
 /** The session that a prompt was relayed from, if it is a relay. */
 export function relayedFrom(prompt: string): SessionName | undefined {
   const id = /^# Relay from [\w ]+ session ([\w-]+)\n/.exec(prompt)?.[1];
   if (id === undefined) return undefined;
-  return relayAgents.map((agent) => ({ agent, id })).find((name) => prompt.startsWith(relayTitle(name)));
+  return BUILT_IN_AGENTS.map((agent) => ({ agent, id })).find((name) => prompt.startsWith(relayTitle(name)));
 }

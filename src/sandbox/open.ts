@@ -31,6 +31,8 @@ export interface SandboxRequest {
   /** The user's checkout. */
   checkout: string;
   worktree: string;
+  /** Nothing in the worktree can be written. */
+  readOnly?: boolean;
   /** Further paths, from the settings. */
   write: string[];
   read?: string[];
@@ -84,11 +86,13 @@ export async function openSandbox(request: SandboxRequest): Promise<Sandbox> {
 
   const hidden = await hiddenPaths(request, checkouts);
   const tools = (await Promise.all(checkouts.map((each) => toolsUnder(each, named)))).flat();
+  const writable = [worktree, ...expand(worktree, request.write)];
   const paths = pathRules([
     ['deny', [...hidden, ...[...hidden, ...scrubbed.keys()].flatMap((path) => aliasesOf(realpathSync(path), mounts))]],
     ['read', [...gitPaths(repo, worktree), ...tools, ...(caches?.read ?? []), ...expand(checkout, request.read)]],
     ['deny', isLinux ? [] : [...scrubbed.keys()]],
-    ['write', [worktree, shared, ...(caches?.write ?? []), ...expand(worktree, request.write)]],
+    ['write', [shared, ...(caches?.write ?? []), ...writable]],
+    ['read', request.readOnly ? writable.filter((path) => isWithin(worktree, path)) : []],
     // An agent's CLI runs git outside the sandbox, and would follow this file to a config that a command wrote.
     ['read', [join(worktree, '.git')]],
   ]);

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { agentFor } from '../agents/agents.js';
 import { requireTools } from '../attempt/requirements.js';
 import { trySandbox } from '../attempt/sandbox-trial.js';
 import { parseBudget } from '../config/amounts.js';
@@ -102,10 +103,11 @@ function runBudget(text: string): Budget {
 /** Without prices, a budget in dollars would never be reached. */
 function requireMeasurable({ file, settings: { budget, runBudget, agents, prices } }: TaskSpec): void {
   const inDollars = [budget, runBudget].some((limit) => limit && 'usd' in limit);
-  if (!inDollars || prices.codex || !agents.some(({ name, command }) => name === 'codex' && !command)) return;
+  const unpriced = agents.find((choice) => agentFor(choice).needsPrices && !prices[choice.name]);
+  if (!inDollars || unpriced === undefined) return;
   throw new SwarmError('input', {
     file,
-    message: 'its budget is in dollars, and Codex reports only tokens',
-    hint: 'Give the budget in tokens, or add to swarm.yaml: prices: { codex: { input: 1.25, output: 10 } }',
+    message: `its budget is in dollars, and ${unpriced.name} reports only tokens`,
+    hint: `Give the budget in tokens, or add to swarm.yaml: prices: { ${unpriced.name}: { input: 1.25, output: 10 } }`,
   });
 }

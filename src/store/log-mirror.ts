@@ -17,7 +17,7 @@ export function logSender({ repo, store }: Clone, id: string, attempt: number): 
   return async (last) => {
     if (!store.shared) return;
     const [folder, key] = [logsFolder(repo, id, attempt), store.keys.logs(id, attempt)];
-    for (const name of (await readdir(folder).catch(() => [])).filter((file) => /\.(log|md)$/.test(file))) {
+    for (const name of (await readdir(folder).catch(() => [])).filter((file) => /\.(log|md|jsonl)$/.test(file))) {
       const file = join(folder, name);
       const { size } = await stat(file);
       const due = last ? size : Math.min(size, headBytes);

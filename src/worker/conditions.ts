@@ -1,4 +1,4 @@
-import { agentFor } from '../agents/agent-for.js';
+import { agentFor } from '../agents/agents.js';
 import { loadConfig } from '../config/load-config.js';
 import { messageOf } from '../error/swarm-error.js';
 import { findCommit } from '../git/refs.js';

@@ -83,7 +83,7 @@ export function taskEnvironment(context: AttemptContext, worktree: string): Reco
 export async function sandboxFor(
   context: AttemptContext,
   worktree: string,
-  { setUp, installs }: Pick<ShellCommand, 'setUp' | 'installs'> = {},
+  { setUp, installs, readOnly }: Pick<ShellCommand, 'setUp' | 'installs'> & { readOnly?: boolean } = {},
 ): Promise<Sandbox | undefined> {
   const { repo, checkout, copies } = context;
   const { sandbox, network: allowed } = context.task.settings;
@@ -91,7 +91,7 @@ export async function sandboxFor(
   const network = allowed || (installs ? { hosts: [] } : false);
   const moved = movedVariables(context, worktree);
   const env = { ...taskEnvironment(context, worktree), ...moved };
-  const opened = await openSandbox({ repo, checkout, worktree, copies, ...sandbox, network, env, setUp });
+  const opened = await openSandbox({ repo, checkout, worktree, copies, ...sandbox, network, env, setUp, readOnly });
   return { ...opened, env: { ...moved, ...opened.env } };
 }
 

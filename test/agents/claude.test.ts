@@ -1,8 +1,8 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { projectFolder } from '../../src/agents/claude/memory.js';
 import { findClaudeSession } from '../../src/agents/claude/session.js';
-import { projectFolder } from '../../src/agents/claude/transcript/memory.js';
 import { fixtureText, jsonl, only, readSession, readStream, readText, runs, scratchFolder, texts } from './recorded.js';
 
 const user = (content, more = {}) => ({ type: 'user', message: { content }, ...more });

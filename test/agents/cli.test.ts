@@ -7,7 +7,7 @@ import { project } from '../support/site.js';
 
 /** Calls the built agent in the site's environment. */
 async function call(site, name, method, ...args) {
-  const script = `import { agentFor } from ${JSON.stringify(join(project, 'dist/src/agents/agent-for.js'))};
+  const script = `import { agentFor } from ${JSON.stringify(join(project, 'dist/src/agents/agents.js'))};
     const result = await agentFor({ name: '${name}' }).${method}(...${JSON.stringify(args)}).catch((error) => error.message);
     console.log(JSON.stringify(result ?? 'accepted'));`;
   const options = { cwd: site.repo, env: site.env, extendEnv: false, input: script };

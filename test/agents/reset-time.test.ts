@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { parseResetTime } from '../../src/agents/transcript/reset-time.js';
+import { parseResetTime } from '../../src/agents/transcript/limit.js';
 
 const now = Date.parse('2026-12-31T09:15:30Z');
 

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { claudeWorking, codexWorking } from '../../src/agents/working.js';
+import { claudeWorking } from '../../src/agents/claude/stream.js';
+import { codexWorking } from '../../src/agents/codex/stream.js';
 
 const states = (reader, lines) => lines.map((line) => JSON.stringify(line)).map(reader);
 

@@ -1,18 +1,22 @@
 import { mkdirSync } from 'node:fs';
-import { player, sendError, sendEvents, serveJson } from './model-server.mjs';
+import { player, sendError, sendEvents, serveJson, turnOf } from './model-server.mjs';
 
 /** A scripted model for the real Claude Code CLI. A step may also be `{ tool, input }`. */
 export async function startClaudeModel(folder, script) {
-  const { prompts, next } = player(script);
+  const { prompts, calls, next } = player(script);
   const requests = [];
   const keys = [];
   const server = await serveJson((request, body, response) => {
     if (!/\/v1\/messages(\?|$)/.test(request.url)) return sendError(response, { status: 404 });
     const id = `${requests.push(body)}`;
     keys.push(request.headers['x-api-key'] ?? request.headers.authorization);
-    const { content } = body.messages[0];
-    const prompt = typeof content === 'string' ? content : content.at(-1).text;
-    const step = next(request.headers['x-claude-code-session-id'] ?? body.metadata.user_id, prompt);
+    const said = body.messages
+      .filter(({ role }) => role === 'user')
+      .map(({ content }) => (typeof content === 'string' ? [content] : content.flatMap(({ text }) => text ?? [])));
+    const schema = body.tools?.find(({ name }) => name === 'StructuredOutput')?.input_schema;
+    const session = request.headers['x-claude-code-session-id'] ?? body.metadata.user_id;
+    const scripted = next(session, { ...turnOf(said.flat(), said[0].at(-1)), schema });
+    const step = scripted.json ? { ...scripted, ...structured(scripted.json, schema) } : scripted;
     if (step.status) return sendError(response, step);
     if (!step.hang) sendEvents(response, eventsFor(step, id, body.model), step.headers);
   });
@@ -24,7 +28,7 @@ export async function startClaudeModel(folder, script) {
     ANTHROPIC_API_KEY: 'dummy',
     ...Object.fromEntries([...quiet, 'DISABLE_AUTOUPDATER'].map((name) => [name, '1'])),
   };
-  return { prompts, requests, keys, close: server.close, env };
+  return { prompts, calls, requests, keys, close: server.close, env };
 }
 
 function eventsFor(step, id, model) {
@@ -45,6 +49,10 @@ function eventsFor(step, id, model) {
     { type: 'message_delta', delta: { stop_reason: call ? 'tool_use' : 'end_turn' }, usage: { output_tokens: 20 } },
     { type: 'message_stop' },
   ];
+}
+
+function structured(json, schema) {
+  return schema ? { tool: 'StructuredOutput', input: json } : { say: JSON.stringify(json) };
 }
 
 function toolCall({ sh, write, text, tool, input }) {

@@ -1,18 +1,23 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { player, sendError, sendEvents, serveJson } from './model-server.mjs';
+import { player, sendError, sendEvents, serveJson, turnOf } from './model-server.mjs';
 
 /** A scripted model for the real Codex CLI. `env` points Codex at it, and at a fresh home in `folder`. */
 export async function startCodexModel(folder, script) {
-  const { prompts, next } = player(script);
+  const { prompts, calls, next } = player(script);
   const requests = [];
   const headers = [];
   const server = await serveJson((request, body, response) => {
     if (!request.url.endsWith('/responses')) return sendError(response, { status: 404 });
     const id = `r${requests.push(body)}`;
     headers.push(request.headers);
-    const prompt = body.input.findLast(({ role }) => role === 'user').content.map(({ text }) => text);
-    const step = next(request.headers['thread-id'], prompt.join(''));
+    const said = body.input
+      .filter(({ role }) => role === 'user')
+      .map(({ content }) => content.map(({ text }) => text).join(''));
+    const step = next(request.headers['thread-id'], {
+      ...turnOf(said, said.at(-1)),
+      schema: body.text?.format?.schema,
+    });
     if (step.status) return sendError(response, step);
     if (step.hang) return;
     const input = step.tokens ?? 100;
@@ -25,11 +30,18 @@ export async function startCodexModel(folder, script) {
   });
   mkdirSync(folder, { recursive: true });
   writeFileSync(join(folder, 'config.toml'), settings(server.url));
-  return { prompts, requests, headers, close: server.close, env: { CODEX_HOME: folder, SCRIPTED_API_KEY: 'dummy' } };
+  return {
+    prompts,
+    calls,
+    requests,
+    headers,
+    close: server.close,
+    env: { CODEX_HOME: folder, SCRIPTED_API_KEY: 'dummy' },
+  };
 }
 
 /** The default model calls its tools from JavaScript. One that Codex does not know calls them directly. */
-function itemFor({ sh, write, text, say, tool, input }, id, codeMode) {
+function itemFor({ sh, write, text, say, json, tool, input, phase = 'final_answer' }, id, codeMode) {
   const command = JSON.stringify({ cmd: sh, yield_time_ms: 30_000 });
   if (sh !== undefined && !codeMode)
     return { type: 'function_call', call_id: id, name: 'exec_command', arguments: command };
@@ -40,8 +52,8 @@ function itemFor({ sh, write, text, say, tool, input }, id, codeMode) {
     const patch = `*** Begin Patch\n*** Add File: ${write}\n${text.trimEnd().replace(/^/gm, '+')}\n*** End Patch\n`;
     return call(`tools.apply_patch(${JSON.stringify(patch)})`);
   }
-  const content = [{ type: 'output_text', text: say }];
-  return { type: 'message', id, role: 'assistant', phase: 'final_answer', content };
+  const content = [{ type: 'output_text', text: say ?? JSON.stringify(json) }];
+  return { type: 'message', id, role: 'assistant', phase, content };
 }
 
 /** Everything that would make Codex talk to another host is off. */

@@ -28,25 +28,46 @@ export function sendEvents(response, events, headers) {
 }
 
 /**
- * Plays a script to many sessions at once. `script(prompt)` gives a session's steps, each of which answers
+ * Plays a script to many sessions at once. `script(prompt, call)` gives the steps of one call, each of which answers
  * one request, and the last of which repeats:
  *
  *   { sh: 'command' }                  run a command
  *   { write: 'path', text: '…' }       add a file with the CLI's own edit tool
  *   { say: 'text' }                    the final answer
+ *   { json: value }                    the same, in the way that the CLI asks for a schema
  *   { status: 429, error, headers }    an HTTP error
  *   { hang: true }                     never answer
+ *
+ * `call` is `{ role, schema, resumed }`, and is also in `calls`, with its `prompt`. `role` is `author` unless the
+ * schema, or one in the prompt, has a key of the reviewer's or the planner's answer. A resumed call goes on with what
+ * is left of its session's steps, if its script is a list.
  */
 export function player(script) {
   const sessions = new Map();
-  const prompts = [];
-  const next = (session, prompt) => {
-    if (!sessions.has(session)) {
+  const [prompts, calls] = [[], []];
+  const next = (id, { prompt, schema, turn }) => {
+    const session = sessions.get(id);
+    if (session?.turn !== turn) {
+      const call = { role: session?.role ?? roleOf(schema, prompt), schema, resumed: session !== undefined };
+      const steps = Array.isArray(script) ? (session?.steps ?? [...script]) : [...script(prompt, call)];
+      sessions.set(id, { turn, role: call.role, steps });
       prompts.push(prompt);
-      sessions.set(session, [...script(prompt)]);
+      calls.push({ ...call, prompt });
     }
-    const steps = sessions.get(session);
+    const { steps } = sessions.get(id);
     return steps.length > 1 ? steps.shift() : steps[0];
   };
-  return { prompts, next };
+  return { prompts, calls, next };
+}
+
+/** Which call of its session a request belongs to, and that call's prompt, from all that the user's side has said. */
+export function turnOf(texts, firstPrompt) {
+  const later = texts.filter((text) => text.startsWith('swarm has one more question'));
+  return { turn: later.length, prompt: later.at(-1) ?? firstPrompt };
+}
+
+function roleOf(schema, prompt) {
+  const text = schema ? JSON.stringify(schema) : prompt;
+  if (text.includes('"requirements":{"type"')) return 'reviewer';
+  return text.includes('"tasks":{"type"') ? 'planner' : 'author';
 }

@@ -122,7 +122,7 @@ export class Site {
   /** Puts the real CLI of an agent behind a scripted model, and makes it the agent. */
   async model(agent, script, settings = {}) {
     const start = { codex: startCodexModel, claude: startClaudeModel }[agent];
-    const model = await start(join(this.home, `.${agent}`), Array.isArray(script) ? () => script : script);
+    const model = await start(join(this.home, `.${agent}`), script);
     this.closers.push(model.close);
     Object.assign(this.env, model.env);
     this.configure({ agent, ...settings });

@@ -2,34 +2,48 @@ import { writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { SwarmError } from '../../error/swarm-error.js';
 import { requireSandbox } from '../../sandbox/sandbox.js';
-import type { Agent } from '../agent.js';
-import { askCli, type Cli, findProgram, requireCli } from '../cli.js';
-import { cliHealth } from '../health.js';
+import type { BuiltInAgent } from '../agent.js';
+import { askCli, type Cli, cliHealth, findProgram, requireCli } from '../cli.js';
+import { jsonSchema } from '../schema.js';
 import { field, parseJson } from '../transcript/rules.js';
-import { claudeWorking } from '../working.js';
-import { claudeConfigDir, findClaudeSession, readClaudeSession } from './session.js';
+import { projectFolder, readMemory } from './memory.js';
+import { claudeConfigDir, claudeSessions, findClaudeSession, readClaudeSession } from './session.js';
 import { claudeInstructions, claudeServers, claudeSettings, claudeVariables } from './settings.js';
 import { requireOwnShellPrefix, writeCommandWrapper, writeServerWrapper } from './shell.js';
-import { claudeStreamReader } from './stream.js';
+import { claudeStreamReader, claudeWorking } from './stream.js';
 
 const options = [
   ...['--print', '--output-format', 'stream-json', '--verbose'],
   // No settings file is read, since an earlier attempt may have written it, and the file tools stay in the worktree.
   ...['--restricted', '--strict-mcp-config', '--disable-slash-commands'],
   ...['--permission-mode', 'acceptEdits', '--permission-prompts', 'none'],
-  ...['--tools', 'Bash,Read,Edit,Write,Glob,Grep', '--allowedTools', 'Bash'],
+  ...['--allowedTools', 'Bash'],
 ];
+
+const tools = { write: 'Bash,Read,Edit,Write,Glob,Grep', read: 'Bash,Read,Glob,Grep' };
 
 const cli: Cli = {
   name: 'claude',
   install: 'npm install -g @anthropic-ai/claude-code',
   help: ['--help'],
-  flags: [...options.filter((word) => word.startsWith('--')), '--add-dir', '--settings', '--model'],
+  flags: [
+    ...options.filter((word) => word.startsWith('--')),
+    ...['--tools', '--add-dir', '--settings', '--model', '--json-schema', '--resume'],
+  ],
 };
+
+/** An attachment is a file that the prompt names after an `@`, as a diff in the prompt can. */
+const withoutInstructions = { CLAUDE_CODE_DISABLE_CLAUDE_MDS: '1', CLAUDE_CODE_DISABLE_ATTACHMENTS: '1' };
 
 const logIn = 'Run claude auth login, or set ANTHROPIC_API_KEY';
 
-export const claude: Agent = {
+export const claude: BuiltInAgent = {
+  title: 'Claude Code',
+  cli,
+  sandboxed: true,
+  takesSchema: true,
+  sessions: { home: claudeConfigDir, files: claudeSessions, find: findClaudeSession, read: readClaudeSession, memory },
+
   async require(_checkout, sandbox = true) {
     await requireCli(cli);
     await findBash();
@@ -39,10 +53,11 @@ export const claude: Agent = {
   health: (sandbox = true) => cliHealth(cli, { login, sandbox: sandbox ? requireSandbox : undefined }),
 
   async invocation(request) {
-    const { worktree, promptFile, model, env, mcp = [] } = request;
+    const { worktree, promptFile, model, env, mcp = [], role, access, schema, resume } = request;
     const folder = dirname(promptFile);
     const bash = await findBash();
-    const shell = {
+    const variables = {
+      ...(role !== 'author' && withoutInstructions),
       CLAUDE_CODE_SHELL: bash,
       // Its commands tell it their last folder through a file there.
       ...(request.sandbox && { CLAUDE_CODE_TMPDIR: request.sandbox.shared }),
@@ -50,32 +65,30 @@ export const claude: Agent = {
     };
     // Files, because the user's settings can hold a key, and arguments are public.
     const [settings, instructions] = [join(folder, 'claude-settings.json'), join(folder, 'claude-instructions.md')];
-    await writeFile(settings, JSON.stringify(await claudeSettings(request, shell)), { mode: 0o600 });
-    await writeFile(instructions, await claudeInstructions(), { mode: 0o600 });
+    await writeFile(settings, JSON.stringify(await claudeSettings(request, variables)), { mode: 0o600 });
+    await writeFile(instructions, await claudeInstructions(role), { mode: 0o600 });
     const [servers, serverFile] = [await claudeServers(request), join(folder, 'claude-mcp.json')];
     await writeFile(serverFile, servers, { mode: 0o600 });
-    if (mcp.length > 0) await writeServerWrapper(shell.CLAUDE_CODE_SHELL_PREFIX);
+    if (mcp.length > 0) await writeServerWrapper(variables.CLAUDE_CODE_SHELL_PREFIX);
     return {
       command: [
-        ...[await findProgram(cli), ...options],
+        ...[await findProgram(cli), ...options, '--tools', tools[access]],
         ...(mcp.length === 0
           ? []
           : ['--mcp-config', serverFile, '--allowedTools', ...mcp.map((name) => `mcp__${name}`)]),
         // Restricted mode reads CLAUDE.md only from a folder that is added by name.
-        ...['--add-dir', worktree, '--settings', settings, '--append-system-prompt-file', instructions],
+        ...(role === 'author' ? ['--add-dir', worktree] : []),
+        ...['--settings', settings, '--append-system-prompt-file', instructions],
         ...(model === undefined ? [] : ['--model', model]),
+        ...(schema === undefined ? [] : ['--json-schema', jsonSchema(schema, 'lenient')]),
+        ...(resume === undefined ? [] : ['--resume', resume]),
       ],
-      env: { ...env, ...(await claudeVariables(servers)), ...shell },
+      env: { ...env, ...(await claudeVariables(servers)), ...variables },
     };
   },
 
   reader: claudeStreamReader,
   working: claudeWorking,
-
-  async transcript(session) {
-    const file = await findClaudeSession(claudeConfigDir(), session);
-    return file === undefined ? undefined : readClaudeSession(file);
-  },
 
   diagnose({ failure = '', started, stderr }) {
     if (!started && /unknown option|option .* is invalid/i.test(stderr)) {
@@ -94,6 +107,12 @@ export const claude: Agent = {
     return undefined;
   },
 };
+
+/** All worktrees share the main checkout's memory. Older versions kept one beside each folder's sessions. */
+async function memory(file: string, mainCheckout: string): Promise<string[]> {
+  const shared = await readMemory(projectFolder(claudeConfigDir(), mainCheckout));
+  return shared.length > 0 ? shared : readMemory(dirname(file));
+}
 
 function findBash(): Promise<string> {
   return findProgram({ name: 'bash', install: 'sudo apt install bash' });

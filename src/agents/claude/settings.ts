@@ -4,8 +4,8 @@ import { join, sep } from 'node:path';
 import picomatch from 'picomatch';
 import { z } from 'zod';
 import { networkVariables, pickVariables } from '../../process/environment.js';
-import type { AgentRequest } from '../agent.js';
-import { chooseServers } from '../mcp.js';
+import type { AgentRequest, Role } from '../agent.js';
+import { chooseServers } from '../cli.js';
 import { field, parseJson } from '../transcript/rules.js';
 import { claudeConfigDir } from './session.js';
 import { serverMark } from './shell.js';
@@ -49,11 +49,11 @@ const fixed = {
 };
 
 /** Of the user's own settings: the login, the provider, the model, and what they deny. */
-export async function claudeSettings(request: AgentRequest, shellVariables: Record<string, string>): Promise<object> {
+export async function claudeSettings(request: AgentRequest, variables: Record<string, string>): Promise<object> {
   const { passedOn, env, deny } = await readSettings();
   return {
     ...passedOn,
-    env: { ...env, ...fixed, ...shellVariables },
+    env: { ...env, ...fixed, ...variables },
     permissions: { deny: [...deny, ...deniedInWorktree(request)] },
     sandbox: { enabled: false },
     disableAllHooks: true,
@@ -85,12 +85,14 @@ export async function claudeVariables(servers = ''): Promise<Record<string, stri
 }
 
 /** Restricted mode loads the project's top CLAUDE.md and its rules, but not the user's, nor those further down. */
-export async function claudeInstructions(): Promise<string> {
+export async function claudeInstructions(role: Role): Promise<string> {
+  const processes = 'A process ends with the command that started it, so start a server and use it in one command.';
+  if (role !== 'author') return processes;
   const notes = [
     'Before you change a file, read any CLAUDE.md or AGENTS.md in its folder or above it that you have not been shown.',
     'The file tools work only inside the working directory, and do not write tool settings such as .npmrc or .vscode.',
     'You may use Bash to read other files, and to change such settings when the task calls for it.',
-    'A process ends with the command that started it, so start a server and use it in one command.',
+    processes,
   ];
   return `${notes.join('\n')}\n\n${await readText(join(claudeConfigDir(), 'CLAUDE.md'))}`;
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { AgentEvent } from '../event.js';
 import { failureEvents } from '../transcript/limit.js';
-import { byType, maybe, parseJson, type Rule, rule } from '../transcript/rules.js';
+import { byType, field, maybe, parseJson, type Rule, rule } from '../transcript/rules.js';
 import { assistantLine, type Conversation, newConversation, userLine } from './transcript/conversation.js';
 import { claudeCause } from './transcript/failure.js';
 import { messageUsage, modelUsage } from './transcript/usage.js';
@@ -38,6 +38,7 @@ const resultLine = z.object({
   subtype: z.string().catch('success'),
   is_error: maybe(z.boolean()),
   result: z.string().catch(''),
+  structured_output: z.unknown().optional(),
   errors: z.array(z.string()).catch([]),
   api_error_status: maybe(z.number()),
   total_cost_usd: maybe(z.number()),
@@ -52,8 +53,7 @@ const result: Rule<Stream> = rule(resultLine, (line, stream) => {
     ...line.permission_denials.flatMap((call) => tools.deny(call.tool_use_id, call.tool_name, call.tool_input)),
     ...tools.abandon(),
     meter.settle(line.modelUsage ?? line.usage, line.total_cost_usd),
-    // An API failure keeps the subtype `success`.
-    ...(line.is_error || line.subtype !== 'success' ? failed(line, stream) : answered(line.result, stream)),
+    ...ending(line, stream),
   ];
 });
 
@@ -71,8 +71,12 @@ const streamLine = byType<Stream>({
   result,
 });
 
-function answered(answer: string, { lastSaid }: Stream): AgentEvent[] {
-  return answer === lastSaid ? [{ kind: 'end' }] : [{ kind: 'message', text: answer }, { kind: 'end' }];
+function ending(line: z.output<typeof resultLine>, stream: Stream): AgentEvent[] {
+  if (line.subtype === 'error_max_structured_output_retries') return [{ kind: 'end', unanswered: true }];
+  // An API failure keeps the subtype `success`.
+  if (line.is_error || line.subtype !== 'success') return failed(line, stream);
+  const answer = line.structured_output ? JSON.stringify(line.structured_output) : line.result;
+  return answer === stream.lastSaid ? [{ kind: 'end' }] : [{ kind: 'message', text: answer }, { kind: 'end' }];
 }
 
 function failed(line: z.output<typeof resultLine>, { failure, resetsAt, lastSaid }: Stream): AgentEvent[] {
@@ -81,4 +85,20 @@ function failed(line: z.output<typeof resultLine>, { failure, resetsAt, lastSaid
   const message = line.errors.join('; ') || own || failure?.message || line.subtype;
   const cause = failure?.cause ?? claudeCause(message, line.api_error_status);
   return failureEvents({ message, cause, resetsAt, at: Date.now() });
+}
+
+const claudeMessage = z.object({ message: z.object({ content: z.array(z.unknown()) }) });
+
+/** Says after each line of Claude Code's `stream-json` whether a command is running. */
+export function claudeWorking(): (line: string) => boolean {
+  const running = new Set<unknown>();
+  return (line) => {
+    const json = parseJson(line);
+    for (const block of claudeMessage.safeParse(json).data?.message.content ?? []) {
+      if (field(block, 'type') === 'tool_use' && field(block, 'name') === 'Bash') running.add(field(block, 'id'));
+      if (field(block, 'type') === 'tool_result') running.delete(field(block, 'tool_use_id'));
+    }
+    if (field(json, 'type') === 'result') running.clear();
+    return running.size > 0;
+  };
 }

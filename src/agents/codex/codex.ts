@@ -1,16 +1,16 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 import { SwarmError } from '../../error/swarm-error.js';
 import { findBubblewrap } from '../../sandbox/bubblewrap.js';
 import { requireSandbox } from '../../sandbox/sandbox.js';
-import type { Agent, AgentFailure } from '../agent.js';
-import { askCli, type Cli, findProgram, lastLine, requireCli } from '../cli.js';
-import { cliHealth } from '../health.js';
-import { codexWorking } from '../working.js';
-import { findCodexRollout, readCodexRollout } from './rollout.js';
+import type { AgentFailure, AgentRequest, BuiltInAgent } from '../agent.js';
+import { askCli, type Cli, cliHealth, findProgram, lastLine, requireCli } from '../cli.js';
+import { jsonSchema } from '../schema.js';
+import { codexRollouts, findCodexRollout, readCodexRollout } from './rollout.js';
 import { confineCommands, inCodexSandbox, sandboxArguments } from './sandbox.js';
 import { codexHome, codexProvider, codexSettings, codexVariables } from './settings.js';
-import { codexStreamEvents } from './stream.js';
+import { codexStreamEvents, codexWorking } from './stream.js';
 
 const withoutUserSettings = ['--ignore-user-config', '--ignore-rules'];
 
@@ -18,13 +18,20 @@ const cli: Cli = {
   name: 'codex',
   install: 'npm install -g @openai/codex',
   help: ['exec', '--help'],
-  flags: ['--json', '--color', '-C', '-o', '-m', '-c', '--enable', '--disable', ...withoutUserSettings],
+  flags: ['--json', '--color', '-C', '-m', '-c', '--output-schema', '--enable', '--disable', ...withoutUserSettings],
 };
 
 const logIn = 'Run codex login, or set your provider’s API key';
 const setVariable = 'Codex’s provider needs its key, where the worker starts or in swarm’s env file';
 
-export const codex: Agent = {
+export const codex: BuiltInAgent = {
+  title: 'Codex',
+  cli,
+  sandboxed: true,
+  takesSchema: true,
+  needsPrices: true,
+  sessions: { home: codexHome, files: codexRollouts, find: findCodexRollout, read: readCodexRollout },
+
   async require(_checkout, sandbox = true) {
     await Promise.all([requireCli(cli), codexVariables()]);
     // With a broken sandbox Codex does nothing, and still exits 0. It uses this same bubblewrap.
@@ -34,25 +41,27 @@ export const codex: Agent = {
   health: (sandbox = true) => cliHealth(cli, { login, sandbox: sandbox ? startSandbox : undefined }),
 
   async invocation(request) {
-    const { worktree, answerFile, model, env } = request;
+    const { worktree, model, env, resume } = request;
     const own = await codexSettings(request);
     const settings = [
       ...own.settings,
       'approval_policy="never"',
       'agents.enabled=false',
-      ...distrust(worktree),
+      ...projectSettings(request),
       // A login shell would replace PATH.
       'allow_login_shell=false',
     ];
     const { args, PATH } = await confineCommands(request);
     return {
       command: [
-        ...[await findProgram(cli), 'exec', '--json', '--color', 'never', '-C', worktree, '-o', answerFile],
+        ...[await findProgram(cli), 'exec', '--json', '--color', 'never', '-C', worktree],
         ...withoutUserSettings,
         ...(model === undefined ? [] : ['-m', model]),
         ...settings.flatMap((setting) => ['-c', setting]),
         ...args,
-        ...['--disable', 'unbounded_connection_retries', '--disable', 'shell_snapshot', '-'],
+        ...['--disable', 'unbounded_connection_retries', '--disable', 'shell_snapshot'],
+        ...(await schemaArguments(request)),
+        ...(resume === undefined ? ['-'] : ['resume', resume, '-']),
       ],
       env: { ...own.env, ...env, PATH },
     };
@@ -61,11 +70,6 @@ export const codex: Agent = {
   inOwnSandbox: (request, command) => inCodexSandbox(cli, request, command),
   reader: () => codexStreamEvents,
   working: codexWorking,
-
-  async transcript(session) {
-    const file = await findCodexRollout(codexHome(), session);
-    return file === undefined ? undefined : readCodexRollout(file);
-  },
 
   diagnose({ exitCode, failure = '', started, stderr }: AgentFailure) {
     if (!started && (exitCode === 2 || /unknown feature flag/i.test(stderr))) {
@@ -86,14 +90,21 @@ export const codex: Agent = {
   },
 };
 
-/** A worktree inherits the checkout's trust, so Codex would start the servers that an attempt put in `.codex/`. */
-function distrust(worktree: string): string[] {
+function projectSettings({ worktree, role }: AgentRequest): string[] {
+  // A worktree inherits the checkout's trust, so Codex would start the servers that an attempt put in `.codex/`.
+  const distrust = `projects={${JSON.stringify(worktree)}={trust_level="untrusted"}}`;
+  // A skill is loaded when the prompt names it, as a diff in the prompt can.
+  if (role !== 'author') return [distrust, 'project_doc_max_bytes=0', 'features.skip_host_skill_discovery=true'];
   if (!existsSync(join(worktree, '.codex'))) return [];
-  return [
-    `projects={${JSON.stringify(worktree)}={trust_level="untrusted"}}`,
-    // It does not load that file in an untrusted project.
-    'developer_instructions="First read AGENTS.md, if the project has one."',
-  ];
+  // It does not load that file in an untrusted project.
+  return [distrust, 'developer_instructions="First read AGENTS.md, if the project has one."'];
+}
+
+async function schemaArguments({ schema, promptFile }: AgentRequest): Promise<string[]> {
+  if (schema === undefined) return [];
+  const file = join(dirname(promptFile), 'schema.json');
+  await writeFile(file, jsonSchema(schema, 'strict'));
+  return ['--output-schema', file];
 }
 
 async function startSandbox(): Promise<void> {

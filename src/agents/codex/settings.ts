@@ -8,7 +8,7 @@ import { networkVariables, pickVariables } from '../../process/environment.js';
 import { secretValues } from '../../redact/known-secrets.js';
 import { quoteWord } from '../../shell/script.js';
 import type { AgentRequest } from '../agent.js';
-import { chooseServers } from '../mcp.js';
+import { chooseServers } from '../cli.js';
 import { field } from '../transcript/rules.js';
 
 type Table = Record<string, unknown>;

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { unwrapCommand } from '../../shell/script.js';
 import type { AgentEvent } from '../event.js';
 import { failureEvents } from '../transcript/limit.js';
-import { byType, contentText, inside, maybe, parseJson, rule } from '../transcript/rules.js';
+import { byType, contentText, field, inside, maybe, parseJson, rule } from '../transcript/rules.js';
 import { codexCause, codexUsage } from './transcript/outcome.js';
 
 /** The events in one line of `codex exec --json`. */
@@ -19,7 +19,9 @@ const todoList = rule(
 );
 
 const completedItem = byType({
-  agent_message: rule(z.object({ text: z.string() }), ({ text }) => [{ kind: 'message', text }]),
+  agent_message: rule(z.object({ text: z.string(), phase: maybe(z.string()) }), ({ text, phase }) => [
+    { kind: 'message', text, ...(phase === 'commentary' && { commentary: true }) },
+  ]),
   command_execution: rule(
     z.object({ command: z.string(), exit_code: maybe(z.number()), aggregated_output: contentText }),
     ({ command, exit_code = null, aggregated_output }) => [
@@ -51,3 +53,22 @@ const streamLine = byType({
   ),
   error,
 });
+
+const codexCommand = z.object({
+  type: z.enum(['item.started', 'item.completed']),
+  item: z.object({ id: z.string(), type: z.literal('command_execution') }),
+});
+
+/** Says after each line of `codex exec --json` whether a command is running. */
+export function codexWorking(): (line: string) => boolean {
+  const running = new Set<string>();
+  return (line) => {
+    const json = parseJson(line);
+    const command = codexCommand.safeParse(json).data;
+    if (command?.type === 'item.started') running.add(command.item.id);
+    if (command?.type === 'item.completed') running.delete(command.item.id);
+    // A command that outlives the turn is never reported as completed.
+    if (['turn.completed', 'turn.failed'].includes(String(field(json, 'type')))) running.clear();
+    return running.size > 0;
+  };
+}

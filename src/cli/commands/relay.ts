@@ -1,6 +1,6 @@
 import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
 import type { PreviewOptions } from '../../commands/relay/preview.js';
-import { agentTitles, type RelayAgent, relayAgents } from '../../relay/openings.js';
+import { BUILT_IN_AGENTS, type BuiltInName } from '../../config/agents.js';
 import { RelayError } from '../../relay/sessions/relay-error.js';
 import { plain } from '../../report/markdown.js';
 import { addCommand, type GlobalFlags, printResult, projectOptions } from '../command.js';
@@ -35,8 +35,8 @@ export function addRelayCommands(program: Command): void {
     // Scripts written for codex-claude-relay pass this. The newest session is the default.
     .addOption(new Option('--last').hideHelp());
 
-  for (const target of relayAgents) {
-    const description = `start ${agentTitles[target]} from the other agent's newest session here`;
+  for (const target of BUILT_IN_AGENTS) {
+    const description = `start ${target} from the other agent's newest session here`;
     addCommand(relay, target, description, `swarm relay ${target} --with-diff`).action((_flags, command: Command) =>
       withExitCode(command, async () => {
         const { dryRun, task } = command.optsWithGlobals<RelayFlags>();
@@ -52,11 +52,11 @@ export function addRelayCommands(program: Command): void {
 
   addCommand(relay, 'preview', 'print the relay that an agent would get', 'swarm relay preview codex --max-chars 6000')
     .addArgument(targetArgument())
-    .action((target: RelayAgent, _flags, command: Command) => withExitCode(command, () => preview(target, command)));
+    .action((target: BuiltInName, _flags, command: Command) => withExitCode(command, () => preview(target, command)));
 
   addCommand(relay, 'list', 'show the sessions that could be handed to an agent', 'swarm relay list codex --grep login')
     .addArgument(targetArgument())
-    .action(async (target: RelayAgent, _flags, command: Command) => {
+    .action(async (target: BuiltInName, _flags, command: Command) => {
       const { listSessions } = await import('../../commands/relay/list.js');
       const { sessionLines } = await import('../relay-lines.js');
       const list = await listSessions({ ...relayOptions(command), target });
@@ -76,7 +76,7 @@ export function addRelayCommands(program: Command): void {
   });
 }
 
-async function preview(target: RelayAgent, command: Command): Promise<void> {
+async function preview(target: BuiltInName, command: Command): Promise<void> {
   const { task } = command.optsWithGlobals<RelayFlags>();
   const options = { ...relayOptions(command), target };
   const relay =
@@ -103,7 +103,7 @@ async function withExitCode(command: Command, work: () => Promise<void>): Promis
 }
 
 function targetArgument(): Argument {
-  return new Argument('<target>', 'the agent that gets the relay').choices(relayAgents);
+  return new Argument('<target>', 'the agent that gets the relay').choices(BUILT_IN_AGENTS);
 }
 
 function someText(text: string): string {

@@ -1,5 +1,6 @@
 import which from 'which';
-import type { RelayAgent } from '../../relay/openings.js';
+import { builtInAgents } from '../../agents/agents.js';
+import { BUILT_IN_AGENTS, type BuiltInName } from '../../config/agents.js';
 import type { Place } from '../../relay/sessions/place.js';
 import {
   matchingSessions,
@@ -11,11 +12,10 @@ import {
   viewOf,
 } from '../../relay/sessions/select.js';
 import { readSessions, sessionFiles } from '../../relay/sessions/sessions.js';
-import { sources } from '../../relay/sessions/sources.js';
 
 export interface SessionList {
   schema: 1;
-  target: RelayAgent;
+  target: BuiltInName;
   sessions: SessionView[];
 }
 
@@ -34,7 +34,7 @@ export interface AgentInspection {
 export interface Inspection {
   schema: 1;
   git: Place;
-  agents: Record<RelayAgent, AgentInspection>;
+  agents: Record<BuiltInName, AgentInspection>;
 }
 
 /** The sessions that could be handed to the target, newest first. */
@@ -48,11 +48,11 @@ export async function listSessions(choice: SessionChoice): Promise<SessionList> 
 /** What the relay commands can see from a folder. */
 export async function inspectRelay(options: SearchOptions = {}): Promise<Inspection> {
   const context = await searchContext(options);
-  const [codex, claude] = await Promise.all([inspectAgent('codex', context), inspectAgent('claude', context)]);
-  return { schema: 1, git: context.place, agents: { codex, claude } };
+  const agents = await Promise.all(BUILT_IN_AGENTS.map(async (name) => [name, await inspectAgent(name, context)]));
+  return { schema: 1, git: context.place, agents: Object.fromEntries(agents) };
 }
 
-async function inspectAgent(agent: RelayAgent, context: SearchContext): Promise<AgentInspection> {
+async function inspectAgent(agent: BuiltInName, context: SearchContext): Promise<AgentInspection> {
   const files = await sessionFiles(agent);
   const counts = { onDisk: files.length, inRepository: 0, unattended: 0 };
   let newest: SessionView | null = null;
@@ -60,5 +60,10 @@ async function inspectAgent(agent: RelayAgent, context: SearchContext): Promise<
     counts[session.unattended ? 'unattended' : 'inRepository']++;
     if (!session.unattended) newest ??= viewOf(session, context);
   }
-  return { home: sources[agent].home(), program: await which(agent, { nothrow: true }), ...counts, newest };
+  return {
+    home: builtInAgents[agent].sessions.home(),
+    program: await which(agent, { nothrow: true }),
+    ...counts,
+    newest,
+  };
 }

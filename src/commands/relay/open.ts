@@ -4,15 +4,15 @@ import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { constants, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import which from 'which';
-import { agentTitles, type RelayAgent } from '../../relay/openings.js';
+import { builtInAgents } from '../../agents/agents.js';
+import type { BuiltInName } from '../../config/agents.js';
 import { RelayError } from '../../relay/sessions/relay-error.js';
 import { type PreviewOptions, previewRelay } from './preview.js';
 
 const longestArgumentBytes = 8000;
-const packages = { codex: '@openai/codex', claude: '@anthropic-ai/claude-code' } as const;
 
 export interface Opening {
-  agent: RelayAgent;
+  agent: BuiltInName;
   cwd: string;
   /** The agent's first message. It should begin with a heading. */
   relay: string;
@@ -21,7 +21,7 @@ export interface Opening {
 /** Starts the target on this terminal from the other agent's session, and gives its exit code. */
 export async function relay(options: PreviewOptions): Promise<number> {
   const { session, text } = await previewRelay(options);
-  options.onNotice?.(`Relaying ${agentTitles[session.agent]} session ${session.id}: ${session.task}`);
+  options.onNotice?.(`Relaying ${builtInAgents[session.agent].title} session ${session.id}: ${session.task}`);
   return openAgent({ agent: options.target, cwd: options.cwd ?? '.', relay: text });
 }
 
@@ -46,12 +46,12 @@ export async function openAgent({ agent, cwd, relay }: Opening): Promise<number>
   }
 }
 
-export async function findAgent(agent: RelayAgent): Promise<string> {
+export async function findAgent(agent: BuiltInName): Promise<string> {
   const program = await which(agent, { nothrow: true });
   if (program) return resolve(program);
   throw new RelayError('no_program', {
     message: `${agent} is not on PATH`,
-    hint: `Install it (npm install -g ${packages[agent]}), or print the relay with --dry-run`,
+    hint: `Install it (${builtInAgents[agent].cli.install}), or print the relay with --dry-run`,
   });
 }
 

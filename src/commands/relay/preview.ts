@@ -1,12 +1,11 @@
 import { existsSync } from 'node:fs';
-import { dirname } from 'node:path';
 import prettyMs from 'pretty-ms';
-import { claudeConfigDir } from '../../agents/claude/session.js';
-import { projectFolder, readMemory } from '../../agents/claude/transcript/memory.js';
+import { builtInAgents } from '../../agents/agents.js';
 import { emptyTally } from '../../agents/transcript/native-file.js';
+import type { BuiltInName } from '../../config/agents.js';
 import { excerpt } from '../../relay/clip.js';
 import { digestEvents } from '../../relay/digest.js';
-import { type RelayAgent, relayTitle } from '../../relay/openings.js';
+import { relayTitle } from '../../relay/openings.js';
 import { renderRelay } from '../../relay/render-relay.js';
 import { type Place, readPlace, worktreeOf } from '../../relay/sessions/place.js';
 import {
@@ -31,7 +30,7 @@ export interface PreviewOptions extends SessionChoice {
 
 export interface Preview {
   schema: 1;
-  target: RelayAgent;
+  target: BuiltInName;
   session: SessionView;
   text: string;
 }
@@ -59,7 +58,7 @@ export async function previewRelay(options: PreviewOptions): Promise<Preview> {
     facts: safe([...warnings(session, place, age), ...(await describePlace(place, status.length))]),
     status: safe(status),
     diff: safe(options.withDiff && place.inRepository ? await uncommittedPatches(repo) : []),
-    memory: safe(session.agent === 'claude' ? await memoryOf(session, place) : []),
+    memory: safe(await memoryOf(session, place)),
   });
   return { schema: 1, target: options.target, session: viewOf(session, context), text };
 }
@@ -80,9 +79,9 @@ async function describePlace({ root, branch, inRepository }: Place, changes: num
   ];
 }
 
-/** All worktrees share the main checkout's memory. Older versions kept one beside each folder's sessions. */
-async function memoryOf({ cwd, file, inRepository }: Session, here: Place): Promise<string[]> {
+async function memoryOf({ agent, cwd, file, inRepository }: Session, here: Place): Promise<string[]> {
+  const { memory } = builtInAgents[agent].sessions;
+  if (memory === undefined) return [];
   const place = existsSync(cwd) ? await readPlace(cwd) : inRepository ? here : undefined;
-  const shared = await readMemory(projectFolder(claudeConfigDir(), place?.worktrees[0] ?? cwd));
-  return shared.length > 0 ? shared : readMemory(dirname(file));
+  return memory(file, place?.worktrees[0] ?? cwd);
 }

@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { openSupplies } from '../../attempt/context.js';
 import { readHistory } from '../../attempt/history.js';
 import { takeOverPrompt } from '../../attempt/prompt.js';
+import type { BuiltInName } from '../../config/agents.js';
 import { SwarmError } from '../../error/swarm-error.js';
 import { git } from '../../git/git.js';
 import { withRepositoryLock } from '../../git/repository.js';
-import type { RelayAgent } from '../../relay/openings.js';
 import { type Project, type ProjectOptions, withProject } from '../../store/project.js';
 import { findTask } from '../../store/select.js';
 import { requireWork } from '../../store/transfer.js';
@@ -29,7 +29,7 @@ export function previewTakeOver(options: TakeOverOptions): Promise<{ schema: 1; 
 }
 
 /** Opens an agent on this terminal, in a worktree at a task's last snapshot, and gives its exit code. */
-export async function takeOver(options: TakeOverOptions & { target: RelayAgent }): Promise<number> {
+export async function takeOver(options: TakeOverOptions & { target: BuiltInName }): Promise<number> {
   await findAgent(options.target);
   const opening = await withProject(options, async (project) => {
     const task = await findTask(project.store, options.task);

@@ -1,12 +1,13 @@
+import { builtInAgents } from '../../agents/agents.js';
+import type { BuiltInName } from '../../config/agents.js';
 import { secretValues } from '../../redact/known-secrets.js';
 import { createRedactor, type Redact } from '../../redact/redact.js';
 import { oneLine, plain } from '../../report/markdown.js';
 import type { ProjectOptions } from '../../store/project.js';
-import { agentTitles, type RelayAgent } from '../openings.js';
 import { type Place, readPlace } from './place.js';
 import { RelayError } from './relay-error.js';
 import { readSessions, type Session, sessionFiles, type Wanted } from './sessions.js';
-import { sourceFor, sources } from './sources.js';
+import { sourceFor } from './sources.js';
 
 const mostListed = 20;
 
@@ -18,7 +19,7 @@ export interface SearchOptions extends Pick<ProjectOptions, 'cwd' | 'onNotice'> 
 
 export interface SessionChoice extends SearchOptions {
   /** The agent that gets the relay. The sessions are the other one's. */
-  target: RelayAgent;
+  target: BuiltInName;
   /** A part of an id. It is looked for in all sessions. */
   pick?: string;
   /** A part of the original task, in any case. */
@@ -46,9 +47,9 @@ export async function searchContext({ cwd, redact = true, onNotice, onDebug }: S
 /** Newest first. */
 export async function* matchingSessions(choice: SessionChoice, { place }: SearchContext): AsyncIterable<Session> {
   const { pick, grep = '', all = false } = choice;
-  const agent = sourceFor[choice.target];
+  const agent = sourceFor(choice.target);
   const files = await sessionFiles(agent);
-  choice.onDebug?.(`${files.length} session files in ${sources[agent].home()}`);
+  choice.onDebug?.(`${files.length} session files in ${builtInAgents[agent].sessions.home()}`);
   const wanted: Wanted = ({ id, inRepository }) => (pick ? folded(id).includes(folded(pick)) : all || inRepository);
   for await (const session of readSessions(files, place, wanted)) {
     if ((pick || all || !session.unattended) && (!grep || folded(session.task).includes(folded(grep)))) yield session;
@@ -63,7 +64,7 @@ export async function chooseSession(choice: SessionChoice, context: SearchContex
     if (!narrowed && !session.unattended) return session;
     if (narrowed && !matches.some(({ id }) => id === session.id)) matches.push(session);
   }
-  const title = agentTitles[sourceFor[choice.target]];
+  const title = builtInAgents[sourceFor(choice.target)].title;
   if (matches.length > 1) {
     const lines = matches.slice(0, mostListed).map((match) => `\n  ${match.id}  ${viewOf(match, context).task}`);
     const message = `${matches.length} ${title} sessions match "${narrowed}". Choose one with --pick:${lines.join('')}`;

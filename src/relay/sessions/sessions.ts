@@ -1,8 +1,10 @@
 import { stat } from 'node:fs/promises';
+import { builtInAgents } from '../../agents/agents.js';
+import type { BuiltInName } from '../../config/agents.js';
 import { homePath } from '../../config/home.js';
-import { type RelayAgent, type SessionName, taskIn, unattendedOpening } from '../openings.js';
+import { type SessionName, taskIn, unattendedOpening } from '../openings.js';
 import { belongsTo, isInside, type Place, realFolder, worktreeOf } from './place.js';
-import { sessionEvents, sources } from './sources.js';
+import { sessionEvents } from './sources.js';
 
 /** Enough for the CLI's own instructions and a first message with a few images. */
 const headBytes = 16 * 1024 * 1024;
@@ -26,8 +28,8 @@ export type SessionFile = Pick<Session, 'agent' | 'file' | 'updatedAt'>;
 export type Wanted = (session: Pick<Session, 'id' | 'inRepository'>) => boolean;
 
 /** An agent's session files, newest first. */
-export async function sessionFiles(agent: RelayAgent): Promise<SessionFile[]> {
-  const { files, home } = sources[agent];
+export async function sessionFiles(agent: BuiltInName): Promise<SessionFile[]> {
+  const { files, home } = builtInAgents[agent].sessions;
   const found: Promise<SessionFile[]>[] = [];
   for await (const file of files(home())) {
     // The CLIs delete old sessions, and may do so now.

@@ -1,5 +1,5 @@
 import bytes from 'bytes';
-import { agentFor } from '../../agents/agent-for.js';
+import { agentFor } from '../../agents/agents.js';
 import { trySandbox } from '../../attempt/sandbox-trial.js';
 import type { AgentChoice, Settings } from '../../config/settings.js';
 import { SwarmError } from '../../error/swarm-error.js';

@@ -2,7 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { homedir, userInfo } from 'node:os';
 import { delimiter, dirname, isAbsolute, join, resolve } from 'node:path';
-import { agentFor } from '../../agents/agent-for.js';
+import { agentFor } from '../../agents/agents.js';
 import { readEnvFile, type Variables } from '../../config/env-file.js';
 import { swarmHome } from '../../config/home.js';
 import type { AgentChoice, Settings } from '../../config/settings.js';
@@ -15,7 +15,7 @@ const FOLDERS = ['CODEX_HOME', 'CLAUDE_CONFIG_DIR', 'XDG_CONFIG_HOME'];
 const PLAIN = [...FOLDERS, 'SWARM_ENV_FILE', 'GIT_CONFIG_GLOBAL', 'XDG_RUNTIME_DIR', 'DBUS_SESSION_BUS_ADDRESS'];
 const ADDRESSES = ['SWARM_REDIS_URL', ...networkVariables];
 /** These describe the terminal or the task that swarm was started from. */
-const PASSING = /^(?:TERM|TMPDIR|LC_TERMINAL\w*|SWARM_(?:TASK_ID|BASE|ATTEMPT|PROCESS_MARK))$/;
+const PASSING = /^(?:TERM|TMPDIR|LC_TERMINAL\w*|SWARM_(?:TASK_ID|BASE|ATTEMPT|ROLE|PROCESS_MARK))$/;
 
 /** The variables of this process that a night needs too, by where it gets them. */
 export interface NightEnvironment {
@@ -67,9 +67,9 @@ function publicTest(declared: string[]): (name: string, value: string) => boolea
 /** Each adapter knows which variables its agent gets. One that is not installed is reported elsewhere. */
 async function agentVariables(choice: AgentChoice, root: string, mcp: string[]): Promise<string[]> {
   const scratch = await mkdtemp(join(swarmHome(), 'invocation-'));
-  const files = { promptFile: join(scratch, 'prompt'), answerFile: join(scratch, 'answer') };
+  const call = { role: 'author', access: 'write', promptFile: join(scratch, 'prompt') } as const;
   const { env } = await agentFor(choice)
-    .invocation({ ...files, mcp, worktree: scratch, checkout: root, env: {} })
+    .invocation({ ...call, mcp, worktree: scratch, checkout: root, env: {} })
     .catch(() => ({ env: {} }))
     .finally(() => rm(scratch, { recursive: true }));
   return Object.entries(env).flatMap(([name, value]) => (process.env[name] === value ? [name] : []));
