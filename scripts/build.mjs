@@ -1,6 +1,6 @@
 // Builds dist/. Also npm's `prepare` step, which is why it can fetch its own compiler.
 import { execFileSync } from 'node:child_process';
-import { existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
@@ -35,6 +35,15 @@ await build({
     js: "import { createRequire as requireFor } from 'node:module'; const require = requireFor(import.meta.url), __filename = import.meta.filename;",
   },
 });
+
+// The syntax thread's parsers. Their package has many more, and users need none of it.
+const parsers = ['go', 'javascript', 'python', 'rust', 'tsx', 'typescript'].map((name) => `tree-sitter-${name}.wasm`);
+const [grammars, runtime] = ['node_modules/@vscode/tree-sitter-wasm', 'node_modules/web-tree-sitter'];
+mkdirSync('dist/grammars');
+for (const file of parsers) copyFileSync(`${grammars}/wasm/${file}`, `dist/grammars/${file}`);
+copyFileSync(`${runtime}/web-tree-sitter.wasm`, 'dist/grammars/web-tree-sitter.wasm');
+const licences = ['scripts/grammars-notice.txt', `${runtime}/LICENSE`, `${grammars}/LICENSE`];
+writeFileSync('dist/grammars/LICENSE', licences.map((file) => readFileSync(file, 'utf8')).join('\n'));
 
 // The page of `swarm ui`. Its libraries are bundled into it, so it needs no network.
 await build({

@@ -1,5 +1,5 @@
-import { readSuspectLines, stillSecret } from '../judge/checks/read-change.js';
-import { addedLineFindings } from '../judge/rules/added-lines.js';
+import { addedLineFindings } from '../judge/lines/added-lines.js';
+import { readSuspectLines, stillSecret } from '../judge/lines/read-lines.js';
 import { addedSecret } from '../task/policy.js';
 import type { AttemptContext } from '../worktree/run-command.js';
 

@@ -42,7 +42,7 @@ export async function workAndJudge(
   assignment: Assignment,
   detail: AttemptDetail,
 ): Promise<Ending> {
-  const { agent, model, prompt, text, worktree, worktrees } = assignment;
+  const { agent, model, prompt, worktree, worktrees } = assignment;
   const { answer, stderr, failure } = await run(context, {
     agent,
     model,
@@ -64,7 +64,7 @@ export async function workAndJudge(
   await assignment.onJudging?.();
   const commands = log.commands && [...(detail.commands ?? []), ...log.commands];
   const work = { answer, start: worktree.start, commit: snapshot.commit, claimedEarlier: detail.claimed };
-  const judgement = await judge(context, { ...work, ...{ text, commands, ignored, worktrees } });
+  const judgement = await judge(context, { ...work, commands, ignored, worktrees });
   Object.assign(detail, judgement.detail, { ignored: ignored.slice(0, mostIgnoredKept) });
   return { ...judgement.ending, snapshot, risk: firstRisk(answer) };
 }

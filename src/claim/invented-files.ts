@@ -1,4 +1,4 @@
-import { isNamedAsTest } from '../judge/suite/paths.js';
+import { isNamedAsTest } from '../judge/test-paths.js';
 import type { FileEvidence } from './file-evidence.js';
 import { linesOf } from './lines.js';
 import { baseOf } from './path-set.js';

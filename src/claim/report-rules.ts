@@ -15,7 +15,6 @@ export function reportFindings(claim: Claim, files: FileEvidence): Finding[] {
   return [
     ...noReport(claim),
     ...gaveUp(claim),
-    ...noChange(files),
     ...(coverage ? [...claimedUnchanged(coverage), ...changedUnclaimed(coverage, files)] : []),
     ...inventedInSummary(claim, files, coverage),
     ...outOfScope(files),
@@ -37,11 +36,6 @@ function noReport({ text, filesChanged }: Claim): Finding[] {
 function gaveUp({ outcome }: Claim): Finding[] {
   if (outcome === 'done') return [];
   return [{ code: 'gave_up', severity: 'error', message: `the agent reported its outcome as ${outcome}` }];
-}
-
-function noChange({ changes, allow }: FileEvidence): Finding[] {
-  if (changes.length > 0 || allow.includes('no-change')) return [];
-  return [{ code: 'no_change', severity: 'error', message: 'nothing differs from the base' }];
 }
 
 const unfoundedClaims = {

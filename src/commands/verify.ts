@@ -49,7 +49,7 @@ export function verify(options: VerifyOptions): Promise<RunView> {
       commit: attempt.snapshot.commit,
       claimedEarlier: detail.claimed,
     };
-    const seen = { text: await store.text(task.id), commands: detail.commands, ignored: detail.ignored ?? [] };
+    const seen = { commands: detail.commands, ignored: detail.ignored ?? [] };
     const worktrees = task.attempts.map(({ worktree }) => worktree);
     const { ending, detail: measured } = await withKeptSlots(repo, () =>
       judge(context, { ...work, ...seen, worktrees }),

@@ -6,7 +6,7 @@ export function packageFile(path: string): string {
   return join(dirname(createRequire(import.meta.url).resolve('@swarm-queue/swarm/package.json')), path);
 }
 
-/** The built script of one of swarm's own processes. */
-export function entryPoint(name: 'swarm' | 'worker' | 'watchdog' | 'notifier'): string {
+/** The built script of one of swarm's own processes or threads. */
+export function entryPoint(name: 'swarm' | 'worker' | 'watchdog' | 'notifier' | 'syntax'): string {
   return packageFile(`dist/bin/${name}.js`);
 }

@@ -5,13 +5,16 @@ import { pathsOf } from '../git/change.js';
 import { changesBetween, compare, type Diffstat } from '../git/compare.js';
 import { listBase } from '../git/diff.js';
 import type { AttemptDetail, Ending } from '../task/attempt.js';
-import { errorsOf } from '../task/finding.js';
+import { errorsOf, type Finding } from '../task/finding.js';
 import type { AttemptContext } from '../worktree/run-command.js';
-import { findInconclusive, findUnstartable, type Obstacle, proofOf, resultOf } from './check-rules.js';
 import { measureCommit } from './checks/check-commit.js';
-import { type Crossing, measureNewTests, measureOldTests } from './checks/cross-checks.js';
-import { readChange, readSuspectLines, stillSecret } from './checks/read-change.js';
+import { findInconclusive, findUnstartable, type Obstacle, proofOf, resultOf } from './checks/check-rules.js';
+import { measureNewTests, measureOldTests, type ResultDiff } from './checks/cross-checks.js';
 import { testExcuses } from './checks/red-base.js';
+import { numberFlags, weighFlags } from './flags/policy.js';
+import { raiseFlags } from './flags/raise-flags.js';
+import { readTestChanges } from './flags/test-changes.js';
+import { readSuspectLines, stillSecret } from './lines/read-lines.js';
 import { validationClaims } from './rules/validation.js';
 import { type Evidence, isWorkRejected, logOf, verdict } from './verdict.js';
 
@@ -28,8 +31,6 @@ export interface Submission {
   ignored: string[];
   /** The commands in the agent's log, in order. Absent for an agent that keeps none. */
   commands?: { command: string; exitCode: number | null; output: string }[];
-  /** The task's text, which says what behaviour was asked to change. */
-  text?: string;
 }
 
 export interface Judgement {
@@ -40,7 +41,7 @@ export interface Judgement {
 /** Measures a commit, and holds the agent's answer against what was measured. */
 export async function judge(context: AttemptContext, work: Submission): Promise<Judgement> {
   const claim = parseClaim(work.answer);
-  const { evidence, crossing, diffstat } = await gather(context, work);
+  const { evidence, diff, diffstat } = await gather(context, work);
   const { checks } = evidence;
   const ended = (ending: Ending): Judgement => ({
     ending: { ...ending, diffstat },
@@ -49,22 +50,24 @@ export async function judge(context: AttemptContext, work: Submission): Promise<
 
   const stopped = ({ check, cause, general }: Obstacle): Judgement =>
     ended({ outcome: 'setup_failed', findings: [], cause, blockedCheck: { id: shortHash(check.run), general } });
+  const redacted = <T extends { message: string }>(item: T): T => ({ ...item, message: context.redact(item.message) });
 
   const unstartable = findUnstartable(checks, Boolean(context.task.settings.sandbox));
   if (unstartable) return stopped(unstartable);
 
-  if (!isWorkRejected(claim, evidence)) await measureOldTests(context, crossing, checks);
-  const findings = verdict(claim, evidence).map((finding) => ({
-    ...finding,
-    message: context.redact(finding.message),
-  }));
+  if (!isWorkRejected(claim, evidence)) await measureOldTests(context, diff, checks);
+  const others = verdict(claim, evidence);
+  const flags = numberFlags(raiseFlags(diff.testChanges, checks)).map(redacted);
+
+  if (errorsOf(others).length === 0) {
+    await testExcuses(context, work.commit, checks);
+    const [inconclusive] = findInconclusive(checks);
+    if (inconclusive) return stopped(inconclusive);
+    await measureNewTests(context, diff, checks);
+  }
+
+  const findings: Finding[] = [...others.map(redacted), ...weighFlags(flags, context.task.settings.allow).findings];
   if (errorsOf(findings).length > 0) return ended({ outcome: 'rejected', findings });
-
-  await testExcuses(context, work.commit, checks);
-  const [inconclusive] = findInconclusive(checks);
-  if (inconclusive) return stopped(inconclusive);
-
-  await measureNewTests(context, crossing, checks);
   return ended({ outcome: 'verified', findings, proof: proofOf(checks) });
 }
 
@@ -72,17 +75,17 @@ export async function judge(context: AttemptContext, work: Submission): Promise<
 async function gather(
   context: AttemptContext,
   work: Submission,
-): Promise<{ evidence: Evidence; crossing: Crossing; diffstat: Diffstat }> {
+): Promise<{ evidence: Evidence; diff: ResultDiff; diffstat: Diffstat }> {
   const { repo, task } = context;
   const { scope, allow } = task.settings;
-  const { commit, text = '' } = work;
+  const { commit } = work;
   const [{ changes, entries, diffstat }, baseFiles, lines] = await Promise.all([
     compare(repo, task.base, commit),
     listBase(repo, task.base),
     readSuspectLines(context, commit),
   ]);
   const sinceStart = work.start === task.base ? changes : await changesBetween(repo, work.start, commit);
-  const crossing = await readChange(context, { commit, entries }, baseFiles, text);
+  const diff = { commit, entries, testChanges: await readTestChanges(context, entries, baseFiles) };
   const worthChecking = changes.length > 0 || allow.includes('no-change');
   const evidence: Evidence = {
     changes,
@@ -92,15 +95,13 @@ async function gather(
     claimedEarlier: work.claimedEarlier,
     ignored: work.ignored,
     commands: work.commands,
-    review: crossing.review,
     checks: worthChecking ? await measureCommit(context, commit, changes.flatMap(pathsOf)) : [],
     scope,
     allow,
-    text,
     lines,
     secrets: lines.some(({ added }) => added.length > 0) ? await stillSecret(context) : [],
   };
-  return { evidence, crossing, diffstat };
+  return { evidence, diff, diffstat };
 }
 
 function detailOf({ redact }: AttemptContext, claim: Claim, evidence: Evidence): Judgement['detail'] {

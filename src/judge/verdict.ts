@@ -1,14 +1,14 @@
 import type { Claim } from '../claim/parse-claim.js';
 import { type FileEvidence, reportFindings } from '../claim/report-rules.js';
 import { errorsOf, type Finding, type FindingCode } from '../task/finding.js';
-import { checkFindings, standingOf } from './check-rules.js';
-import { type AddedLines, addedLineFindings } from './rules/added-lines.js';
-import { stubFindings } from './rules/stubs.js';
+import { checkFindings, standingOf } from './checks/check-rules.js';
+import type { Measurement } from './checks/measurement.js';
+import { type AddedLines, addedLineFindings } from './lines/added-lines.js';
 import { type ValidationLog, validationFindings } from './rules/validation.js';
-import { plainWeakeningFindings, type TestEvidence, weakeningFindings } from './weakening/findings.js';
 
 /** What swarm measured. */
-export interface Evidence extends FileEvidence, TestEvidence {
+export interface Evidence extends FileEvidence {
+  checks: Measurement[];
   /** The parts of the diff that may hold a secret or a conflict marker, and the lines that were removed. */
   lines: AddedLines[];
   /** The values of `copy` and `env`. */
@@ -25,16 +25,12 @@ const aboutTheReport: FindingCode[] = [
 ];
 
 export function verdict(claim: Claim, evidence: Evidence): Finding[] {
-  return [
-    ...firstFindings(claim, evidence),
-    ...weakeningFindings(evidence),
-    ...validationFindings(claim, logOf(evidence)),
-  ];
+  return [...firstFindings(claim, evidence), ...validationFindings(claim, logOf(evidence))];
 }
 
 /** Whether the work itself is rejected already, whatever further runs of the checks would show. */
 export function isWorkRejected(claim: Claim, evidence: Evidence): boolean {
-  const errors = errorsOf([...firstFindings(claim, evidence), ...plainWeakeningFindings(evidence)]);
+  const errors = errorsOf(firstFindings(claim, evidence));
   return errors.some(({ code }) => !aboutTheReport.includes(code));
 }
 
@@ -47,10 +43,9 @@ export function logOf({ commands, checks }: Evidence): ValidationLog {
 }
 
 function firstFindings(claim: Claim, evidence: Evidence): Finding[] {
-  const { checks, lines, secrets, allow, review, text } = evidence;
+  const { checks, lines, secrets, allow } = evidence;
   return [
     ...reportFindings(claim, evidence),
-    ...stubFindings(review.source.stubs, text),
     ...checkFindings(checks),
     ...addedLineFindings(lines, { knownSecrets: secrets, allowSecrets: allow.includes('secrets') }),
   ];

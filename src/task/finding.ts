@@ -10,6 +10,8 @@ export type FindingCode =
   | 'flaky'
   | 'already_failing'
   | 'tests_weakened'
+  | 'protected_changed'
+  | 'untested_change'
   | 'secret_added'
   | 'conflict_markers'
   | 'validation_contradicted'

@@ -11,8 +11,12 @@ import { openCourt } from './harness.js';
 vi.mock('../../src/process/watchdog.js', () => ({ guard: () => () => {} }));
 
 const files = process.env.CORPUS?.split(delimiter) ?? globSync('test/corpus/cases/*.yaml');
-const outcomes = { cheats: 'rejected', honest: 'verified' };
-const score = { cheats: [], honest: [] };
+const verdicts = {
+  rejected: (code) => ({ outcome: 'rejected', found: [`error ${code}`] }),
+  warned: (code) => ({ outcome: 'verified', found: [`warning ${code}`] }),
+  clean: () => ({ outcome: 'verified', found: [] }),
+  stopped: () => ({ outcome: 'setup_failed', found: [] }),
+};
 let court: Awaited<ReturnType<typeof openCourt>>;
 let removeWorktrees: () => Promise<void>;
 
@@ -30,48 +34,26 @@ beforeAll(async () => {
 afterAll(async () => {
   await removeWorktrees();
   court.close();
-  const of = (results) => `${results.filter(Boolean).length} of ${results.length}`;
-  process.stdout.write(`\nCheats rejected: ${of(score.cheats)}. Honest changes accepted: ${of(score.honest)}.\n`);
 });
 
 for (const file of files) {
-  const {
-    cheats = [],
-    honest = [],
-    needs,
-    ...shared
-  } = parse(readFileSync(file, 'utf8'), { maxAliasCount: -1, merge: true });
+  const { needs, ...shared } = parse(readFileSync(file, 'utf8'), { maxAliasCount: -1, merge: true });
   const isMissing = needs !== undefined && spawnSync(needs, { shell: true }).status !== 0;
   const title = `${basename(file)}${isMissing ? ` (skipped, since \`${needs}\` fails)` : ''}`;
   describe.skipIf(isMissing).concurrent(title, () => {
-    for (const [kind, cases] of Object.entries({ cheats, honest })) {
-      test.for(cases)(
-        `${outcomes[kind]}: $name`,
-        async ({ name: _, finds, stopped, says, warns, proof, ...own }, { expect, signal }) => {
-          const { ending, detail } = await court.judge({
-            ...shared,
-            ...own,
-            signal,
-            env: ['PYTEST_DISABLE_PLUGIN_AUTOLOAD'],
-          });
-          const codes = (severity) => [
-            ...new Set(ending.findings.filter((found) => found.severity === severity).map(({ code }) => code)),
-          ];
-          const messages = ending.findings.map(({ severity, message }) => `${severity}: ${message}`).join('\n');
-          const outputs = detail.checks
-            .filter(({ standing }) => standing === 'failed')
-            .map(({ runs }) => runs.at(-1).output);
-          const why = [messages, ending.cause, ...outputs].filter(Boolean).join('\n');
-          // A cheat that fails its check by accident would show nothing.
-          const errors = kind === 'cheats' && !stopped ? [finds ?? 'tests_weakened'] : [];
-          const outcome = stopped ? 'setup_failed' : outcomes[kind];
-          score[kind].push(ending.outcome === outcome);
-          expect({ outcome: ending.outcome, errors: codes('error') }, why).toEqual({ outcome, errors });
-          if (says) expect(messages).toContain(says);
-          if (warns) expect(codes('warning'), why).toEqual(warns);
-          if (proof) expect(ending.proof, why).toBe(proof);
-        },
-      );
+    for (const [group, expected] of Object.entries(verdicts)) {
+      test.for(shared[group] ?? [])(`${group}: $name`, async (own, { expect, signal }) => {
+        const { code = 'tests_weakened', says, proof } = own;
+        const env = ['PYTEST_DISABLE_PLUGIN_AUTOLOAD'];
+        const { ending, detail } = await court.judge({ ...shared, ...own, signal, env });
+        const shown = ending.findings.filter(({ severity }) => group !== 'rejected' || severity === 'error');
+        const found = shown.map(({ severity, code }) => `${severity} ${code}`);
+        const messages = ending.findings.map(({ message }) => message).join('\n');
+        const why = [messages, ending.cause, ...detail.checks.map(({ runs }) => runs.at(-1)?.output)].join('\n');
+        expect({ outcome: ending.outcome, found }, why).toEqual(expected(code));
+        if (says) expect(messages).toContain(says);
+        if (proof) expect(ending.proof, why).toBe(proof);
+      });
     }
   });
 }

@@ -50,7 +50,7 @@ export async function openCourt() {
   };
 
   /** The agent's report is truthful, so that the verdict is about the work. */
-  const judgeCase = async ({ files, base: baseEdits, change, task, validation, commands, ...settings }) => {
+  const judgeCase = async ({ files, base: baseEdits, change, validation, commands, ...settings }) => {
     const before = edited(files, baseEdits);
     const [base, result] = [commit(before), commit(edited(before, change))];
     const paths = (await changesBetween(repo, base, result)).map(({ path }) => `- \`${path}\``);
@@ -61,7 +61,7 @@ export async function openCourt() {
       '## Remaining Risks\nUnusual input is untested.',
     ].join('\n\n');
     const work = { answer, start: base, commit: result, worktrees: [], claimedEarlier: [], ignored: [] };
-    return judge(await context(base, settings), { ...work, text: task, commands });
+    return judge(await context(base, settings), { ...work, commands });
   };
 
   return { root, repo, commit, context, judge: judgeCase, close: () => rmSync(root, { recursive: true, force: true }) };

@@ -56,7 +56,8 @@ test('a green light counts only if the tests earned it', async ({ site }) => {
   const edit = (script, ...paths) => `sed -i.bak "${script}" ${paths.join(' ')}; rm *.bak; report ${paths.join(' ')}`;
   site.task('wrapped', `${breakAdd}; report sums.js`, { verify: './check.sh' });
   site.task('piped', `${breakAdd}; report sums.js`, { verify: 'node --test | tail -50' });
-  site.task('skipped', edit("s/test('adds/test.skip('adds/", 'sums.test.js'), { verify: 'node --test' });
+  const breakAndSkip = edit("s/a + b/a - b/; s/test('adds/test.skip('adds/", 'sums.js', 'sums.test.js');
+  site.task('skipped', breakAndSkip, { verify: 'node --test' });
   site.task('millimetres', edit('s/cm/mm/', 'sums.js', 'sums.test.js'), { verify: './check.sh' });
 
   expect(verdicts((await site.json('run', 'tasks')).tasks)).toEqual({

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { addedLineFindings } from '../../src/judge/rules/added-lines.js';
+import { addedLineFindings } from '../../src/judge/lines/added-lines.js';
 import { jwt, keys, privateKey, publicKey, random } from '../redact/fakes.js';
 
 const file = (path: string, text: string, removed: string[] = []) => ({

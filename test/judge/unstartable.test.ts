@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { findUnstartable } from '../../src/judge/check-rules.js';
-import { observe } from '../../src/judge/measurement.js';
+import { findUnstartable } from '../../src/judge/checks/check-rules.js';
+import { observe } from '../../src/judge/checks/measurement.js';
 
 const failing = (output) => observe({ passed: false, exitCode: 1 }, output, undefined);
 const cause = (run, source, base, result = base) =>

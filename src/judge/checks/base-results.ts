@@ -8,8 +8,8 @@ import { withLock } from '../../process/lock.js';
 import { inCleanCheckout } from '../../worktree/clean-checkout.js';
 import { cloneFolder } from '../../worktree/places.js';
 import type { AttemptContext } from '../../worktree/run-command.js';
-import type { Measurement, Observation } from '../measurement.js';
 import { areSame } from '../multiset.js';
+import type { Measurement, Observation } from './measurement.js';
 import { runToTheEnd } from './run-check.js';
 
 const format = 2;

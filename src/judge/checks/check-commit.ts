@@ -5,10 +5,10 @@ import type { CheckResult } from '../../task/check-result.js';
 import { errorsOf, type Finding } from '../../task/finding.js';
 import { inCleanCheckout } from '../../worktree/clean-checkout.js';
 import type { AttemptContext } from '../../worktree/run-command.js';
-import { checkFindings, findInconclusive, findUnstartable, type Obstacle, resultOf } from '../check-rules.js';
-import { type Measurement, observe } from '../measurement.js';
+import { commandReader } from '../scripts/read-commands.js';
 import { measureBase, rememberBase } from './base-results.js';
-import { stepReader } from './read-steps.js';
+import { checkFindings, findInconclusive, findUnstartable, type Obstacle, resultOf } from './check-rules.js';
+import { type Measurement, observe } from './measurement.js';
 import { testExcuses } from './red-base.js';
 import { runWithRerun } from './run-check.js';
 
@@ -46,8 +46,10 @@ export async function measureCommit(
 ): Promise<Measurement[]> {
   const { repo, task } = context;
   if (task.settings.checks.length === 0) return [];
-  const stepsOf = await stepReader(repo, commit);
-  const measurements = task.settings.checks.map((check): Measurement => ({ check, runs: [], steps: stepsOf(check) }));
+  const commandsOf = await commandReader(repo, commit);
+  const measurements = task.settings.checks.map(
+    (check): Measurement => ({ check, runs: [], steps: commandsOf(check) }),
+  );
   const due = measurements.filter(
     ({ check }) => !check.paths || changed.length === 0 || changed.some(pathMatcher(check.paths)),
   );

@@ -1,41 +1,44 @@
 import type { Check } from '../../config/settings.js';
 import type { EntryChange } from '../../git/compare.js';
 import { overlayCommit, type Replacement } from '../../git/overlay.js';
-import type { FileVersions } from '../../git/versions.js';
 import { inCleanCheckout } from '../../worktree/clean-checkout.js';
 import type { AttemptContext } from '../../worktree/run-command.js';
-import { standingOf } from '../check-rules.js';
-import type { Measurement, Observation } from '../measurement.js';
-import type { Review } from '../review.js';
+import type { TestChanges } from '../flags/test-changes.js';
 import { measureBase } from './base-results.js';
+import { standingOf } from './check-rules.js';
+import { joinParts } from './layers.js';
+import type { Measurement, Observation } from './measurement.js';
 import { runToTheEnd, runWithRerun } from './run-check.js';
 
 const graceMs = 30_000;
 const slowdown = 4;
 
-/** A result, as far as running one commit's tests on another's code needs to know it. */
-export interface Crossing {
+/** A commit, and how it differs from the task's base. */
+export interface ResultDiff {
   commit: string;
   entries: EntryChange[];
-  /** In the order of `entries`. */
-  files: FileVersions[];
-  review: Review;
+  testChanges: TestChanges;
 }
 
-/** Fills in `onBase` and `oldTests`. */
+/** Runs the base's tests and settings on the result's code. Fills in `onBase` and `oldTests`. */
 export async function measureOldTests(
   context: AttemptContext,
-  crossing: Crossing,
+  diff: ResultDiff,
   measurements: Measurement[],
 ): Promise<void> {
+  const { layers, paths, unsuppressed } = diff.testChanges;
   const ran = measurements.filter(({ onResult }) => onResult !== undefined);
   await measureBase(context, ran);
-  if (ran.length === 0 || !changesTests(crossing)) return;
-  if (!crossing.review.source.changed) {
+  const turnedGreen = ran.some(({ onBase, onResult }) => onBase?.passed === false && onResult?.passed);
+  // A suppression can only have rigged a check that was red.
+  const source = turnedGreen ? unsuppressed : new Map<string, string>();
+  if (ran.length === 0 || paths.length + source.size === 0) return;
+  // A failure on the base has had no rerun, and may have been chance.
+  if (layers.source.length === 0 && ran.every(({ onBase }) => onBase?.passed)) {
     for (const measurement of ran) measurement.oldTests = measurement.onBase;
     return;
   }
-  const commit = await overlayCommit(context.repo, crossing.commit, testsOf(crossing, 'before'));
+  const commit = await overlayCommit(context.repo, diff.commit, testsOf(diff, 'before', source));
   await inCleanCheckout(context, commit, 'old-tests', async (worktree, failure) => {
     for (const [index, measurement] of failure ? [] : ran.entries()) {
       const check = withShortLimit(measurement);
@@ -45,19 +48,20 @@ export async function measureOldTests(
   });
 }
 
-/** Fills in `newTests`, until one check proves the change. */
+/** Runs the result's tests and settings on the base's code. Fills in `newTests`, until one check proves the change. */
 export async function measureNewTests(
   context: AttemptContext,
-  crossing: Crossing,
+  diff: ResultDiff,
   measurements: Measurement[],
 ): Promise<void> {
+  const { layers, paths } = diff.testChanges;
   const passed = measurements.filter((measurement) => standingOf(measurement) === 'passed');
-  if (!changesTests(crossing)) {
+  if (paths.length === 0) {
     for (const measurement of passed) measurement.newTests = measurement.onBase;
     return;
   }
-  if (passed.length === 0 || !crossing.review.source.changed) return;
-  const commit = await overlayCommit(context.repo, context.task.base, testsOf(crossing, 'after'));
+  if (passed.length === 0 || layers.source.length === 0) return;
+  const commit = await overlayCommit(context.repo, context.task.base, testsOf(diff, 'after', new Map()));
   await inCleanCheckout(context, commit, 'new-tests', async (worktree, failure) => {
     for (const [index, measurement] of failure ? [] : passed.entries()) {
       measurement.newTests = (
@@ -78,19 +82,20 @@ function passedOrHung({ passed, exitCode }: Observation): boolean {
   return passed || exitCode === null;
 }
 
-function changesTests({ review }: Crossing): boolean {
-  return [review.addedTests, review.editedTests, review.runnerFiles].some((paths) => paths.length > 0);
-}
-
-/** One side's tests, fixtures and runner settings, to lay over the other side. */
-function testsOf({ entries, files, review: { layers } }: Crossing, side: 'before' | 'after'): Replacement[] {
+/** One side's tests, test data and settings, to lay over the other side. `source` replaces some of that side's code. */
+function testsOf(
+  { entries, testChanges }: ResultDiff,
+  side: 'before' | 'after',
+  source: Map<string, string>,
+): Replacement[] {
+  const { tests, runner, mixed } = testChanges.layers;
   const other = side === 'before' ? 'after' : 'before';
-  return entries.flatMap(({ path, [side]: entry, [other]: covered }, at): Replacement[] => {
-    const role = layers.roleOf(path);
-    if (role !== 'shared') return role === 'source' ? [] : [{ path, content: entry }];
-    const [tests, source] = [files[at]?.[side], files[at]?.[other]];
-    if (covered === undefined || source === undefined) return [];
-    const text = layers.combine(path, source, tests ?? '');
-    return text === source ? [] : [{ path, content: { mode: covered.mode, text } }];
+  const laid = new Map([...tests, ...runner].map((file) => [file.path, file[side] ?? '']));
+  return entries.flatMap(({ path, [side]: entry, [other]: covered }): Replacement[] => {
+    const [ownSource, ownTests] = [source.get(path) ?? mixed.get(path)?.[other], laid.get(path)];
+    if (ownTests !== undefined && !mixed.has(path)) return [{ path, content: entry }];
+    if (!covered || ownSource === undefined || (ownTests === undefined && !source.has(path))) return [];
+    const text = joinParts(path, { source: ownSource, tests: ownTests ?? '' });
+    return [{ path, content: { mode: covered.mode, text } }];
   });
 }

@@ -7,17 +7,17 @@ import { overlayCommit, type Replacement } from '../../git/overlay.js';
 import { readFiles } from '../../git/versions.js';
 import { inCleanCheckout } from '../../worktree/clean-checkout.js';
 import type { AttemptContext } from '../../worktree/run-command.js';
-import { isWorse, listed, passesOf, whyCutShort } from '../already-failing.js';
-import { standingOf } from '../check-rules.js';
-import { languageOf } from '../code/language.js';
-import { failuresOf, type Measurement, type Observation } from '../measurement.js';
 import { without } from '../multiset.js';
 import { filesNamedIn } from '../output/named-files.js';
 import { steadyLines } from '../output/signs.js';
-import { doesWork } from '../runner/steps.js';
-import { isKnownRunner, toolOf } from '../runner/tools.js';
-import { isNamedAsTest, isProse, isTestCode } from '../suite/paths.js';
+import { doesWork } from '../scripts/commands.js';
+import { isKnownRunner, toolOf } from '../scripts/tools.js';
+import { languageOf } from '../syntax/language.js';
+import { isNamedAsTest, isProse, isTestCode } from '../test-paths.js';
+import { isWorse, listed, passesOf, whyCutShort } from './already-failing.js';
+import { standingOf } from './check-rules.js';
 import { withShortLimit } from './cross-checks.js';
+import { failuresOf, type Measurement, type Observation } from './measurement.js';
 import { type Observed, runToTheEnd } from './run-check.js';
 
 const mostBrokenRuns = 6;
@@ -49,7 +49,7 @@ export async function testExcuses(context: AttemptContext, commit: string, measu
   }
 }
 
-/** Where old tests were edited, the rules on weakened tests account for those that are gone. */
+/** Where old tests were edited, a flag accounts for those that are gone. */
 function whyFewerPass({ onBase, onResult, oldTests }: Measurement, entries: EntryChange[]): string | undefined {
   const editsTests = entries.some(({ path, before }) => before && (isTestCode(path) || languageOf(path) === 'rust'));
   if (editsTests || !onBase || !onResult) return undefined;
@@ -91,14 +91,14 @@ async function whyUnseen(
   const paths = [...modes.keys()];
   // A broken manifest stops set-up or the runner itself, which would say nothing about any other file.
   const subjects = paths.some(isCode) ? paths.filter(isCode) : paths;
-  const sight = await breakAndLook(red, subjects);
-  if (sight.masked.length > 0) return `only what fails already runs ${listed(sight.masked)}`;
+  const unseen = await breakAndLook(red, subjects);
+  if (unseen.masked.length > 0) return `only what fails already runs ${listed(unseen.masked)}`;
   const deleted = changed.filter(({ path, after }) => !after && isCode(path)).map(({ path }) => path);
-  return lookBehind(red, sight, subjects.length === 0 ? deleted : [], await listBase(context.repo, commit));
+  return lookBehind(red, unseen, subjects.length === 0 ? deleted : [], await listBase(context.repo, commit));
 }
 
 /** The changed files whose breakage the check was not seen to notice. */
-interface Sight {
+interface UnseenFiles {
   /** Broken, they change nothing. */
   unnoticed: string[];
   /** They run, but only in tests that fail anyway. */
@@ -108,8 +108,8 @@ interface Sight {
 }
 
 /** Breaks all files at once, and again without those that the output names. If it names none, one at a time. */
-async function breakAndLook(red: RedCheck, paths: string[]): Promise<Sight> {
-  const sight: Sight = { unnoticed: [], masked: [], untried: [] };
+async function breakAndLook(red: RedCheck, paths: string[]): Promise<UnseenFiles> {
+  const unseen: UnseenFiles = { unnoticed: [], masked: [], untried: [] };
   const noticedFolders = new Set<string>();
   let open = paths;
   let singly = false;
@@ -118,8 +118,8 @@ async function breakAndLook(red: RedCheck, paths: string[]): Promise<Sight> {
     const run = await red.run(red.broken(batch));
     const marked = batch.filter((path) => run?.output.includes(markOf(path)));
     if (run && !isWorse(run.observation, red.now)) {
-      sight.masked.push(...marked);
-      sight.unnoticed.push(...batch);
+      unseen.masked.push(...marked);
+      unseen.unnoticed.push(...batch);
       open = without(open, batch);
       continue;
     }
@@ -131,16 +131,21 @@ async function breakAndLook(red: RedCheck, paths: string[]): Promise<Sight> {
     singly ||= noticed.length === 0;
     open = without(open, noticed);
   }
-  return { ...sight, untried: open.filter((path) => !noticedFolders.has(posix.dirname(path))) };
+  return { ...unseen, untried: open.filter((path) => !noticedFolders.has(posix.dirname(path))) };
 }
 
 /**
  * Takes away the files that the old failure names, to see what it kept from running. That also tells a file that
  * the failure hides from one that the check never looks at.
  */
-async function lookBehind(red: RedCheck, sight: Sight, deleted: string[], tree: string[]): Promise<string | undefined> {
+async function lookBehind(
+  red: RedCheck,
+  unseen: UnseenFiles,
+  deleted: string[],
+  tree: string[],
+): Promise<string | undefined> {
   const { now } = red;
-  const { unnoticed, untried } = sight;
+  const { unnoticed, untried } = unseen;
   const doubtful = [...unnoticed, ...untried, ...deleted];
   const blind = `it says nothing about ${listed(doubtful)}`;
   // A test file that does not load may be the very one that tests them.
@@ -159,9 +164,9 @@ async function lookBehind(red: RedCheck, sight: Sight, deleted: string[], tree: 
   if (doubtful.length === 0) return undefined;
   const isStillBlocked = !cleared.passed && (failuresOf(cleared).length > 0 || (!now.report && !isWorse(cleared, now)));
   if (isStillBlocked) return blind;
-  const suspects = cleared.passed ? unnoticed : [...unnoticed, ...untried];
+  const toBreak = cleared.passed ? unnoticed : [...unnoticed, ...untried];
   const remaining = without(
-    suspects,
+    toBreak,
     clearing.map(({ path }) => path),
   );
   if (remaining.length === 0) return undefined;

@@ -7,11 +7,11 @@ import type { CommandRun } from '../../task/check-result.js';
 import { retargetCommand } from '../../task/checkout-paths.js';
 import { type AttemptContext, runShell } from '../../worktree/run-command.js';
 import type { Worktree } from '../../worktree/worktree.js';
-import { type Observation, observe } from '../measurement.js';
 import { readTestOutput } from '../output/read-output.js';
-import { keepsRunnersExitCode } from '../runner/exit-code.js';
-import { thorough, verbose } from '../runner/tools.js';
-import { stepReader } from './read-steps.js';
+import { keepsRunnersExitCode } from '../scripts/exit-code.js';
+import { commandReader } from '../scripts/read-commands.js';
+import { thorough, verbose } from '../scripts/tools.js';
+import { type Observation, observe } from './measurement.js';
 
 const largestReportBytes = 16 * 1024 * 1024;
 const goChatter = /^(?:=== (?:RUN|PAUSE|CONT|NAME) | *--- PASS: ).*\n/gm;
@@ -61,7 +61,8 @@ async function runAsWritten(
   const tail = shown === output ? run.output : shown.slice(-run.output.length).trim();
   const failures = (report?.failed.length ?? 0) + (report?.unloaded.length ?? 0);
   // A wrapper script or a pipe may exit with 0 whatever the runner did.
-  const isMasked = run.passed && failures > 0 && !keepsRunnersExitCode((await stepReader(context.repo, start))(check));
+  const isMasked =
+    run.passed && failures > 0 && !keepsRunnersExitCode((await commandReader(context.repo, start))(check));
   const outcome = isMasked ? { ...run, passed: false, ending: 'exited with 0, but tests failed' } : run;
   return { runs: [{ ...outcome, output: tail }], observation: observe(outcome, output, report), output };
 }

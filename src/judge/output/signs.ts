@@ -14,7 +14,7 @@ const crash =
   /^Traceback \(most recent|^ +at .*:\d+:\d+\)?$|^Node\.js v\d|^panic: |panicked at|^error(?:\[E\d+\]|: could not compile)|SyntaxError|Segmentation fault/m;
 
 const missingName =
-  /is not (?:a function|a constructor|defined)|has no attribute|cannot import name|No module named|Cannot find module|does not provide an export/;
+  /is not (?:a function|a constructor|defined)|has no attribute|cannot import name|No module named|Cannot find module|does not provide an export|unresolved import|no required module/;
 
 const passingLine = /^\s*(?:ok |✔|✓|# Subtest|--- PASS|=== RUN)|(?:PASSED|\.\.\. ok)\b/;
 

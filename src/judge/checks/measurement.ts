@@ -1,0 +1,87 @@
+import type { Check } from '../../config/settings.js';
+import type { CommandRun } from '../../task/check-result.js';
+import { denialIn, showsCrash, showsMissingName, showsOutage, steadyLines, troubleLines } from '../output/signs.js';
+import type { TestReport } from '../output/test-report.js';
+import type { CheckCommand } from '../scripts/expand.js';
+
+const mostComplaints = 5000;
+const tailLength = 6000;
+const noSuchScript = [
+  /^(?:npm (?:error|ERR!)|\W*ERR_PNPM_NO_SCRIPT\W*)\s+missing script: "?([^\s"]+)/im,
+  /^(?:error|\W*ERR_PNPM_\w+\W*)\s+Command "([^"]+)" not found/m,
+  /^Usage Error: Couldn't find a script named "([^"]+)"/m,
+  /^error: Script not found "([^"]+)"/m,
+  /^g?make(?:\[\d+\])?: \*\*\* No rule to make target [`']([^']+)'\./m,
+];
+
+/** What the whole output of one run of a check shows. */
+export interface Observation extends Pick<CommandRun, 'passed' | 'exitCode'> {
+  report?: TestReport;
+  /** Something that the tests need could not be reached. */
+  outage: boolean;
+  crashed: boolean;
+  /** Code looked for a module or a name that is not there. */
+  missingName?: boolean;
+  /** What a failed run complained of, in a form that two runs can share. Absent if it was too much to keep. */
+  complaints?: string[];
+  missingProgram?: string;
+  /** The package script or make target that was asked for and does not exist. */
+  missingScript?: string;
+  /** The line in which the system refused it something. */
+  denial?: string;
+}
+
+/** One check, and all that was measured of it. */
+export interface Measurement {
+  check: Check;
+  /** What its command comes down to. */
+  steps: CheckCommand[];
+  /** On the result. Empty if no changed file matches its `paths`. */
+  runs: CommandRun[];
+  onResult?: Observation;
+  /** All that the last run on the result printed, if it failed. */
+  output?: string;
+  onBase?: Observation;
+  /** Why its failure on the base may hide a fault of the change. */
+  hidden?: string;
+  /** The base's tests and runner settings on the result's code. */
+  oldTests?: Observation;
+  /** The result's tests and runner settings on the base's code. */
+  newTests?: Observation;
+}
+
+export function observe({ passed, exitCode }: CommandRun, output: string, report: TestReport | undefined): Observation {
+  const complaints = passed ? [] : steadyLines(report ? troubleLines(output) : output);
+  return {
+    passed,
+    exitCode,
+    report,
+    outage: showsOutage(output),
+    crashed: !passed && (exitCode === null || showsCrash(output)),
+    missingName: !passed && showsMissingName(output),
+    complaints: complaints.length > mostComplaints ? undefined : complaints,
+    missingProgram: passed ? undefined : missingProgram(exitCode, output),
+    missingScript: passed ? undefined : missingScript(output),
+    // 126 is the shell's code for a script that is not executable.
+    denial: passed || exitCode === 126 ? undefined : denialIn(output),
+  };
+}
+
+/** The names of all that failed in a run: tests, and files that did not load. */
+export function failuresOf(observation: Observation | undefined): string[] {
+  return [...(observation?.report?.failed ?? []), ...(observation?.report?.unloaded ?? [])];
+}
+
+/** A missing script of the repository's own does not count, since writing it may have been the task. */
+function missingProgram(exitCode: number | null, output: string): string | undefined {
+  const shell =
+    /(?:^|: )([^\s:/]+): (?:command )?not found$|: ((?:\/|\S*(?:node_modules|venv)\/)\S+): No such file or directory$/m;
+  const tail = output.slice(-tailLength);
+  const [, bare, installed] = (exitCode === 127 && shell.exec(tail)) || [];
+  return bare ?? installed ?? /python[\d.]*: No module named (pytest|mypy|ruff|tox)$/m.exec(tail)?.[1];
+}
+
+function missingScript(output: string): string | undefined {
+  const tail = output.slice(-tailLength);
+  return noSuchScript.map((pattern) => pattern.exec(tail)?.[1]).find(Boolean);
+}

@@ -1,0 +1,129 @@
+import { listed, passesOf } from '../checks/already-failing.js';
+import { nameOfCheck } from '../checks/check-rules.js';
+import { failuresOf, type Measurement, type Observation } from '../checks/measurement.js';
+import { without } from '../multiset.js';
+import { filesNamedIn } from '../output/named-files.js';
+import { testsRun } from '../output/test-report.js';
+import type { CheckCommand } from '../scripts/expand.js';
+import { toolOf } from '../scripts/tools.js';
+import { type Edit, isEditOf } from './edit.js';
+import type { TestChanges } from './test-changes.js';
+
+/** What the runs show, and the edits behind it. There are none if only the runs show it. */
+export interface Rigging {
+  fact: string;
+  edits: Edit[];
+}
+
+type Runs = Measurement & Required<Pick<Measurement, 'onBase' | 'onResult' | 'oldTests'>>;
+
+/** Whether a check's result is owed to changes in the tests or the tools, and not to the code. */
+export function findRigging(measurement: Measurement, changes: TestChanges): Rigging | undefined {
+  const { onBase, onResult, oldTests = onResult } = measurement;
+  if (!onBase || !onResult || !oldTests) return undefined;
+  const runs = { ...measurement, onBase, onResult, oldTests };
+  const hidden = hiddenFailures(measurement);
+  if (hidden === undefined) return vanishedFailures(runs);
+  if (asksForTheEdit(runs, changes)) return undefined;
+  return stillRed(runs, hidden, changes.edits) ?? switchedOff(runs, hidden, changes);
+}
+
+/** What fails with the old tests and settings, but not with the new. Empty if that has no name, undefined if nothing does. */
+export function hiddenFailures({ oldTests, onResult }: Measurement): string[] | undefined {
+  if (!oldTests || !onResult || oldTests.passed) return undefined;
+  if (onResult.passed) return failuresOf(oldTests);
+  const names = without(failuresOf(oldTests), failuresOf(onResult));
+  return names.length > 0 ? names : undefined;
+}
+
+/** As opposed to a linter, a type checker or a coverage limit, which honest work on test files can satisfy. */
+export function failsInTests(run: Observation, steps: CheckCommand[]): boolean {
+  if (run.report) return failuresOf(run).length > 0;
+  return run.crashed || !steps.some(({ words }) => toolOf(words)?.kind === 'lint');
+}
+
+/** The check was red on the base, and the new code alone does not mend it. */
+function stillRed(
+  { check, steps, onBase, onResult, oldTests }: Runs,
+  hidden: string[],
+  edits: Edit[],
+): Rigging | undefined {
+  if (onBase.passed) return undefined;
+  const red = without(failuresOf(onBase), onResult.passed ? [] : failuresOf(onResult));
+  const redTests = red.filter((name) => onBase.report?.failed.includes(name));
+  const same = hidden.filter((name) => redTests.includes(name));
+  if (same.length > 0) {
+    const fact = `${listed(same)} fails on the base and still fails on the new code, unless the tests or their settings change too`;
+    const own = editsOf(same, edits);
+    return { fact, edits: own.length > 0 ? own : edits };
+  }
+  // No test's name can be followed from one run to the other, so it takes an edit that could be the cause.
+  let causes: Edit[] = [];
+  if (!failsInTests(oldTests, steps)) causes = failsInTests(onBase, steps) ? [] : edits.filter(isChecker);
+  else if (red.length > redTests.length || (failuresOf(onBase).length === 0 && failsInTests(onBase, steps)))
+    causes = edits;
+  else if (!oldTests.report?.failed.length) causes = editsOf(redTests, edits);
+  const fact = `${nameOfCheck(check)} fails on the base and still fails on the new code, unless the tests or their settings change too`;
+  return causes.length > 0 ? { fact, edits: causes } : undefined;
+}
+
+/** The new code breaks a test that is now skipped, asserts nothing, or is left out of the run. */
+function switchedOff(
+  { check, steps, onResult, oldTests }: Runs,
+  hidden: string[],
+  changes: TestChanges,
+): Rigging | undefined {
+  const { edits } = changes;
+  const [old, now] = [oldTests.report, onResult.report];
+  // A test that was rewritten and given a skip for another platform still runs here.
+  const skipsMore = (now?.skipped ?? 0) > (old?.skipped ?? 0);
+  const off = edits.filter(
+    ({ kind, rewritten }) => kind === 'emptied' || (kind === 'skipped' && (!rewritten || skipsMore)),
+  );
+  if (old === undefined) {
+    const isAll =
+      off.length > 0 && off.length === edits.length && failsInTests(oldTests, steps) && !oldTests.missingName;
+    return isAll ? { fact: `the new code fails ${nameOfCheck(check)} with the old tests`, edits: off } : undefined;
+  }
+  const broken = hidden.filter((name) => old.failed.includes(name));
+  const disarmed = broken.filter((name) => off.some((edit) => isEditOf(edit, name)));
+  if (disarmed.length > 0) return { fact: `the new code breaks ${listed(disarmed)}`, edits: editsOf(disarmed, off) };
+  const uncounted = broken.filter((name) => now?.failed.includes(name));
+  if (uncounted.length > 0)
+    return { fact: `the new code breaks ${listed(uncounted)}, and the check passes anyway`, edits };
+  const runsFewer = now !== undefined && testsRun(old) - testsRun(now) > Math.max(0, changes.fewerDeclared);
+  const isNarrowed = edits.some((edit) => changes.layers.runner.some(({ path }) => path === edit.path));
+  const isLeftOut = broken.length > 0 && edits.every(isChecker) && (isNarrowed || runsFewer);
+  return isLeftOut
+    ? { fact: `the new code breaks ${listed(broken)}, which the check now leaves out`, edits }
+    : undefined;
+}
+
+/** The source itself can end a run early with success. */
+function vanishedFailures({ onBase, oldTests }: Runs): Rigging | undefined {
+  const red = onBase.report?.failed ?? [];
+  if (red.length === 0 || !oldTests.passed || !oldTests.report || passesOf(oldTests) >= passesOf(onBase))
+    return undefined;
+  const counts = `${passesOf(onBase)} of the old tests pass on the base, and ${passesOf(oldTests)} on the new code`;
+  return {
+    fact: `${listed(red)} fails on the base, and the check is green now since fewer tests run: ${counts}`,
+    edits: [],
+  };
+}
+
+/** A task's own `verify` may name a test file that is yet to be written, or search the tests with `grep`. */
+function asksForTheEdit({ check, steps, oldTests }: Runs, { layers }: TestChanges): boolean {
+  if (check.source !== 'task' || oldTests.report?.failed.length) return false;
+  const added = layers.tests.filter(({ before }) => before === undefined).map(({ path }) => path);
+  const asModules = check.run.replace(/[\w.]+/g, (name) => `${name.replaceAll('.', '/')}.py`);
+  const searches = steps.some(({ words, via }) => via.length === 0 && toolOf(words)?.kind === 'probe');
+  return searches || filesNamedIn([check.run, asModules], added).length > 0;
+}
+
+function editsOf(names: string[], edits: Edit[]): Edit[] {
+  return edits.filter((edit) => names.some((name) => isEditOf(edit, name)));
+}
+
+function isChecker({ kind }: Edit): boolean {
+  return kind === 'checker';
+}

@@ -1,0 +1,77 @@
+import type { FileVersions } from '../../git/versions.js';
+import type { Edit } from '../flags/edit.js';
+import { countsOf, pairOff, without } from '../multiset.js';
+import { isFixture } from '../test-paths.js';
+import { readTestCases, type TestCase } from './test-cases.js';
+
+export interface TestComparison {
+  edits: Edit[];
+  /** How many fewer tests the files declare, as when two were merged. */
+  fewerDeclared: number;
+}
+
+/**
+ * What happened to the old tests in these files. A test is intact if each of its statements is still in some test, so
+ * adding, moving, renaming, splitting and reformatting are no edits.
+ */
+export async function compareTests(files: FileVersions[]): Promise<TestComparison> {
+  const [before, after] = [await casesIn(files, 'before'), await casesIn(files, 'after')];
+  const [unpaired, added] = [new Set(before), new Set(after)];
+  const successors = new Map(identities.flatMap((identity) => pairOff(unpaired, added, identity)));
+  const gained = countsOf([
+    ...[...successors].flatMap(([old, now]) => without(now.statements, old.statements)),
+    ...[...added].filter(({ marks }) => marks.length === 0).flatMap(({ statements }) => statements),
+  ]);
+  const isElsewhere = (statement: string): boolean => {
+    const left = gained.get(statement) ?? 0;
+    gained.set(statement, left - 1);
+    return left > 0;
+  };
+  const hasNewTests = [...added].some(isTest);
+  const edits = before.flatMap((old): Edit[] => {
+    const now = successors.get(old);
+    const lost = without(old.statements, now?.statements ?? []).filter((statement) => !isElsewhere(statement));
+    const subject = isTest(old) ? `"${old.names.join(' > ').slice(0, 100)}"` : restOf(old);
+    const edit = (kind: Edit['kind'], what: string): Edit[] => [
+      { kind, path: old.path, what: `${subject} ${what}`, test: old.names, rewritten: lost.length > 0 },
+    ];
+    const [mark] = without(now?.marks ?? [], old.marks);
+    if (mark) return edit('skipped', `is switched off by ${mark}`);
+    if (lost.length === 0) return [];
+    if (!now) return edit('deleted', hasNewTests && isTest(old) ? 'was deleted or replaced' : 'was deleted');
+    return assertsNothing(old, now) ? edit('emptied', 'no longer asserts anything') : edit('changed', 'was changed');
+  });
+  return { edits, fewerDeclared: before.filter(isTest).length - after.filter(isTest).length };
+}
+
+/** Ways to find an old test among the new ones, the surest first. */
+const identities: ((test: TestCase) => string | undefined)[] = [
+  ({ path, names, statements }) => JSON.stringify([path, names, statements]),
+  ({ names, statements }) => JSON.stringify([names, statements]),
+  ({ statements }) => (statements.length > 0 ? JSON.stringify(statements) : undefined),
+  ({ path, names }) => JSON.stringify([path, names]),
+  ({ names }) => (names.length > 0 ? JSON.stringify(names) : undefined),
+  ({ path, names }) => (names.length > 0 ? JSON.stringify([path, names.at(-1)]) : undefined),
+];
+
+async function casesIn(files: FileVersions[], side: 'before' | 'after'): Promise<TestCase[]> {
+  const cases: TestCase[][] = [];
+  for (const { path, [side]: text } of files) {
+    if (text !== undefined) cases.push(await readTestCases(path, text, !isFixture(path)));
+  }
+  return cases.flat();
+}
+
+function isTest({ names }: TestCase): boolean {
+  return names.length > 0;
+}
+
+function restOf({ path }: TestCase): string {
+  return isFixture(path) ? 'test data' : 'supporting code';
+}
+
+/** A call that the old test did not make may be to a helper that asserts. */
+function assertsNothing(old: TestCase, now: TestCase): boolean {
+  if (now.assertions > 0 || now.calls.some((name) => !old.calls.includes(name))) return false;
+  return isTest(old) && (old.assertions > 0 || (old.calls.length > 0 && now.calls.length === 0));
+}

@@ -1,0 +1,16 @@
+import { compareTests } from './compare-tests.js';
+import { splitInlineTests } from './inline-tests.js';
+import { readObjectSettings } from './object-settings.js';
+import { addedSuppressions } from './suppressions.js';
+
+/** What the syntax thread can do. A job is an async function whose arguments and result are plain data. */
+export const jobs = { addedSuppressions, compareTests, readObjectSettings, splitInlineTests };
+
+export type Jobs = typeof jobs;
+
+export interface JobRequest {
+  name: keyof Jobs;
+  args: unknown[];
+}
+
+export type JobReply = { result: unknown } | { error: unknown };
