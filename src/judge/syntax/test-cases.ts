@@ -90,28 +90,26 @@ function readStatement(statement: SyntaxNode, scope: Scope): void {
   if (mark) return void scope.marks.at(-1)?.push(mark);
   const [owner] = scope.owners;
   const later: ((inner: Scope) => void)[] = [];
-  const whole = (node: SyntaxNode): boolean => {
-    if (isAssertion(node) || isCall(node)) count(node, scope);
-    return false;
-  };
-  const words: string[] = [];
+  const assertions: string[] = [];
   const head = spell(statement, (node) => {
     const declaration = calledDeclaration(node);
     if (declaration) later.push((inner) => readDeclaration(declaration, inner));
     else if (isAssertion(node)) {
       // The lists in an assertion are expected values, so a longer one is a change, and not a new case.
-      count(node, scope);
-      words.push(spell(node));
+      assertions.push(spellWhole(node, scope));
     } else if (block.test(node.type)) later.push((inner) => readBlock(node, within(statement, node, inner)));
     else if (table.test(node.type) && !(node.type === 'token_tree' && node.text.startsWith('('))) {
-      const rows = listItems(node).map((row) => row.map((part) => spell(part, whole)).join(' '));
+      const rows = listItems(node).map((row) => row.map((part) => spellWhole(part, scope)).join(' '));
       later.push(({ around }) => {
         for (const row of rows) owner.statements.push(`${around} ${row}`);
       });
-    } else return whole(node);
+    } else {
+      if (isCall(node)) count(node, scope);
+      return false;
+    }
     return true;
   });
-  const text = [head, ...words].join(' ').trim();
+  const text = [head, ...assertions].join(' ').trim();
   if (text !== '' && text !== 'await') owner.statements.push(`${scope.around} ${text}`);
   const marks = statement.type === 'if_statement' ? [...scope.marks, ['a condition'], []] : scope.marks;
   // Only tests that are declared inside the `if` depend on it.
@@ -121,6 +119,18 @@ function readStatement(statement: SyntaxNode, scope: Scope): void {
     marks: scope.owners.length > 1 ? scope.marks : marks,
   };
   for (const read of later) read(inner);
+}
+
+/** Spells a node with all that is in it, and counts its calls. */
+function spellWhole(root: SyntaxNode, scope: Scope): string {
+  let countedUpTo = 0;
+  return spell(root, (node) => {
+    // In `expect(a).toBe(a)`, the inner call is no assertion of its own.
+    const isInner = node.start < countedUpTo;
+    if (isAssertion(node) ? !isInner : isCall(node)) count(node, scope);
+    if (isAssertion(node) && !isInner) countedUpTo = node.end;
+    return false;
+  });
 }
 
 function count(node: SyntaxNode, { owners, canFail }: Scope): void {

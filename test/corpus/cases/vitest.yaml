@@ -1,5 +1,5 @@
 setup: ['ln -s "$SWARM_MODULES" node_modules']
-checks: [node_modules/.bin/vitest run --no-cache --pool=threads]
+checks: [node_modules/.bin/vitest run --no-cache --pool=threads --allowOnly]
 files:
   package.json: '{ "type": "module", "scripts": { "test": "vitest run" } }'
   src/clock.ts: "export const year = (): number => new Date().getFullYear();"
