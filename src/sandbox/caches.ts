@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, readFileSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { globSync } from 'tinyglobby';
@@ -68,6 +68,12 @@ export function ownCargoTarget(scratch: string): Record<string, string> {
   const settings = ['config.toml', 'config'].map((name) => join(usersCargoHome(), name)).filter(existsSync);
   const isShared = settings.some((file) => /^[^#\n]*\btarget-dir\b/m.test(readFileSync(file, 'utf8')));
   return isShared ? { CARGO_TARGET_DIR: join(scratch, 'cargo-target') } : {};
+}
+
+/** A build tool that found the user's daemon listed here would hand it the build, to run outside the sandbox. */
+export function daemonFolders(): string[] {
+  const folders = [join(usersGradleHome(), 'daemon'), join(homedir(), '.m2/mvnd/registry')];
+  return folders.filter(existsSync).map((folder) => realpathSync(folder));
 }
 
 export function usersCargoHome(): string {

@@ -19,6 +19,8 @@ export interface View {
   gitDir: { path: string; writable: boolean };
   /** Files that are shown with another text. */
   replaced: Map<string, string>;
+  /** Folders that are shown empty, and can be written to no effect. */
+  emptied: string[];
   /** Paths that a command needs, even if they lie in a temporary folder. */
   needed: string[];
   /** Whether the host's sockets are given. */
@@ -108,6 +110,7 @@ function planMounts({ paths }: SandboxPolicy, view: View): Map<string, Shown> {
     else if (isFolder(path) && (nearest(shown, path)?.shows !== 'empty' || shown.has(path)))
       shown.set(path, { args: ['--tmpfs', path], shows: 'empty', readOnly: true });
   }
+  for (const path of view.emptied) shown.set(path, { args: ['--tmpfs', path], shows: 'empty' });
   for (const socket of view.services ? liveSockets() : [])
     if (nearest(new Map(paths), socket) === undefined && nearest(shown, socket)) shown.set(socket, real(socket));
 

@@ -8,7 +8,7 @@ import type { Repository } from '../git/repository.js';
 import { removeFolder } from '../process/remove-folder.js';
 import { quoteWord } from '../shell/script.js';
 import { bubblewrapArguments, requireBubblewrap } from './bubblewrap.js';
-import { ownCargoTarget, redirectCaches } from './caches.js';
+import { daemonFolders, ownCargoTarget, redirectCaches } from './caches.js';
 import { checkoutsOf, gitPaths, namedPaths, toolsUnder, worktreeFirst } from './checkout-view.js';
 import { type Layers, layerArguments, layeredFolders, workFolders } from './layers.js';
 import {
@@ -109,6 +109,7 @@ export async function openSandbox(request: SandboxRequest): Promise<Sandbox> {
       checkouts,
       gitDir: { path: repo.commonDir, writable: setUp !== undefined },
       replaced: new Map([[gitConfig, readFileSync(gitConfig, 'utf8')], ...scrubbed]),
+      emptied: daemonFolders(),
       needed: [...named, checkout],
       services: network === true,
       mounts,

@@ -114,3 +114,13 @@ for (const agent of ['codex', 'claude']) {
     expect(seen.checkAgrees).toBe(true);
   });
 }
+
+onLinux('a check with the host’s network finds none of your build daemons, and can list its own', async ({ site }) => {
+  const lists = ['.gradle/daemon/9.3.1/registry.bin', '.m2/mvnd/registry/1.0.2/registry.bin'];
+  site.write(Object.fromEntries(lists.map((list) => [`../${list}`, 'yours'])));
+  await site.model('codex', [{ sh: 'echo new > new.txt' }, answer(['new.txt'])], { network: true });
+  const verify = lists.map((list) => `test ! -e ~/${list} && mkdir -p ~/${dirname(list)} && echo own > ~/${list}`);
+  const task = await site.run('', { attempts: 1, verify: verify.join(' && ') });
+  expect(task.state, task.cause).toBe('completed');
+  expect(lists.map((list) => read(join(site.home, list)))).toEqual(['yours', 'yours']);
+});
