@@ -13,7 +13,7 @@ export interface CachePlaces {
 }
 
 /** Variables that keep tools from writing to the user's home and /tmp. Makes the folders and links that they name. */
-export function redirectCaches(places: CachePlaces): Record<string, string> {
+export function redirectCaches(places: CachePlaces, given: Record<string, string> = {}): Record<string, string> {
   const { scratch, downloads, mayDownload } = places;
   const own = (name: string): string => join(scratch, name);
   const kept = (name: string): string => join(downloads, name);
@@ -54,7 +54,9 @@ export function redirectCaches(places: CachePlaces): Record<string, string> {
     ...(serves('go') && { GOPATH: kept('go'), GOMODCACHE: kept('go/pkg/mod') }),
     ...(serves('cargo/registry', 'cargo/git') && { CARGO_HOME: cargoHome(downloads) }),
     ...gradleVariables(places),
-    JAVA_TOOL_OPTIONS: [
+    // Java reads both, so options that `env` passes on are kept.
+    [given.JAVA_TOOL_OPTIONS ? '_JAVA_OPTIONS' : 'JAVA_TOOL_OPTIONS']: [
+      '-Dorg.gradle.daemon=false',
       `"-Djava.io.tmpdir=${tmp}"`,
       ...(serves('maven') ? [`"-Dmaven.repo.local=${kept('maven')}"`] : []),
       // macOS's sandbox does not take a dual-stack socket's 127.0.0.1 for the loopback.
@@ -99,7 +101,7 @@ function gradleVariables({ scratch, downloads, mayDownload }: CachePlaces): Reco
   for (const name of ['gradle.properties', 'init.gradle', 'init.gradle.kts', 'init.d']) {
     link(join(users, name), root, `gradle/${name}`);
   }
-  const variables = { GRADLE_USER_HOME: join(root, 'gradle'), GRADLE_OPTS: '-Dorg.gradle.daemon=false' };
+  const variables = { GRADLE_USER_HOME: join(root, 'gradle') };
   if (mayDownload) return variables;
   const cwd = ['caches', 'wrapper'].some((it) => existsSync(join(downloads, 'gradle', it)))
     ? join(downloads, 'gradle')

@@ -177,7 +177,7 @@ async function overlaysWork(own: string, mounts: Mount[]): Promise<boolean> {
 
 /** Where no layer covers the home, variables send the tools to folders of swarm's. */
 async function plainCaches(
-  { worktree, network, setUp }: SandboxRequest,
+  { worktree, network, setUp, env: given }: SandboxRequest,
   scratch: string,
 ): Promise<{ env: Record<string, string>; read: string[]; write: string[] }> {
   const ofSetUp = join(setUpLayerOf(worktree), 'downloads');
@@ -185,7 +185,7 @@ async function plainCaches(
   // What an agent or a check downloads must not reach the next check.
   const downloads = network && !setUp ? join(scratch, 'downloads') : ofSetUp;
   await cloneFolder(setUp ? join(setUp.warm, 'downloads') : ofSetUp, downloads);
-  const env = redirectCaches({ scratch, downloads, mayDownload: Boolean(network || setUp) });
+  const env = redirectCaches({ scratch, downloads, mayDownload: Boolean(network || setUp) }, given);
   return { env, read: [ofSetUp], write: setUp ? [ofSetUp] : [] };
 }
 

@@ -88,6 +88,13 @@ test('a command that cannot download reads the user’s cache of each tool that 
   expect(JSON.stringify(env).match(/CARGO_HOME|GOMODCACHE|PNPM_HOME|maven\.repo/g)).toBeNull();
 });
 
+test('redirected caches replace none of the Java options that `env` passes on', () => {
+  const [scratch, downloads] = folders('scratch', 'downloads');
+  const given = { JAVA_TOOL_OPTIONS: '-Dfile.encoding=UTF-8', GRADLE_OPTS: '-Xmx4g' };
+  const env = { ...given, ...redirectCaches({ scratch, downloads, mayDownload: false }, given) };
+  expect(env).toMatchObject({ ...given, _JAVA_OPTIONS: expect.stringContaining(`-Djava.io.tmpdir=${scratch}`) });
+});
+
 test('a moved Gradle home is used without its logins, and a Cargo target that all projects share is not', () => {
   const [cargo, gradle] = folders('cargo', 'gradle');
   vi.stubEnv('CARGO_HOME', cargo);
