@@ -9,11 +9,14 @@ import { secretsInFile } from '../redact/known-secrets.js';
 import { usersCargoHome, usersGradleHome } from './caches.js';
 
 const logins = ['.ssh', '.aws', '.azure', '.gnupg', '.kube', '.git-credentials', '.pgpass', '.docker/config.json'];
-const configLogins = ['gh', 'gcloud', 'anthropic', 'git/credentials', 'swarm'];
+const configLogins = ['gh', 'gcloud', 'anthropic', 'git/credentials', 'swarm', 'fish'];
 const codexFiles = ['auth.json', '.credentials.json', 'config.toml', 'sessions', 'shell_snapshots', 'history.jsonl'];
 const claudeFiles = ['.credentials.json', 'settings.json', 'projects', 'backups', 'history.jsonl'];
-const shellHistories = ['.bash_history', '.zsh_history'];
-const shellFiles = ['.bashrc', '.bash_profile', '.profile', '.zshrc', '.zshenv', '.zprofile'];
+const shellHistories = ['.bash_history', '.zsh_history', '.zsh_sessions', '.local/share/fish/fish_history'];
+const shellFiles = [
+  ...['.bashrc', '.bash_profile', '.bash_login', '.bash_aliases', '.profile'],
+  ...['.zshrc', '.zshenv', '.zprofile', '.zlogin'],
+];
 const registryLogins = ['.netrc', '.pypirc', '.cargo/credentials.toml', '.cargo/credentials', '.gem/credentials'];
 const toolSettings = [
   ...['.npmrc', '.yarnrc', '.yarnrc.yml', '.bunfig.toml', '.config/pnpm/rc', '.gitconfig', '.config/git/config'],

@@ -18,7 +18,7 @@ import { aroundShown } from '../../src/agents/codex/sandbox.js';
 import { allowedEnvironment } from '../../src/process/environment.js';
 import { ownCargoTarget, redirectCaches } from '../../src/sandbox/caches.js';
 import { findLinkToCheckout, repointCopies, repointVariables } from '../../src/sandbox/checkout-links.js';
-import { settingsFiles, withoutSecrets } from '../../src/sandbox/logins.js';
+import { credentials, settingsFiles, withoutSecrets } from '../../src/sandbox/logins.js';
 import { nearest } from '../../src/sandbox/policy.js';
 import { listeningPorts, seatbeltArguments } from '../../src/sandbox/seatbelt.js';
 
@@ -93,6 +93,19 @@ test('redirected caches replace none of the Java options that `env` passes on', 
   const given = { JAVA_TOOL_OPTIONS: '-Dfile.encoding=UTF-8', GRADLE_OPTS: '-Xmx4g' };
   const env = { ...given, ...redirectCaches({ scratch, downloads, mayDownload: false }, given) };
   expect(env).toMatchObject({ ...given, _JAVA_OPTIONS: expect.stringContaining(`-Djava.io.tmpdir=${scratch}`) });
+});
+
+test.for([
+  ['.local/share/fish/fish_history', '- cmd: ls'],
+  ['.config/fish/config.fish', 'set -gx DEPLOY_TOKEN made-up-8f3a91c2'],
+  ['.bash_aliases', 'export DEPLOY_TOKEN=made-up-8f3a91c2'],
+  ['.zlogin', 'export DEPLOY_TOKEN=made-up-8f3a91c2'],
+])('the shell’s %s is hidden', ([path, text]) => {
+  const [home] = folders('home');
+  vi.stubEnv('HOME', home);
+  vi.stubEnv('XDG_CONFIG_HOME', '');
+  write(join(home, path), text);
+  expect(credentials().filter((hidden) => join(home, path).startsWith(hidden))).toHaveLength(1);
 });
 
 test('a moved Gradle home is used without its logins, and a Cargo target that all projects share is not', () => {
