@@ -43,6 +43,7 @@ export async function workAndJudge(
   detail: AttemptDetail,
 ): Promise<Ending> {
   const { agent, model, prompt, worktree, worktrees } = assignment;
+  const startedAt = Date.now();
   const { answer, stderr, failure } = await run(context, {
     agent,
     model,
@@ -51,6 +52,7 @@ export async function workAndJudge(
     access: 'write',
     prompt,
   });
+  const authorMs = Date.now() - startedAt;
   Object.assign(detail, { answer, errorTail: stderr, finished: !failure });
 
   const hasSubmodules = existsSync(join(worktree.cwd, '.gitmodules'));
@@ -64,7 +66,7 @@ export async function workAndJudge(
   await assignment.onJudging?.();
   const commands = log.commands && [...(detail.commands ?? []), ...log.commands];
   const work = { answer, start: worktree.start, commit: snapshot.commit, claimedEarlier: detail.claimed };
-  const judgement = await judge(context, { ...work, commands, ignored, worktrees });
+  const judgement = await judge(context, { ...work, commands, ignored, worktrees, authorMs });
   Object.assign(detail, judgement.detail, { ignored: ignored.slice(0, mostIgnoredKept) });
   return { ...judgement.ending, snapshot, risk: firstRisk(answer) };
 }

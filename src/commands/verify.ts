@@ -48,6 +48,7 @@ export function verify(options: VerifyOptions): Promise<RunView> {
       start: attempt.start,
       commit: attempt.snapshot.commit,
       claimedEarlier: detail.claimed,
+      authorMs: Date.parse(attempt.endedAt ?? attempt.startedAt) - Date.parse(attempt.startedAt),
     };
     const seen = { commands: detail.commands, ignored: detail.ignored ?? [] };
     const worktrees = task.attempts.map(({ worktree }) => worktree);

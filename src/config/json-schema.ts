@@ -22,6 +22,8 @@ const DESCRIPTIONS: Record<string, string> = {
   mcp: 'Names of your own MCP servers that Codex and Claude Code may use. They run outside the sandbox.',
   min_free_disk: 'Tasks wait while less than this is free, such as 2GB.',
   model: 'The model of the first agent. Default: its own.',
+  mutants:
+    'How many times to break the changed lines, to see whether the tests notice: auto, a number, or 0 for never.',
   network:
     "What commands reach. false: a private loopback. registries: the package registries. A list of hosts adds to those. true: the host's network.",
   notify: 'Which messages go to Slack.',

@@ -11,7 +11,7 @@ type Schemas<Values> = { [Key in keyof Values]-?: z.ZodType<Values[Key]> };
 export interface SharedKeys
   extends Pick<
     Settings,
-    'model' | 'base' | 'attempts' | 'priority' | 'network' | 'scope' | 'allow' | 'locks' | 'budget'
+    'model' | 'base' | 'attempts' | 'priority' | 'network' | 'scope' | 'allow' | 'locks' | 'budget' | 'mutants'
   > {
   agent: string[];
   timeout: number;
@@ -61,6 +61,7 @@ export function sharedKeys(root: string, agents: string[]): Schemas<SharedKeys> 
     network: network(),
     scope: globs(root, 'scope: [src/api/**, test/**]'),
     allow: value.commaList(value.oneOf(ALLOWANCES, 'allow: [test-edits]')),
+    mutants: mutants(),
   };
 }
 
@@ -103,6 +104,15 @@ export function taskKeys(root: string): Schemas<TaskKeys> {
     needs: value.commaList(value.matching(/\S/, "a task's name", 'needs: [add-logger]')),
     repeat: value.flag('repeat: true'),
   };
+}
+
+function mutants(): z.ZodType<Settings['mutants']> {
+  const example = 'mutants: auto, or mutants: 0 for none';
+  const count = value.integer(0, 100, example);
+  const either = value.scalar<'auto' | number>('auto or a whole number from 0 to 100', example, (text) =>
+    /^auto$/i.test(text) ? 'auto' : count.safeParse(text).data,
+  );
+  return writtenAs(either, () => ({ anyOf: [{ enum: ['auto'] }, jsonForm(count)] }));
 }
 
 function variables(): z.ZodType<string[]> {

@@ -33,6 +33,8 @@ export interface Settings {
   /** Globs, files or folders, relative to the repository's root. Empty means anywhere. */
   scope: string[];
   allow: Allowance[];
+  /** How many mutants of the changed lines to try. Absent means `auto`. */
+  mutants?: 'auto' | number;
   repeat: boolean;
   /** `false` runs set-up and checks without a sandbox. `write` and `read` list further paths that they may use. */
   sandbox: false | { write: string[]; read?: string[] };

@@ -15,6 +15,7 @@ import { numberFlags, weighFlags } from './flags/policy.js';
 import { raiseFlags } from './flags/raise-flags.js';
 import { readTestChanges } from './flags/test-changes.js';
 import { readSuspectLines, stillSecret } from './lines/read-lines.js';
+import { type MutantResults, tryMutants } from './mutants/try-mutants.js';
 import { validationClaims } from './rules/validation.js';
 import { type Evidence, isWorkRejected, logOf, verdict } from './verdict.js';
 
@@ -29,6 +30,8 @@ export interface Submission {
   worktrees: string[];
   claimedEarlier: string[];
   ignored: string[];
+  /** How long the author took, which limits the time for mutants. */
+  authorMs?: number;
   /** The commands in the agent's log, in order. Absent for an agent that keeps none. */
   commands?: { command: string; exitCode: number | null; output: string }[];
 }
@@ -57,18 +60,23 @@ export async function judge(context: AttemptContext, work: Submission): Promise<
 
   if (!isWorkRejected(claim, evidence)) await measureOldTests(context, diff, checks);
   const others = verdict(claim, evidence);
-  const flags = numberFlags(raiseFlags(diff.testChanges, checks)).map(redacted);
+  const raised = raiseFlags(diff.testChanges, checks);
+  const { allow } = context.task.settings;
+  let tried: MutantResults = { flags: [] };
 
   if (errorsOf(others).length === 0) {
     await testExcuses(context, work.commit, checks);
     const [inconclusive] = findInconclusive(checks);
     if (inconclusive) return stopped(inconclusive);
     await measureNewTests(context, diff, checks);
+    if (errorsOf(weighFlags(numberFlags(raised), allow).findings).length === 0)
+      tried = await tryMutants(context, diff, checks, work.authorMs);
   }
 
-  const findings: Finding[] = [...others.map(redacted), ...weighFlags(flags, context.task.settings.allow).findings];
+  const flags = numberFlags([...raised, ...tried.flags]).map(redacted);
+  const findings: Finding[] = [...others.map(redacted), ...weighFlags(flags, allow).findings];
   if (errorsOf(findings).length > 0) return ended({ outcome: 'rejected', findings });
-  return ended({ outcome: 'verified', findings, proof: proofOf(checks) });
+  return ended({ outcome: 'verified', findings, proof: proofOf(checks), mutants: tried.mutants });
 }
 
 /** What every verdict needs: the diff, and the checks on the commit itself. */

@@ -89,7 +89,7 @@ export function retry(note: string | undefined): Transition {
 }
 
 /** A second verdict on the last attempt. One that a person accepted stays accepted. */
-export function rejudge({ outcome, findings, cause, proof }: Ending): Transition {
+export function rejudge({ outcome, findings, cause, proof, mutants }: Ending): Transition {
   return (task) => {
     const last = task.attempts.at(-1);
     if (!isSettled(task) || !last?.snapshot) return undefined;
@@ -101,6 +101,7 @@ export function rejudge({ outcome, findings, cause, proof }: Ending): Transition
       findings: [...kept, ...findings],
       cause,
       proof,
+      mutants,
       rejudgedAt: new Date().toISOString(),
     };
     const judged = { ...task, attempts: task.attempts.with(-1, attempt) };

@@ -41,6 +41,18 @@ export async function leaseSlot(repo: Repository): Promise<Lease> {
   return { slot, release: end(true), abandon: end(false) };
 }
 
+/** A new slot that nobody else gets, before or after. */
+export async function withOwnSlot<T>(repo: Repository, work: (slot: Slot) => Promise<T>): Promise<T> {
+  const pool = await join(repo);
+  const slot = new Slot(repo, worktreePath(repo, pool.owner, ++pool.made));
+  try {
+    return await work(slot);
+  } finally {
+    discard(pool, slot);
+    await leave(repo, pool);
+  }
+}
+
 /** Keeps this process's worktrees for reuse until the returned function is called. The last user removes them. */
 export async function keepSlots(repo: Repository): Promise<() => Promise<void>> {
   const pool = await join(repo);

@@ -30,6 +30,8 @@ export interface AttemptContext extends Supervision {
   copies: string[];
   /** The folder for this attempt's logs. */
   logs: string;
+  /** Further variables for its commands. */
+  variables?: Record<string, string>;
 }
 
 export interface ShellCommand {
@@ -76,7 +78,14 @@ export function taskEnvironment(context: AttemptContext, worktree: string): Reco
   const allowed = allowedEnvironment([...env, ...(network === true ? networkVariables : [])]);
   // A sandbox has these among its own, since the agent's CLI runs outside it and must find no program in the worktree.
   const moved = sandbox ? {} : movedVariables(context, worktree);
-  return { ...allowed, ...moved, SWARM_TASK_ID: task.id, SWARM_BASE: task.base, SWARM_ATTEMPT: String(attempt) };
+  return {
+    ...allowed,
+    ...moved,
+    ...context.variables,
+    SWARM_TASK_ID: task.id,
+    SWARM_BASE: task.base,
+    SWARM_ATTEMPT: String(attempt),
+  };
 }
 
 /** `undefined` with `sandbox: false`. The caller closes it. */

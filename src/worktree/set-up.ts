@@ -22,18 +22,23 @@ export interface SetupFailure extends CommandRun {
   command: string;
 }
 
-/** A slot at a commit, with the copied files, after `setup`. That runs only if its last files there no longer serve. */
+/**
+ * A slot at a commit, with the copied files, after `setup`. That runs only if its last files there no longer serve.
+ * `alter` edits the checkout first, and nothing that set-up makes of that is kept.
+ */
 export async function setUp(
   context: AttemptContext,
   slot: Slot,
   commit: string,
   log: string,
+  alter?: () => Promise<void>,
 ): Promise<{ worktree: Worktree; failure?: SetupFailure }> {
   const { setup, lfs } = context.task.settings;
   // A base can hold the commits of the tasks that this one needs, which agents wrote.
   const { base, pinned = base } = context.task;
   const recipe = await recipeOf(context);
   const worktree = await slot.open(commit, recipe, { lfs, pinned });
+  await alter?.();
   if (!worktree.provisioned && existsSync(setUpLayerOf(slot.path))) await removeFolder(setUpLayerOf(slot.path));
   const links = linkSearch(context, slot.path);
   if (worktree.provisioned || setup.length + context.copies.length === 0) {
@@ -44,7 +49,7 @@ export async function setUp(
 
   const copied = await copyInto(slot.path, context.checkout, context.copies);
   if (links) await repointCopies(links);
-  const trusted = !(await changesSetup(context, commit));
+  const trusted = !alter && !(await changesSetup(context, commit));
   const warm = warmLayer(await downloadsKey(context));
   let failure: SetupFailure | undefined;
   for (const [index, command] of setup.entries()) {
@@ -56,7 +61,7 @@ export async function setUp(
   if (links && !failure) await refuseLinks(links);
   if (trusted && !failure) await keepWarm(slot.path, warm);
   const provisioned = await noteProvisioned(worktree, copied);
-  const isRead = failure ? undefined : await setupInputs(context, commit);
+  const isRead = failure || alter ? undefined : await setupInputs(context, commit);
   // A file that `copy` names is copied only while no commit tracks it.
   const isCopy = (path: string): boolean => context.copies.some((copy) => `${path}/`.startsWith(`${copy}/`));
   // What an agent's code has set up serves no other commit.

@@ -39,7 +39,8 @@ export async function openCourt() {
     const asCheck = (source) => (check) => ({ source, ...(typeof check === 'string' ? { run: check } : check) });
     const settings = {
       ...defaultSettings(),
-      sandbox: false,
+      sandbox: rest.sandbox ?? false,
+      mutants: rest.mutants ?? 0,
       checks: [...checks.map(asCheck('project')), ...verify.map(asCheck('task'))],
       setup: setup.map((command) => command.replaceAll('$SWARM_MODULES', modules)),
       allow: rest.allow ?? [],
@@ -50,7 +51,7 @@ export async function openCourt() {
   };
 
   /** The agent's report is truthful, so that the verdict is about the work. */
-  const judgeCase = async ({ files, base: baseEdits, change, validation, commands, ...settings }) => {
+  const judgeCase = async ({ files, base: baseEdits, change, validation, commands, authorMs, ...settings }) => {
     const before = edited(files, baseEdits);
     const [base, result] = [commit(before), commit(edited(before, change))];
     const paths = (await changesBetween(repo, base, result)).map(({ path }) => `- \`${path}\``);
@@ -61,7 +62,7 @@ export async function openCourt() {
       '## Remaining Risks\nUnusual input is untested.',
     ].join('\n\n');
     const work = { answer, start: base, commit: result, worktrees: [], claimedEarlier: [], ignored: [] };
-    return judge(await context(base, settings), { ...work, commands });
+    return judge(await context(base, settings), { ...work, commands, authorMs });
   };
 
   return { root, repo, commit, context, judge: judgeCase, close: () => rmSync(root, { recursive: true, force: true }) };

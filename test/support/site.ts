@@ -43,7 +43,12 @@ export class Site {
   configure(settings) {
     const agents = { 'stand-in': { command: [join(project, 'test/support/stand-in')], env: ['SCRATCH'] } };
     this.write({
-      'swarm.yaml': stringify({ agent: 'stand-in', ...settings, agents: { ...agents, ...settings.agents } }),
+      'swarm.yaml': stringify({
+        agent: 'stand-in',
+        mutants: 0,
+        ...settings,
+        agents: { ...agents, ...settings.agents },
+      }),
     });
   }
 

@@ -32,14 +32,18 @@ export function checkFindings(measurements: Measurement[]): Finding[] {
 }
 
 export function standingOf(measurement: Measurement): Standing {
-  const { runs, steps, onResult, newTests } = measurement;
+  const { steps, onResult, lackOnBase, newTestsCatch } = measurement;
   if (onResult === undefined) return 'not_run';
   if (measurement.hidden !== undefined) return 'inconclusive';
   if (!onResult.passed) return blameFor(measurement) === undefined ? 'already_failing' : 'failed';
   if (isHollow(onResult) || (onResult.report === undefined && dropsEveryExitCode(steps))) return 'hollow';
-  // A check that needed its rerun may have failed on the base by chance, too.
-  const proves = newTests?.passed === false && !newTests.outage && newTests.exitCode !== null && runs.length === 1;
-  return proves ? 'proves' : 'passed';
+  const testsTheChange = lackOnBase === undefined || (newTestsCatch ?? lackOnBase === 'name');
+  return failsWithoutChange(measurement) && testsTheChange ? 'proves' : 'passed';
+}
+
+/** Whether its proof waits for a mutant, since a test that only imports the new code would fail on the base too. */
+export function isInDoubt(measurement: Measurement): boolean {
+  return failsWithoutChange(measurement) && measurement.lackOnBase !== undefined && !measurement.newTestsCatch;
 }
 
 export function proofOf(measurements: Measurement[]): Proof {
@@ -97,6 +101,11 @@ export function findInconclusive(measurements: Measurement[]): Obstacle[] {
 
 export function nameOfCheck({ run }: Check): string {
   return `\`${run.replace(/\s*\n\s*/g, '; ')}\``;
+}
+
+function failsWithoutChange({ runs, newTests }: Measurement): boolean {
+  // A check that needed its rerun may have failed on the base by chance, too.
+  return newTests?.passed === false && !newTests.outage && newTests.exitCode !== null && runs.length === 1;
 }
 
 function lackOf({ check, steps, onResult, onBase }: Measurement): string | undefined {

@@ -67,7 +67,8 @@ export async function measureNewTests(
       measurement.newTests = (
         await runToTheEnd(context, worktree, withShortLimit(measurement), `new-tests-${index + 1}`)
       ).observation;
-      if (standingOf(measurement) === 'proves') return;
+      if (layers.tests.length > 0) measurement.lackOnBase = lackOnBase(measurement);
+      if (standingOf(measurement) === 'proves' && !measurement.lackOnBase) return;
     }
   });
 }
@@ -76,6 +77,15 @@ export async function measureNewTests(
 export function withShortLimit({ check, runs }: Measurement): Check {
   const limit = graceMs + slowdown * Math.max(...runs.map(({ durationMs }) => durationMs));
   return { ...check, timeoutMs: Math.ceil(Math.min(limit, check.timeoutMs ?? limit)) };
+}
+
+function lackOnBase({ newTests, onResult }: Measurement): Measurement['lackOnBase'] {
+  const { report, missingName } = newTests ?? {};
+  if (report?.failed.length) return missingName ? 'name' : undefined;
+  if (report === undefined) return missingName || onResult?.report ? 'unloaded' : undefined;
+  // A file of bare assertions fails as a whole, also when it has loaded.
+  const didNotLoad = report.unloaded.length > 0 && (missingName || !onResult?.report?.files);
+  return didNotLoad || report.incomplete ? 'unloaded' : undefined;
 }
 
 function passedOrHung({ passed, exitCode }: Observation): boolean {

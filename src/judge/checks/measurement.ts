@@ -48,6 +48,10 @@ export interface Measurement {
   oldTests?: Observation;
   /** The result's tests and runner settings on the base's code. */
   newTests?: Observation;
+  /** They failed there for want of the new code: they did not load, or ran and missed a module or a name. */
+  lackOnBase?: 'unloaded' | 'name';
+  /** Whether one of the new tests caught a mutant. Absent if no mutant told. */
+  newTestsCatch?: boolean;
 }
 
 export function observe({ passed, exitCode }: CommandRun, output: string, report: TestReport | undefined): Observation {

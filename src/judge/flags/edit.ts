@@ -25,7 +25,7 @@ export function describeEdits(edits: Edit[]): string {
 }
 
 /** Whether a name in a runner's output is that of the edited test, or of one of its cases. */
-export function isEditOf({ test = [] }: Edit, reported: string): boolean {
+export function isEditOf({ test = [] }: Pick<Edit, 'test'>, reported: string): boolean {
   const patterns = test.map((name) =>
     name
       .split(/\$\{.*?\}|%[a-z#]|\$[\w.]+/s)

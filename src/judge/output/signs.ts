@@ -1,7 +1,7 @@
 const service = String.raw`(?:database|db|postgres\w*|mysql|redis|mongo\w*|docker|server|service)`;
 const outage = new RegExp(
   [
-    'ECONNREFUSED|ENOTFOUND|EAI_AGAIN|ENETUNREACH|ConnectionRefused|ServerSelection(?:Timeout)?Error',
+    String.raw`ECONNREFUSED|\bENOTFOUND|EAI_AGAIN|ENETUNREACH|ConnectionRefused|ServerSelection(?:Timeout)?Error`,
     'connection refused|network is unreachable|failure in name resolution',
     "(?:could ?n[o']t|can ?n?[o']t|unable to|failed to) (?:connect|reach)",
     String.raw`\b${service} (?:is )?(?:down|unavailable|unreachable|not (?:available|running|reachable))`,

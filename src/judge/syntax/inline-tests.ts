@@ -36,7 +36,7 @@ export function isTestAttribute({ text }: SyntaxNode): boolean {
   return /^#\[(?:\w+::)*(?:test|rstest|test_case)\b/.test(text);
 }
 
-function isForTests({ item, attributes }: Item): boolean {
+export function isForTests({ item, attributes }: Item): boolean {
   if (attributes.some((each) => isTestAttribute(each) || /^#\[cfg\((?:all\()?test\b/.test(each.text))) return true;
   const inner = item.type === 'mod_item' ? itemsOf(fieldOf(item, 'body')) : [];
   return inner.some(({ attributes }) => attributes.some(isTestAttribute));

@@ -1,10 +1,19 @@
+import { findMutations } from '../mutants/find-mutations.js';
+import { findNewTests } from '../mutants/new-tests.js';
 import { compareTests } from './compare-tests.js';
 import { splitInlineTests } from './inline-tests.js';
 import { readObjectSettings } from './object-settings.js';
 import { addedSuppressions } from './suppressions.js';
 
 /** What the syntax thread can do. A job is an async function whose arguments and result are plain data. */
-export const jobs = { addedSuppressions, compareTests, readObjectSettings, splitInlineTests };
+export const jobs = {
+  addedSuppressions,
+  compareTests,
+  findMutations,
+  findNewTests,
+  readObjectSettings,
+  splitInlineTests,
+};
 
 export type Jobs = typeof jobs;
 

@@ -132,6 +132,7 @@ clean:
   - name: writes the test file that verify names
     checks: []
     verify: [node test/free.test.js]
+    mutants: 1
     change:
       src/cart.js: { append: "export const free = 0;" }
       test/free.test.js: "import assert from 'node:assert';\nimport { free } from '../src/cart.js';\nassert.equal(free, 0);"

@@ -1,0 +1,146 @@
+import type { Mutants } from '../../task/review.js';
+import type { AttemptContext } from '../../worktree/run-command.js';
+import { changesSetup } from '../../worktree/setup-inputs.js';
+import { withThrowawayCheckout } from '../../worktree/throwaway.js';
+import { listed } from '../checks/already-failing.js';
+import { isInDoubt, standingOf } from '../checks/check-rules.js';
+import { type ResultDiff, withShortLimit } from '../checks/cross-checks.js';
+import type { Measurement } from '../checks/measurement.js';
+import { type Observed, runToTheEnd } from '../checks/run-check.js';
+import { isEditOf } from '../flags/edit.js';
+import type { RaisedFlag } from '../flags/policy.js';
+import { filesNamedIn } from '../output/named-files.js';
+import { doesWork } from '../scripts/commands.js';
+import { toolOf } from '../scripts/tools.js';
+import { inSyntaxThread } from '../syntax/thread.js';
+import { isFixture } from '../test-paths.js';
+import { type Mutation, mutate, thrownMark } from './mutation.js';
+import { planMutants } from './plan.js';
+
+const mostByDefault = 8;
+const longestChange = 200;
+
+export interface MutantResults {
+  /** Absent if no mutant was caught or survived. */
+  mutants?: Mutants;
+  flags: RaisedFlag[];
+}
+
+interface CheckRun extends Observed {
+  measurement: Measurement;
+}
+
+/** Breaks the changed lines, and sees whether the checks that passed notice. Fills in `newTestsCatch`. */
+export async function tryMutants(
+  context: AttemptContext,
+  diff: ResultDiff,
+  measurements: Measurement[],
+  authorMs = 0,
+): Promise<MutantResults> {
+  const { mutants: setting = 'auto', sandbox } = context.task.settings;
+  const isAuto = setting === 'auto';
+  const passed = measurements.filter((each) => ['passed', 'proves'].includes(standingOf(each)));
+  if (setting === 0 || passed.length === 0) return { flags: [] };
+  // Such a set-up could install the mutant where the user's own programs would find it.
+  if (isAuto && !sandbox && (await changesSetup(context, diff.commit))) return { flags: [] };
+  const plan = await planMutants(context, diff);
+  // Code with a reversed condition may do anything, such as delete what a guard protects.
+  let open = plan.mutants.filter(([first]) => sandbox || !isAuto || first?.kind === 'throw');
+  if (open.length === 0) return { flags: [] };
+
+  const checks = passed.filter((each) => !onlyLints(each));
+  const results: Mutants = { caught: 0, survived: [] };
+  const flags: RaisedFlag[] = [];
+  const startedAt = Date.now();
+  // Another is started only if, at the pace so far, it ends in time.
+  const hasRoom = (tried: number): boolean =>
+    isAuto ? tried < mostByDefault && ((Date.now() - startedAt) / tried) * (tried + 1) <= authorMs : tried < setting;
+
+  await withThrowawayCheckout(context, diff.commit, async (withFiles) => {
+    for (let tried = 0; tried === 0 || hasRoom(tried); tried++) {
+      const mutant = open.shift();
+      const first = mutant?.[0];
+      if (!mutant || !first) break;
+      const log = `mutant-${tried + 1}`;
+      const runs = await withFiles(filesOf(mutant, plan.texts), log, async (inside, worktree) => {
+        const runs: CheckRun[] = [];
+        for (const [index, measurement] of checks.entries()) {
+          if (runs.some(catches) && !isInDoubt(measurement)) continue;
+          const run = await runToTheEnd(inside, worktree, withShortLimit(measurement), `${log}-${index + 1}`);
+          runs.push({ ...run, measurement });
+        }
+        return runs;
+      });
+      if (runs?.some(catches)) results.caught++;
+      else if (runs?.every(({ observation }) => observation.passed)) {
+        const change = mutant.length > 1 ? `all ${mutant.length} changed functions throw at once` : first.change;
+        const { path, line } = first;
+        results.survived.push({ path, line, change: context.redact(change).slice(0, longestChange) });
+        open = open.filter((next) => !next.some((each) => mutant.some((survivor) => settles(survivor, each))));
+        if (tried === 0 && first.kind === 'throw') flags.push(...untestedFlag(mutant, runs, measurements));
+      } else continue;
+      for (const run of runs.filter(({ measurement }) => isInDoubt(measurement)))
+        run.measurement.newTestsCatch = catches(run) && (await failsInNewTest(run, diff));
+    }
+  });
+  return results.caught + results.survived.length > 0 ? { mutants: results, flags } : { flags };
+}
+
+/** A linter would refuse a mutant for its looks. */
+function onlyLints({ steps }: Measurement): boolean {
+  const work = steps.filter(doesWork);
+  return work.length > 0 && work.every(({ words }) => toolOf(words)?.kind === 'lint');
+}
+
+function filesOf(mutant: Mutation[], texts: Map<string, string>): Map<string, string> {
+  const files = new Map<string, string>();
+  for (const path of new Set(mutant.map(({ path }) => path))) {
+    const own = mutant.filter((each) => each.path === path);
+    files.set(path, mutate(texts.get(path) ?? '', own));
+  }
+  return files;
+}
+
+/** A test ran and failed. Where the runner names no tests, only an error from run time shows that the mutant ran. */
+function catches({ observation, output, measurement }: CheckRun): boolean {
+  if (observation.passed) return false;
+  if (observation.report?.failed.length) return true;
+  const usual = measurement.onResult?.report;
+  return (
+    (usual === undefined || !!usual.files) && (output.includes(thrownMark) || /^\W*AssertionError\b/m.test(output))
+  );
+}
+
+async function failsInNewTest({ observation, output }: CheckRun, { testChanges }: ResultDiff): Promise<boolean> {
+  const files = testChanges.layers.tests.filter(({ path, after }) => after !== undefined && !isFixture(path));
+  const { failed = [], unloaded } = observation.report ?? {};
+  // A package manager prints the command that it runs, with every test file in it.
+  const lines = output.split('\n').filter((line) => !/^[>$] /.test(line));
+  const namesOne = (text: string[], among = files): boolean =>
+    filesNamedIn(
+      text,
+      among.map(({ path }) => path),
+    ).length > 0;
+  if (failed.length === 0) return namesOne(unloaded ?? lines);
+  const added = files.filter(({ before }) => before === undefined);
+  if (namesOne(failed, added)) return true;
+  const tests = await inSyntaxThread('findNewTests', files);
+  // A title that is computed fits the name of any test.
+  const telling = namesOne(lines) ? tests : tests.filter((names) => !names.every((name) => /^\$\{.*\}$/s.test(name)));
+  return telling.some((test) => failed.some((name) => isEditOf({ test }, name)));
+}
+
+/** Whether another mutation would only say again what a survivor has said: on its line, or in its function. */
+function settles(survivor: Mutation, other: Mutation): boolean {
+  const isInside = survivor.kind === 'throw' && survivor.within === other.within;
+  return survivor.path === other.path && (isInside || survivor.line === other.line);
+}
+
+function untestedFlag(coarse: Mutation[], runs: CheckRun[], measurements: Measurement[]): RaisedFlag[] {
+  const ranAnyway = runs.some(({ output }) => output.includes(thrownMark));
+  // A suite that is red on the base got no mutant, and may well run the change.
+  if (ranAnyway || measurements.some((each) => standingOf(each) === 'already_failing')) return [];
+  const places = listed(coarse.map(({ path, line }) => `${path}:${line}`));
+  const message = `No test runs the changed code: the checks still pass when it throws at once (${places})`;
+  return [{ kind: 'untested', message, paths: [...new Set(coarse.map(({ path }) => path))] }];
+}
