@@ -34,3 +34,9 @@ test('every dependency is used', () => {
   const { dependencies } = JSON.parse(read(join(project, 'package.json')));
   expect(Object.keys(dependencies).filter((name) => !used.has(name))).toEqual([]);
 });
+
+test('only the store talks to Redis', () => {
+  const outside = sources.filter((file) => !file.startsWith('src/store/'));
+  const talks = (file) => /'ioredis'|\bredis\.\w+\(|\bstore\.(redis|keyOf)\b/.test(read(join(project, file)));
+  expect(outside.filter(talks)).toEqual([]);
+});

@@ -55,7 +55,7 @@ export function watchAttempt(worker: WorkerContext, task: Task, owner: Owner): O
   const timer = setInterval(() => {
     const now = Date.now();
     const late = pastDeadline(task, now);
-    if (store.redis.status === 'ready') connected = now;
+    if (store.isConnected) connected = now;
     if (late) controller.abort(endedBy('deadline', late));
     if (now - awake > longestStandstillMs) controller.abort(endings.asleep);
     if (now - connected > longestStandstillMs) controller.abort(endings.cutOff);
@@ -74,7 +74,7 @@ export function watchAttempt(worker: WorkerContext, task: Task, owner: Owner): O
       const shared = Promise.resolve(routine)
         .then(() => sendLogs(true))
         .catch(worker.onError);
-      if (store.redis.status === 'ready') await shared;
+      if (store.isConnected) await shared;
     },
   };
 }

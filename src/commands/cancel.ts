@@ -1,9 +1,8 @@
 import { rescue } from '../attempt/rescue.js';
 import { SwarmError } from '../error/swarm-error.js';
 import { follow } from '../publish/follow.js';
-import { openPublisher } from '../publish/publisher.js';
+import { withPublisher } from '../publish/publisher.js';
 import { type RunView, runView } from '../publish/views.js';
-import { watchChanges } from '../store/changes.js';
 import { withProject } from '../store/project.js';
 import { type Selection, select } from '../store/select.js';
 import { isAlive } from '../store/workers.js';
@@ -27,24 +26,19 @@ export async function cancel(options: Selection & { all?: boolean }): Promise<Ru
     for (const task of chosen.filter((one) => isSettled(one) && !isBlocked(one)))
       project.notice(`${task.id} had already ${task.state.kind}`);
 
-    const publisher = openPublisher(project);
-    const changes = await watchChanges(project.connection, store.keys);
     const current = (): Promise<Task[]> => store.getAll(chosen.map(({ id }) => id));
-    const endHere = async (task: Task): Promise<unknown> => rescue(publisher, task, 'cancel');
-    try {
+    return withPublisher(project, async (publisher) => {
       // Queued ones first, or each cancelled agent would make room for the next task.
       for (const { id } of chosen.toSorted((a, b) => a.state.kind.localeCompare(b.state.kind))) {
         await publisher.record(id, transitions.cancel);
       }
       for (const task of await current()) {
-        if (task.state.kind === 'running' && !(await isAlive(store, task.state.owner.worker))) await endHere(task);
+        const isOrphan = task.state.kind === 'running' && !(await isAlive(store, task.state.owner.worker));
+        if (isOrphan) await rescue(publisher, task, 'cancel');
       }
-      const answered = await follow(project, changes, await current(), { signal: AbortSignal.timeout(patienceMs) });
-      for (const task of answered) if (task.state.kind === 'running') await endHere(task);
-      return await runView(project, run, await current());
-    } finally {
-      changes.close();
-      await publisher.close();
-    }
+      const answered = await follow(project, await current(), { signal: AbortSignal.timeout(patienceMs) });
+      for (const task of answered) await rescue(publisher, task, 'cancel');
+      return runView(project, run, await current());
+    });
   });
 }

@@ -2,7 +2,7 @@ import { messageOf } from '../error/swarm-error.js';
 import { withProject } from '../store/project.js';
 import { type Selection, select } from '../store/select.js';
 import { isSettled } from '../task/task.js';
-import { cleanTask, deleteRefs, spentLandBranches, takeStock } from '../worker/retention.js';
+import { cleanTask, deleteRefs, mergedLandBranches, readRefState } from '../worker/retention.js';
 import { abandonedWorktrees, salvage } from '../worktree/abandoned.js';
 
 export interface CleanOptions extends Selection {
@@ -41,13 +41,13 @@ export function clean(options: CleanOptions = {}): Promise<Cleaned> {
       await remove(path, 'a dead worker’s worktree', () => salvage(repo, path, options.force));
     }
     const tasks = named ?? (await store.getAll(await store.allIds()));
-    const stock = await takeStock(project, tasks.filter(isSettled));
+    const refState = await readRefState(project, tasks.filter(isSettled));
     for (const task of tasks) {
-      if (isSettled(task)) await note(task.id, cleanTask(project, task, stock, options));
+      if (isSettled(task)) await note(task.id, cleanTask(project, task, refState, options));
       else if (named) cleaned.kept.push({ id: task.id, why: `it is ${task.state.kind}; cancel it first` });
     }
-    for (const ref of named ? [] : await spentLandBranches(project, stock)) {
-      await remove(ref, 'a land branch that was merged', () => deleteRefs(repo, [ref], stock));
+    for (const ref of named ? [] : await mergedLandBranches(project, refState)) {
+      await remove(ref, 'a land branch that was merged', () => deleteRefs(repo, [ref], refState));
     }
     return cleaned;
   });

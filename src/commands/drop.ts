@@ -5,7 +5,7 @@ import { isCheckedOut } from '../publish/branches.js';
 import { type Project, type ProjectOptions, withProject } from '../store/project.js';
 import { select } from '../store/select.js';
 import { branchName, isSettled, type Task } from '../task/task.js';
-import { cleanTask, commitOf, takeStock } from '../worker/retention.js';
+import { cleanTask, commitOf, readRefState } from '../worker/retention.js';
 
 export interface DropOptions extends ProjectOptions {
   /** Ids, names or unique prefixes. */
@@ -34,16 +34,16 @@ export function drop(options: DropOptions): Promise<Dropped> {
     const problems = (await Promise.all(tasks.map((task) => obstacles(project, task)))).flat();
     if (problems.length > 0) throw new SwarmError('input', ...problems);
 
-    const stock = await takeStock(project, tasks);
-    const { landed } = stock;
+    const refState = await readRefState(project, tasks);
+    const { landed } = refState;
     const dropped: Dropped['dropped'] = [];
     for (const task of tasks) {
-      const { why } = await cleanTask(project, task, stock, { force: true });
+      const { why } = await cleanTask(project, task, refState, { force: true });
       if (why) throw new SwarmError('input', { message: `${task.id} was not dropped: ${why}` });
-      const commit = commitOf(task, stock) ?? null;
+      const commit = commitOf(task, refState) ?? null;
       const edited =
         task.state.kind === 'completed' &&
-        stock.refs.has(`refs/heads/${branchName(task)}`) &&
+        refState.refs.has(`refs/heads/${branchName(task)}`) &&
         commit !== task.state.commit;
       dropped.push({ id: task.id, commit, landed: landed.has(task.id), edited });
     }
@@ -62,7 +62,7 @@ async function obstacles({ repo }: Project, task: Task): Promise<Problem[]> {
 async function strandedBy({ repo, store }: Project, lost: Task[]): Promise<string[]> {
   const reached = new Map(lost.map((task) => [task.id, task]));
   for (const id of reached.keys()) {
-    for (const dependent of await store.tasksIn(store.keys.neededBy(id))) reached.set(dependent.id, dependent);
+    for (const dependent of await store.dependentsOf(id)) reached.set(dependent.id, dependent);
   }
   const open = [...reached.values()].slice(lost.length).filter((task) => !isSettled(task) || hasResult(task));
   const landed = await landedAmong(repo, open);

@@ -5,6 +5,6 @@ import { type ProjectOptions, withProject } from '../store/project.js';
 export function pause(options: ProjectOptions = {}): Promise<{ schema: 1; paused: true; running: number }> {
   return withProject(options, async ({ store }) => {
     await pauseQueue(store);
-    return { schema: 1, paused: true, running: await store.redis.scard(store.keys.running) };
+    return { schema: 1, paused: true, running: await store.count('running') };
   });
 }

@@ -4,7 +4,7 @@ import { SwarmError } from '../error/swarm-error.js';
 import { landedAmong } from '../land/landed.js';
 import { hasResult } from '../land/landing.js';
 import { currentHolds, waitingBranch } from '../land/last-landing.js';
-import { syncRefs } from '../publish/branches.js';
+import { receiveLanding, syncRefs } from '../publish/branches.js';
 import { filesIn, filesOf } from '../publish/status-files.js';
 import { describeTask, type TaskView } from '../publish/views.js';
 import { type Assessment, assess } from '../report/assessment.js';
@@ -18,7 +18,6 @@ import { type Selection, select } from '../store/select.js';
 import { pauseWait } from '../task/admission.js';
 import type { Task } from '../task/task.js';
 import { park } from '../task/transitions.js';
-import { bringHere, storedLanding } from '../worker/run-end-state.js';
 
 export interface ReportOptions extends Selection {
   /** Every task that changed within this time, such as `12h`, and anything unsettled. */
@@ -54,10 +53,8 @@ export async function report(options: ReportOptions = {}): Promise<ReportView> {
   return withProject(options, async (project) => {
     const tasks = await choose(project, options);
     await syncRefs(project, tasks);
-    for (const run of new Set(project.store.shared ? tasks.filter(hasResult).map((task) => task.run) : [])) {
-      const stored = await storedLanding(project.store, run);
-      if (stored) await bringHere(project, stored);
-    }
+    const runs = new Set(project.store.shared ? tasks.filter(hasResult).map((task) => task.run) : []);
+    for (const run of runs) await receiveLanding(project, run);
     return viewOf([await partOf(project, tasks)], describeScope(options));
   });
 }
@@ -76,8 +73,8 @@ async function choose({ store }: Source, { tasks, since }: Scope): Promise<Task[
       hint: 'For example: 12h, 3d',
     });
   }
-  const changed = await store.redis.zrangebyscore(store.keys.updated, Date.now() - ms, '+inf');
-  return store.getAll([...new Set([...changed, ...(await store.unsettledIds())])]);
+  const changed = await store.idsBetween('updated', Date.now() - ms, Number.MAX_SAFE_INTEGER);
+  return store.getAll([...new Set([...changed, ...(await store.idsIn('unsettled'))])]);
 }
 
 async function partOf(source: Source, tasks: Task[]): Promise<Part> {

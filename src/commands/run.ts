@@ -1,14 +1,13 @@
-import { follow, type Watching } from '../publish/follow.js';
+import { awaitRunEnds, follow, type Watching } from '../publish/follow.js';
 import { materialize, type RunView, runView, taskView } from '../publish/views.js';
 import { addRun } from '../sources/add-run.js';
 import { prepare, type SubmitOptions } from '../sources/prepare.js';
-import { watchChanges } from '../store/changes.js';
 import { type Project, withProject } from '../store/project.js';
+import { dueRuns } from '../store/runs.js';
 import { isSettled, type Task, waitOf } from '../task/task.js';
 import { unpark } from '../task/transitions.js';
 import { ensureWorker } from '../worker/background.js';
 import { enqueue } from '../worker/queue.js';
-import { awaitRunEnds, dueRuns } from '../worker/run-end-state.js';
 import { serve } from '../worker/serve.js';
 
 /** Submits, works in this process, and resolves when the tasks have settled, or can go on only after `resume`. An abort hands running tasks back. */
@@ -23,16 +22,12 @@ export async function run(options: SubmitOptions & Watching): Promise<RunView> {
     if (runs.length === 0) return runView(project, run, [], skipped);
     await materialize(project, mine);
 
-    const changes = await watchChanges(project.connection, project.store.keys);
-    const serving = await serve(project, { concurrency, background: false, changes, signal: options.signal });
+    const serving = await serve(project, { concurrency, background: false, signal: options.signal });
     const seeThrough = async (): Promise<[Task[], RunView['landing']]> => [
-      await follow(project, changes, mine, { ...options, signal: serving?.stopping }, isStuck),
-      await awaitRunEnds(project, changes, runs, serving?.stopping),
+      await follow(project, mine, { ...options, signal: serving?.stopping }, isStuck),
+      await awaitRunEnds(project, runs, serving?.stopping),
     ];
-    const [seen, landing] = await seeThrough().finally(async () => {
-      await serving?.close();
-      changes.close();
-    });
+    const [seen, landing] = await seeThrough().finally(() => serving?.close());
     const ended = await project.store.getAll(mine.map(({ id }) => id));
     for (const [index, task] of ended.entries()) {
       if (task.revision !== seen[index]?.revision) options.onChange?.(taskView(project, task));
@@ -52,7 +47,7 @@ function isStuck(open: Task[]): boolean {
   return open.some(isHeld) && open.every((task) => isHeld(task) || follows(task));
 }
 
-/** What an earlier run's tasks waited for may be over, and must not pass for the present. */
+/** Has an earlier run's waiting tasks looked at again, or a login that has been mended since would count as stuck. */
 async function unparked({ store }: Project, tasks: Task[]): Promise<Task[]> {
   const queued = await Promise.all(tasks.map(async (task) => (await store.update(task.id, unpark)) ?? task));
   await enqueue(store, queued);

@@ -1,9 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { stopNotifiers } from '../publish/notices/notifiers.js';
-import { sharedUrl, shutDown } from '../store/connection.js';
-import { isListening, withServerLock } from '../store/embedded-server.js';
+import { sharedUrl, stopEmbedded } from '../store/connection.js';
+import { isListening } from '../store/embedded-server.js';
 import { type ProjectOptions, withProject } from '../store/project.js';
-import { askToStop, countAllWorkers, isAlive, liveWorkers } from '../store/workers.js';
+import { allLiveWorkers, askToStop, countAllWorkers, isAlive } from '../store/workers.js';
 
 const patienceMs = 30_000;
 
@@ -22,19 +21,16 @@ export async function stop(options: ProjectOptions = {}): Promise<Stopped> {
   const wasUp = sharedUrl() !== undefined || (await isListening());
   if (!wasUp) return { schema: 1, workers: 0, redis: 'not_running', unsettled: 0 };
   return withProject(options, async ({ store, connection, notice }) => {
-    const workers = (await liveWorkers(store)).filter(({ background }) => background);
+    const workers = (await allLiveWorkers(store)).filter(({ background }) => background);
     for (const { id, pid } of workers) {
       await askToStop(store, id);
       for (let waited = 0; waited < patienceMs && (await isAlive(store, id)); waited += 25) await sleep(25);
       if (await isAlive(store, id)) notice(`The worker with process id ${pid} has not stopped yet`);
     }
-    await stopNotifiers(store);
-    const result = { schema: 1, workers: workers.length, unsettled: await store.countUnsettled() } as const;
+    const stopped = workers.filter(({ concurrency }) => concurrency > 0).length;
+    const result = { schema: 1, workers: stopped, unsettled: await store.count('unsettled') } as const;
     if (!connection.embedded) return { ...result, redis: 'shared' };
-    return withServerLock(async () => {
-      if ((await countAllWorkers(store)) > 0) return { ...result, redis: 'in_use' };
-      await shutDown(store.redis);
-      return { ...result, redis: 'stopped' };
-    });
+    const isNeeded = async (): Promise<boolean> => (await countAllWorkers(store)) > 0;
+    return { ...result, redis: (await stopEmbedded(connection, isNeeded)) ? 'stopped' : 'in_use' };
   });
 }

@@ -1,12 +1,11 @@
-import { follow, type Watching } from '../publish/follow.js';
+import { awaitRunEnds, follow, type Watching } from '../publish/follow.js';
 import { type RunView, runView } from '../publish/views.js';
-import { watchChanges } from '../store/changes.js';
 import { withProject } from '../store/project.js';
 import { type Selection, select } from '../store/select.js';
 import { liveWorkers } from '../store/workers.js';
 import { isSettled } from '../task/task.js';
+import { finishInBackground } from '../worker/background.js';
 import { endOverdue } from '../worker/overdue.js';
-import { awaitRunEnds, hasOrphanedRun } from '../worker/run-end-state.js';
 
 /** Resolves when the tasks have settled, and a run that they were the last of has ended. An abort only stops the waiting. */
 export function wait(options: Selection & Watching = {}): Promise<RunView> {
@@ -15,19 +14,13 @@ export function wait(options: Selection & Watching = {}): Promise<RunView> {
     if (!tasks.every(isSettled) && (await liveWorkers(project.store)).length === 0) {
       project.notice('No worker is running. Start one with: swarm worker');
     }
-    const changes = await watchChanges(project.connection, project.store.keys);
-    try {
-      const ended = await follow(project, changes, tasks, { ...options, onPoll: (open) => endOverdue(project, open) });
-      options.signal?.throwIfAborted();
-      if (await hasOrphanedRun(project.store))
-        await (await import('../publish/publisher.js')).openPublisher(project).close();
-      const runs = ended.map((task) => task.run);
-      const view = await runView(project, run, ended);
-      const landing = await awaitRunEnds(project, changes, runs, options.signal);
-      options.signal?.throwIfAborted();
-      return { ...view, landing };
-    } finally {
-      changes.close();
-    }
+    const ended = await follow(project, tasks, { ...options, onPoll: (open) => endOverdue(project, open) });
+    options.signal?.throwIfAborted();
+    await finishInBackground(project);
+    const runs = ended.map((task) => task.run);
+    const view = await runView(project, run, ended);
+    const landing = await awaitRunEnds(project, runs, options.signal);
+    options.signal?.throwIfAborted();
+    return { ...view, landing };
   });
 }

@@ -2,7 +2,7 @@ import { loadConfig } from '../config/load-config.js';
 import { openRepository } from '../git/repository.js';
 import type { Watching } from '../publish/follow.js';
 import { taskView } from '../publish/views.js';
-import { until, watchChanges } from '../store/changes.js';
+import { until } from '../store/changes.js';
 import { type ProjectOptions, withProject } from '../store/project.js';
 import { serve } from '../worker/serve.js';
 
@@ -20,22 +20,19 @@ export async function worker(options: WorkerOptions = {}): Promise<void> {
   const repo = await openRepository(options.cwd ?? '.');
   const concurrency = options.concurrency ?? (await loadConfig(repo.cwd)).concurrency;
   const { background = false, drain, signal, onChange } = options;
-  await withProject({ ...options, repo, patient: true }, async (project) => {
+  // One that runs no task does not outlast its Redis: what it leaves is done by the next.
+  await withProject({ ...options, repo, patient: concurrency > 0 }, async (project) => {
     const { store } = project;
-    const changes = await watchChanges(project.connection, store.keys);
+    const changes = await project.changes();
     const report = async (id: string): Promise<void> => onChange?.(taskView(project, await store.get(id)));
     if (onChange) changes.listen((id) => id && report(id).catch(() => {}));
-    const serving = await serve(project, { concurrency, background, changes, signal });
+    const serving = await serve(project, { concurrency, background, signal });
     try {
       options.onReady?.();
       if (!serving) return;
-      // Nobody waits for a background worker, so it sends its notices itself.
-      const isDrained = async (): Promise<boolean> =>
-        drain === true && (!background || (await serving.isIdle())) && serving.presence.leaveIfIdle();
-      await until(changes, isDrained, serving.stopping);
+      await until(changes, async () => drain === true && serving.leaveIfIdle(), serving.stopping);
     } finally {
       await serving?.close();
-      changes.close();
     }
   });
 }

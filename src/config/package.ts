@@ -7,6 +7,6 @@ export function packageFile(path: string): string {
 }
 
 /** The built script of one of swarm's own processes or threads. */
-export function entryPoint(name: 'swarm' | 'worker' | 'watchdog' | 'notifier' | 'syntax'): string {
+export function entryPoint(name: 'swarm' | 'worker' | 'watchdog' | 'syntax'): string {
   return packageFile(`dist/bin/${name}.js`);
 }

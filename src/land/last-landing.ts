@@ -2,7 +2,7 @@ import { findCommit } from '../git/refs.js';
 import type { Repository } from '../git/repository.js';
 import type { CurrentHold } from '../report/hold.js';
 import type { WaitingBranch } from '../report/wording.js';
-import { guardedWrite, type Write } from '../store/guarded-write.js';
+import { readDocument, readTable, writeDocument, writeRows } from '../store/documents.js';
 import type { TaskStore } from '../store/task-store.js';
 import type { Task } from '../task/task.js';
 import { fixFingerprint, type HoldReason, hasResult, type Landing } from './landing.js';
@@ -31,36 +31,34 @@ interface StoredBranch extends Pick<Landing, 'landed' | 'pullRequest'> {
 
 /** A task's hold is kept until a landing tries that task again, so landing others forgets none. */
 export async function rememberLanding(
-  { redis, keys }: TaskStore,
+  store: TaskStore,
   { branch, commit, onto, landed, held, pullRequest }: Landing,
   { candidates, target }: { candidates: Candidate[]; target: Target },
 ): Promise<void> {
   const before: string[] = [];
-  const writes = candidates.map(({ id, task, needs }): Write => {
+  const holds = candidates.map(({ id, task, needs }): [string, StoredHold | undefined] => {
     const hold = held.find((entry) => entry.id === id);
     if (hold === undefined) {
       before.push(id);
-      return ['HDEL', keys.landHolds, id];
+      return [id, undefined];
     }
     const { reason, message } = hold;
     const others = reason === 'needs' ? needs.map((need) => need.id) : before;
-    const stored: StoredHold = { format, commit: task.state.commit, reason, message, onto, others };
-    return ['HSET', keys.landHolds, id, JSON.stringify(stored)];
+    return [id, { format, commit: task.state.commit, reason, message, onto, others: [...others] }];
   });
   if (branch && commit) {
-    const stored: StoredBranch = { format, branch, commit, target, landed, pullRequest };
-    writes.push(['SET', keys.landBranch, JSON.stringify(stored)]);
+    await writeDocument<StoredBranch>(store, ['land-branch'], { format, branch, commit, target, landed, pullRequest });
   }
-  await guardedWrite(redis, [], [...writes, ['PUBLISH', keys.changes, '']]);
+  await writeRows(store, 'land-holds', holds);
 }
 
 /** By id. A hold lapses with its result, and when a task that it may have clashed with is dropped or replaced. */
 export async function currentHolds(store: TaskStore, tasks: Task[]): Promise<Map<string, CurrentHold>> {
-  const records = await store.redis.hgetall(store.keys.landHolds);
+  const records = await readTable<StoredHold>(store, 'land-holds');
   const known = new Map(tasks.map((task) => [task.id, task]));
   const holds = new Map<string, CurrentHold>();
   for (const task of tasks.filter(hasResult)) {
-    const stored: StoredHold | null = JSON.parse(records[task.id] ?? 'null');
+    const stored = records.get(task.id);
     if (stored?.format !== format || stored.commit !== task.state.commit) continue;
     const { reason, message, onto } = stored;
     for (const other of await store.getAll(stored.others.filter((id) => !known.has(id)))) known.set(other.id, other);
@@ -85,7 +83,7 @@ export async function waitingBranch(
   store: TaskStore,
   unlanded: string[],
 ): Promise<WaitingBranch | undefined> {
-  const stored: StoredBranch | null = JSON.parse((await store.redis.get(store.keys.landBranch)) ?? 'null');
+  const stored = await readDocument<StoredBranch>(store, ['land-branch']);
   if (stored?.format !== format || !stored.landed.some((id) => unlanded.includes(id))) return undefined;
   const { branch, commit, target, landed, pullRequest } = stored;
   const [head, tip] = await Promise.all([findCommit(repo, `refs/heads/${branch}`), findCommit(repo, target.name)]);

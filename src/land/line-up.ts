@@ -95,6 +95,6 @@ async function tasksBetween({ repo, store }: Clone, tip: string, commit: string)
   const format = '--format=%(trailers:key=Swarm-Task,valueonly)';
   const { stdout } = await tryGit(repo, ['rev-list', '--reverse', '--no-commit-header', format, commit, `^${tip}`]);
   const ids = stdout.split('\n').filter(Boolean);
-  const known = await Promise.all(ids.map((id) => store.redis.exists(store.keys.task(id))));
+  const known = await Promise.all(ids.map((id) => store.has(id)));
   return store.getAll(ids.filter((_, at) => known[at]));
 }

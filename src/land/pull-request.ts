@@ -1,16 +1,17 @@
 import { execa } from 'execa';
-import which from 'which';
 import { z } from 'zod';
 import { SwarmError } from '../error/swarm-error.js';
 import { git, tryGit } from '../git/git.js';
 import type { Repository } from '../git/repository.js';
 import { oneLine } from '../report/markdown.js';
 import { count } from '../report/wording.js';
+import { readTable, writeRows } from '../store/documents.js';
 import type { Project } from '../store/project.js';
 import { remotesOf } from './landed.js';
 import { hasResult, type Landing } from './landing.js';
 import { pullRequestText } from './pull-request-text.js';
 import { type RemoteBranch, splitRemote, type Target } from './target.js';
+import which from 'which';
 
 const format = 1;
 const ghDeadlineMs = 2 * 60_000;
@@ -70,7 +71,7 @@ export async function openPullRequest(
   };
 
   const field = `${base.remote}/${base.branch}`;
-  const last: Opened | null = JSON.parse((await store.redis.hget(store.keys.pullRequests, field)) ?? 'null');
+  const last = (await readTable<Opened>(store, 'pull-requests')).get(field);
   const continues = last?.format === format && last.tasks.some((id) => landed.includes(id));
   const earlier = continues ? await openFrom(last.head) : undefined;
   const head = earlier && last ? last.head : branch;
@@ -80,15 +81,13 @@ export async function openPullRequest(
   const unpushed = await tryGit(repo, ['rev-list', '--count', landing.base, `^refs/remotes/${field}`]);
   const extra = Number(unpushed.stdout);
   if (extra > 0) notice(`The pull request also has ${count(extra, 'commit')} of ${landing.onto} that ${field} lacks`);
-  // The lease keeps whatever a reviewer has pushed there since.
+  // The lease keeps whatever someone else has pushed there since.
   const lease = earlier ? [`--force-with-lease=refs/heads/${head}:${last?.commit}`] : [];
   const options = ['--no-follow-tags', '--recurse-submodules=no', ...lease];
   const pushed = await tryGit(repo, ['push', ...options, '--', base.remote, `${commit}:refs/heads/${head}`]);
   if (pushed.code !== 0) fail(`The push of ${head} to ${base.remote}`, pushed.stderr);
-  const remember = (described: boolean): Promise<unknown> => {
-    const opened: Opened = { format, head, commit, tasks: landed, described };
-    return store.redis.hset(store.keys.pullRequests, field, JSON.stringify(opened));
-  };
+  const remember = (described: boolean): Promise<unknown> =>
+    writeRows<Opened>(store, 'pull-requests', [[field, { format, head, commit, tasks: landed, described }]]);
   await remember(false);
 
   const evidence = (await store.getAll(landed)).filter(hasResult).map(async (task) => ({

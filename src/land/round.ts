@@ -8,6 +8,7 @@ import { type CommitCheck, checkCommit } from '../judge/checks/check-commit.js';
 import { nameOfCheck } from '../judge/checks/check-rules.js';
 import { newMark } from '../process/mark.js';
 import { count } from '../report/wording.js';
+import { readDocument, writeDocument } from '../store/documents.js';
 import type { Clone } from '../store/transfer.js';
 import { type CheckResult, checkFailed } from '../task/check-result.js';
 import { errorsOf, type Finding } from '../task/finding.js';
@@ -69,7 +70,7 @@ async function check(context: AttemptContext, { commit, target }: Trial): Promis
   });
 }
 
-/** What a person accepted a task with may go on failing, but nothing more: that task's commit is the measure. */
+/** A check that failed when a person accepted a task may go on failing, if it fails in nothing new since that task's commit. */
 async function excuseOverruled(context: AttemptContext, trial: Trial, first: Round): Promise<Round> {
   let round = first;
   for (const member of trial.members) {
@@ -142,8 +143,8 @@ export class Rounds {
     const { logs } = trial;
     if (steps.length === 0 || suites.length === 0) return { checks: [], findings: [], logs };
 
-    const key = store.keys.landRound(nameOf(repo, trial));
-    const old: Round | null = JSON.parse((await store.redis.get(key)) ?? 'null');
+    const key = nameOf(repo, trial);
+    const old = await readDocument<Round>(store, ['land-round', key]);
     if (old && errorsOf(old.findings).length === 0 && !this.settled.has(key)) this.settled.set(key, old);
     const known = this.settled.get(key) ?? (recallFailure ? old : null);
     if (known) return { ...known, logs };
@@ -152,7 +153,7 @@ export class Rounds {
     const round = await runRound(repo, trial, signal);
     this.count++;
     this.settled.set(key, round);
-    await store.redis.set(key, JSON.stringify(round), 'EX', rememberedSeconds);
+    await writeDocument(store, ['land-round', key], round, rememberedSeconds);
     return { ...round, logs };
   }
 

@@ -1,6 +1,8 @@
-import { type Changes, until } from '../store/changes.js';
+import { until } from '../store/changes.js';
 import type { Project } from '../store/project.js';
+import { dueRuns, isOpen, type RunLanding } from '../store/runs.js';
 import { isSettled, type Task } from '../task/task.js';
+import { receiveLanding } from './branches.js';
 import { type TaskView, taskView } from './views.js';
 
 export interface Watching {
@@ -12,7 +14,6 @@ export interface Watching {
 /** Follows tasks until they have all settled, the rest `isStuck` or the signal aborts, and gives them as they last were. */
 export async function follow(
   project: Project,
-  changes: Changes,
   tasks: Task[],
   { onChange, onPoll, signal }: Watching & { onPoll?: (open: Task[]) => Promise<unknown> },
   isStuck?: (open: Task[]) => boolean,
@@ -34,12 +35,28 @@ export async function follow(
     await onPoll?.(left);
     return isStuck?.(left) === true;
   };
-  await until(changes, look, signal);
+  await until(await project.changes(), look, signal);
   return [...known.values()];
 }
 
 /** Without reading thousands of queued records every second. */
 async function mayHaveChanged({ store }: Project, open: Set<string>, known: Map<string, Task>): Promise<string[]> {
-  const unsettled = new Set(await store.unsettledIds());
+  const unsettled = new Set(await store.idsIn('unsettled'));
   return [...open].filter((id, index) => index < 200 || !unsettled.has(id) || known.get(id)?.state.kind === 'running');
+}
+
+/** Waits for the end of those runs whose tasks have all settled, and gives the first landing among them. */
+export async function awaitRunEnds(
+  project: Project,
+  runs: string[],
+  signal?: AbortSignal,
+): Promise<RunLanding | undefined> {
+  const { store } = project;
+  const wanted = new Set(runs);
+  await until(await project.changes(), async () => !(await dueRuns(store)).some(({ run }) => wanted.has(run)), signal);
+  for (const run of signal?.aborted ? [] : wanted) {
+    const landing = !(await isOpen(store, run)) && (await receiveLanding(project, run));
+    if (landing) return landing;
+  }
+  return undefined;
 }

@@ -1,21 +1,12 @@
 import type { Diffstat } from '../git/compare.js';
 import type { Project } from '../store/project.js';
+import type { RunLanding } from '../store/runs.js';
 import type { Outcome, Proof } from '../task/attempt.js';
 import type { Finding } from '../task/finding.js';
 import { causeOf } from '../task/policy.js';
-import {
-  type AttemptStep,
-  type FailureReason,
-  resultBranch,
-  type Task,
-  type TaskState,
-  type TaskSummary,
-  type Wait,
-  waitOf,
-} from '../task/task.js';
+import { type AttemptStep, type FailureReason, resultBranch, type Task, type TaskState, type TaskSummary, type Wait, waitOf } from '../task/task.js';
 import { totalUsage, type Usage } from '../task/usage.js';
 import { syncRefs } from './branches.js';
-import type { RunLanding } from './notices/notice.js';
 import { filesOf, syncFiles, type TaskFiles } from './status-files.js';
 
 /** What `run`, `submit`, `status` and `wait` give, and print with `--json`. */

@@ -1,9 +1,8 @@
-import { declareDestinations } from '../publish/notices/destinations.js';
+import { wantedDestinations } from '../publish/notices/destinations.js';
 import { pingHeartbeat } from '../publish/notices/post.js';
 import { withPublisher } from '../publish/publisher.js';
 import { readHolds } from '../store/holds.js';
-import { allProjects } from '../store/keys.js';
-import type { Project } from '../store/project.js';
+import { type Project, registerProject } from '../store/project.js';
 import type { Submission } from '../store/task-store.js';
 import { sendBase } from '../store/transfer.js';
 import { describeHold, holdKey } from '../task/hold.js';
@@ -32,12 +31,13 @@ export async function addRun(project: Project, prepared: Prepared): Promise<Subm
 
 /** Stores the tasks of one run, and gives them their jobs. False if an id is taken or another submit got in between. */
 export async function queueRun(project: Project, submissions: Submission[]): Promise<boolean> {
-  const { store, repo, name } = project;
+  const { store } = project;
   const tasks = submissions.map(({ task }) => task);
-  await declareDestinations(store);
+  // Declares them, so that a worker without their URLs queues its notices too.
+  await wantedDestinations(store);
   for (const commit of new Set(tasks.map(({ pinned }) => pinned))) await sendBase(project, commit);
   if (new Set(tasks.map(({ id }) => id)).size < tasks.length || !(await store.add(submissions))) return false;
-  await Promise.all([enqueue(store, tasks), store.redis.hset(allProjects, name, repo.cwd)]);
+  await Promise.all([enqueue(store, tasks), registerProject(project)]);
   return true;
 }
 

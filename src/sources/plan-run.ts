@@ -54,9 +54,9 @@ export async function planRun(project: Project, { entries, force, until }: Prepa
 async function earlierNames({ store }: Project, specs: TaskSpec[]): Promise<Map<string, string>> {
   const wanted = [...new Set(specs.flatMap(({ settings }) => settings.needs))];
   if (wanted.length === 0) return new Map();
-  const isId = await Promise.all(wanted.map((need) => store.redis.exists(store.keys.task(need))));
+  const isId = await Promise.all(wanted.map((need) => store.has(need)));
   const byId = wanted.filter((_, index) => isId[index]).map((id): [string, string] => [id, id]);
-  return new Map([...Object.entries(await store.redis.hgetall(store.keys.names)), ...byId]);
+  return new Map([...(await store.taskIdsBy('names')), ...byId]);
 }
 
 /** If `land --fix` has replaced a task's result, the tasks that need it start from the replacement. */
@@ -66,7 +66,7 @@ async function successorOf(project: Project, task: Task): Promise<Task> {
 
 /** The earlier run of a `repeat` task, whose result the new run replaces. It must come from the same path. */
 async function lastCopy({ repo, store }: Project, spec: TaskSpec, sameText?: Task): Promise<string | undefined> {
-  const id = spec.settings.repeat ? await store.redis.hget(store.keys.names, spec.name) : null;
+  const id = spec.settings.repeat ? await store.latestNamed(spec.name) : null;
   if (id === null) return undefined;
   const named = await store.get(id);
   const last = pathOf(named.file, named.origin.checkout) === pathOf(spec.file, repo.cwd) ? named : sameText;

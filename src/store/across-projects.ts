@@ -2,7 +2,7 @@ import { loadConfig } from '../config/load-config.js';
 import { lastPlaceOf } from '../git/clone-identity.js';
 import { openRepository, type Repository } from '../git/repository.js';
 import { connect } from './connection.js';
-import { allProjects, keysFor } from './keys.js';
+import { listProjects } from './project.js';
 import { TaskStore } from './task-store.js';
 
 /** A project to report on. */
@@ -20,11 +20,11 @@ export async function acrossProjects<T>(read: (source: Source) => Promise<T>): P
   const { redis, close } = await connect({ patient: false });
   try {
     const results: T[] = [];
-    for (const [name, checkout] of Object.entries(await redis.hgetall(allProjects)).sort()) {
+    for (const [name, checkout] of Object.entries(await listProjects({ redis })).sort()) {
       const open = (folder = checkout): Promise<Repository | undefined> =>
         repositoryOf(name, folder).catch(() => undefined);
       const repo = (await open()) ?? (await open(lastPlaceOf(name)?.replace(/\/\.git$/, '')));
-      const store = new TaskStore(redis, keysFor(name));
+      const store = new TaskStore(redis, name);
       results.push(await read({ name, store, repo, folder: repo?.cwd ?? checkout }));
     }
     return results;

@@ -8,7 +8,7 @@ const keptSeconds = 6 * 60 * 60;
 
 /** Notes that a check could judge nothing of this task, whatever it had changed. Without a cause, that it could. */
 export async function noteBlockedCheck(store: TaskStore, task: Task, cause: string | undefined): Promise<void> {
-  const key = keyOf(store, task, task.base);
+  const key = listOf(store, task, task.base);
   if (cause === undefined) await store.redis.del(key);
   else await store.redis.multi().rpush(key, cause).expire(key, keptSeconds).exec();
 }
@@ -16,11 +16,11 @@ export async function noteBlockedCheck(store: TaskStore, task: Task, cause: stri
 /** Why the task's agent need not start. A retry always starts, since its job may be to mend the check. */
 export async function blockedCheck(store: TaskStore, task: Task, base: string): Promise<string | undefined> {
   if (task.note !== undefined || task.attempts.length > 0 || task.round > 1) return undefined;
-  return (await store.redis.lindex(keyOf(store, task, base), enoughTasks - 1)) ?? undefined;
+  return (await store.redis.lindex(listOf(store, task, base), enoughTasks - 1)) ?? undefined;
 }
 
-function keyOf({ keys }: TaskStore, { run, settings }: Task, base: string): string {
+function listOf({ keyOf }: TaskStore, { run, settings }: Task, base: string): string {
   const { checks, setup, copy, env, network, sandbox } = settings;
   const shared = checks.filter(({ source }) => source === 'project');
-  return `${keys.prefix}:blocked:${shortHash(JSON.stringify([run, base, shared, setup, copy, env, network, sandbox]))}`;
+  return keyOf('blocked', shortHash(JSON.stringify([run, base, shared, setup, copy, env, network, sandbox])));
 }

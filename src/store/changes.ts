@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events';
 import type { TaskState } from '../task/task.js';
 import type { Connection } from './connection.js';
-import type { Keys } from './keys.js';
+import type { TaskStore } from './task-store.js';
 
 const pollMs = 1000;
 
@@ -11,14 +11,14 @@ export interface Changes {
   close(): void;
 }
 
-export async function watchChanges(connection: Connection, keys: Keys): Promise<Changes> {
+export async function watchChanges(connection: Connection, { keyOf }: TaskStore): Promise<Changes> {
   const events = new EventEmitter().setMaxListeners(0);
   const subscriber = connection.another();
   subscriber.on('message', (_channel, message) => {
     const [, state, id] = /^(\w+) (.+)$/.exec(message) ?? [];
     events.emit('change', id, state);
   });
-  await subscriber.subscribe(keys.changes);
+  await subscriber.subscribe(keyOf('changes'));
   const poll = setInterval(() => events.emit('change'), pollMs);
   return {
     listen: (listener) => {

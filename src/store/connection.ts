@@ -73,8 +73,18 @@ export function sharedUrl(): URL | undefined {
   });
 }
 
+/** Stops the embedded server, unless `isNeeded` says otherwise while no process can connect. Says whether it did. */
+export function stopEmbedded({ redis }: Connection, isNeeded: () => Promise<boolean>): Promise<boolean> {
+  return withServerLock(async () => !(await isNeeded()) && shutDown(redis).then(() => true));
+}
+
+/** `undefined` where INFO is refused, as by some hosts. */
+export async function redisVersion({ redis }: Connection): Promise<string | undefined> {
+  return /^redis_version:(\S+)/m.exec(await redis.info('server').catch(() => ''))?.[1];
+}
+
 /** Call under the server lock. */
-export async function shutDown(redis: Redis): Promise<void> {
+async function shutDown(redis: Redis): Promise<void> {
   await redis.call('SHUTDOWN').catch(() => {}); // The reply to a shutdown is a closed connection.
   for (let waited = 0; waited < 5000 && (await isListening()); waited += 10) await sleep(10);
 }

@@ -1,9 +1,9 @@
 import { mkdir, readdir, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { readHead, readTail } from '../process/read-tail.js';
 import { logsFolder } from '../worktree/places.js';
 import { type Clone, sharedForSeconds } from './transfer.js';
+import writeFileAtomic from 'write-file-atomic';
 
 const headBytes = 256 * 1024;
 const tailBytes = 128 * 1024;
@@ -16,7 +16,7 @@ export function logSender({ repo, store }: Clone, id: string, attempt: number): 
   const sent = new Map<string, number>();
   return async (last) => {
     if (!store.shared) return;
-    const [folder, key] = [logsFolder(repo, id, attempt), store.keys.logs(id, attempt)];
+    const [folder, key] = [logsFolder(repo, id, attempt), store.keyOf('logs', `${id}:${attempt}`)];
     for (const name of (await readdir(folder).catch(() => [])).filter((file) => /\.(log|md|jsonl)$/.test(file))) {
       const file = join(folder, name);
       const { size } = await stat(file);
@@ -37,7 +37,7 @@ export function logSender({ repo, store }: Clone, id: string, attempt: number): 
 export async function receiveLogs({ repo, store }: Clone, id: string, attempt: number): Promise<void> {
   const folder = logsFolder(repo, id, attempt);
   await mkdir(folder, { recursive: true, mode: 0o700 });
-  for (const [name, text] of Object.entries(await store.redis.hgetall(store.keys.logs(id, attempt)))) {
+  for (const [name, text] of Object.entries(await store.redis.hgetall(store.keyOf('logs', `${id}:${attempt}`)))) {
     await writeFileAtomic(join(folder, basename(name)), text, { mode: 0o600, fsync: false });
   }
 }

@@ -4,8 +4,9 @@ import { openRepository, type Repository, settleName } from '../git/repository.j
 import { secretValues } from '../redact/known-secrets.js';
 import { createRedactor, type Redact } from '../redact/redact.js';
 import { noteAtRest } from './at-rest.js';
+import { type Changes, watchChanges } from './changes.js';
 import { type Connection, connect } from './connection.js';
-import { allProjects, keysFor } from './keys.js';
+import { allProjects } from './keys.js';
 import { TaskStore } from './task-store.js';
 
 /** What every operation takes. */
@@ -25,6 +26,8 @@ export interface Project {
   connection: Connection;
   store: TaskStore;
   notice(message: string): void;
+  /** Subscribes at the first call, and until the project is closed. */
+  changes(): Promise<Changes>;
   /** Hides what looks like a secret, and the secrets in this process's environment. */
   redact: Redact;
 }
@@ -41,22 +44,34 @@ export async function withProject<T>(options: Opening, work: (project: Project) 
   const isOwn = asked === repo.clone;
   const connection = await connect({ patient: options.patient ?? false });
   try {
-    if (repo.isNameGuessed) await settleName(repo, await connection.redis.hgetall(allProjects));
+    if (repo.isNameGuessed) await settleName(repo, await listProjects(connection));
   } catch (error) {
     await connection.close();
     throw error;
   }
   const name = isOwn ? repo.clone : asked;
-  const store = new TaskStore(connection.redis, keysFor(name), name !== repo.clone);
+  const store = new TaskStore(connection.redis, name, name !== repo.clone);
+  const redact = createRedactor(secretValues(process.env));
+  let watching: Promise<Changes> | undefined;
+  const changes = (): Promise<Changes> => (watching ??= watchChanges(connection, store));
   try {
-    const redact = createRedactor(secretValues(process.env));
-    return await work({ name, repo, connection, store, redact, notice: options.onNotice ?? (() => {}) });
+    return await work({ name, repo, connection, store, redact, changes, notice: options.onNotice ?? (() => {}) });
   } catch (error) {
     if (connection.redis.status !== 'end' || error instanceof SwarmError) throw error;
     throw new SwarmError('missing', { message: 'The connection to Redis was lost', hint: 'Run the command again' });
   } finally {
+    await watching?.then(({ close }) => close()).catch(() => {});
     await connection.close(store.shared ? undefined : () => noteAtRest(store, repo.clone));
   }
+}
+
+/** From each project on this Redis to the checkout that last submitted to it. */
+export function listProjects({ redis }: Pick<Connection, 'redis'>): Promise<Record<string, string>> {
+  return redis.hgetall(allProjects);
+}
+
+export async function registerProject({ store, name, repo }: Project): Promise<void> {
+  await store.redis.hset(allProjects, name, repo.cwd);
 }
 
 /** Loading the parser and the schema would take as long as all the rest of a short command. */

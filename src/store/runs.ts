@@ -1,14 +1,64 @@
 import type { Task } from '../task/task.js';
 import { totalUsage, type Usage } from '../task/usage.js';
+import { guardedWrite, type Write } from './guarded-write.js';
 import type { TaskStore } from './task-store.js';
 
 /** Notes what a task's last attempt has used so far. It replaces the last note, so nothing counts twice. */
-export async function noteUsage({ redis, keys }: TaskStore, task: Task, usage: Usage | undefined): Promise<void> {
+export async function noteUsage({ redis, keyOf }: TaskStore, task: Task, usage: Usage | undefined): Promise<void> {
   if (usage === undefined || task.settings.runBudget === undefined) return;
-  await redis.hset(keys.runUsage(task.run), `${task.id}/${task.attempts.length}`, JSON.stringify(usage));
+  await redis.hset(keyOf('usage', task.run), `${task.id}/${task.attempts.length}`, JSON.stringify(usage));
 }
 
-export async function runUsage({ redis, keys }: TaskStore, task: Task): Promise<Usage | undefined> {
+export async function runUsage({ redis, keyOf }: TaskStore, task: Task): Promise<Usage | undefined> {
   if (task.settings.runBudget === undefined) return undefined;
-  return totalUsage((await redis.hvals(keys.runUsage(task.run))).map((text): Usage => JSON.parse(text)));
+  return totalUsage((await redis.hvals(keyOf('usage', task.run))).map((text): Usage => JSON.parse(text)));
+}
+
+/** What `land: true` made of a run. */
+export interface RunLanding {
+  branch: string | null;
+  commit: string | null;
+  /** Fast-forwards the target to the branch. */
+  command: string | null;
+  /** Ids. */
+  landed: string[];
+  held: { id: string; reason: string; message: string; files: string[] }[];
+  /** Why it could not be tried to its end. */
+  error: string | null;
+}
+
+export interface StoredLanding {
+  format: 1;
+  /** The end of the run that it was made at. */
+  end: string;
+  /** The clone that made the branch. */
+  clone: string;
+  landing: RunLanding;
+}
+
+/** A run whose tasks have all settled, and whose landing, digest and heartbeat may still be missing. */
+export interface DueRun {
+  run: string;
+  /** Names this end of the run. A retry or a fix opens the run again, and leads to another end. */
+  end: string;
+}
+
+export async function dueRuns(store: TaskStore): Promise<DueRun[]> {
+  const runs = Object.entries(await store.redis.hgetall(store.keyOf('unended-runs'))).map(([run, end]) => ({
+    run,
+    end,
+  }));
+  const open = await Promise.all(runs.map(({ run }) => isOpen(store, run)));
+  return runs.filter((_, index) => !open[index]);
+}
+
+/** Does nothing if the run has become due for another end meanwhile. */
+export async function markEnded({ redis, keyOf }: TaskStore, { run, end }: DueRun): Promise<void> {
+  const ended: Write = ['HDEL', keyOf('unended-runs'), run];
+  await guardedWrite(redis, [[keyOf('unended-runs'), run, end]], [ended, ['PUBLISH', keyOf('changes'), '']]);
+}
+
+/** Whether a task of the run is unsettled. */
+export async function isOpen({ redis, keyOf }: TaskStore, run: string): Promise<boolean> {
+  return (await redis.exists(keyOf('open', run))) === 1;
 }

@@ -19,21 +19,21 @@ export async function select(
     const tasks = [...new Map(found.map((task) => [task.id, task])).values()];
     return { run: tasks[0]?.run ?? null, tasks };
   }
-  const [{ run, ids }, unsettled] = await Promise.all([store.latestRun(), store.unsettledIds()]);
+  const [{ run, ids }, unsettled] = await Promise.all([store.latestRun(), store.idsIn('unsettled')]);
   return { run, tasks: await store.getAll([...new Set([...ids, ...unsettled])]) };
 }
 
 /** The task that a person means: by id, by name or file (its latest), or by a unique prefix of an id or name. */
 export async function findTask(store: TaskStore, words: string): Promise<Task> {
-  const { redis, keys } = store;
+  const { redis, keyOf } = store;
   const query = words.normalize('NFC').replace(/^swarm\/(?=\d{8}-)/, '');
-  if (await redis.exists(keys.task(query))) return store.get(query);
-  const named = (await redis.hmget(keys.names, query, parse(query).name)).find((id) => id !== null);
+  if (await redis.exists(keyOf('task', query))) return store.get(query);
+  const named = (await redis.hmget(keyOf('names'), query, parse(query).name)).find((id) => id !== null);
   if (named) return store.get(named);
 
-  const latest = await redis.hgetall(keys.names);
+  const latest = await redis.hgetall(keyOf('names'));
   const byName = Object.entries(latest).flatMap(([name, id]) => (name.startsWith(query) ? [id] : []));
-  const byId = await redis.zrangebylex(keys.ids, `[${query}`, `[${query}\u{10FFFF}`, 'LIMIT', 0, 10);
+  const byId = await redis.zrangebylex(keyOf('ids'), `[${query}`, `[${query}\u{10FFFF}`, 'LIMIT', 0, 10);
   const [match, ...others] = new Set([...byName, ...byId]);
   if (match !== undefined && others.length === 0) return store.get(match);
   if (match !== undefined) {

@@ -5,6 +5,7 @@ import { bundleWeight, createBundle, unbundle } from '../git/bundle.js';
 import { git, tryGit } from '../git/git.js';
 import { createRef, findCommit } from '../git/refs.js';
 import { type Repository, withRepositoryLock } from '../git/repository.js';
+import type { Attempt } from '../task/attempt.js';
 import type { Task } from '../task/task.js';
 import type { TaskStore } from './task-store.js';
 import { liveWorkers } from './workers.js';
@@ -39,7 +40,7 @@ export async function sendBase(clone: Clone, commit: string): Promise<void> {
 
 /** Makes a commit available to clones that have `known`. Says why not, if it cannot. */
 export async function send({ repo, store }: Clone, commit: string, known: string[]): Promise<string | undefined> {
-  const key = store.keys.bundle(commit);
+  const key = store.keyOf('bundle', commit);
   if (!store.shared || (await store.redis.expire(key, sharedForSeconds)) === 1) return undefined;
   const weight = await bundleWeight(repo, commit, known);
   if (weight === 0) return undefined;
@@ -75,10 +76,19 @@ export async function requireWork(clone: Clone, task: Task): Promise<void> {
   if (missing !== undefined) throw new SwarmError('missing', { message: `${task.id}: ${missing}` });
 }
 
+/** Removes what was kept in Redis of one attempt for the other clones. */
+export async function forgetShared(
+  { redis, keyOf }: TaskStore,
+  id: string,
+  { number, snapshot }: Attempt,
+): Promise<void> {
+  await redis.del(keyOf('logs', `${id}:${number}`), keyOf('bundle', snapshot?.commit ?? ''));
+}
+
 /** Whether this clone has the commit, or could get it from Redis. */
 export async function receive({ repo, store }: Clone, commit: string): Promise<boolean> {
   if (await findCommit(repo, commit)) return true;
-  const bundle = await store.redis.getBuffer(store.keys.bundle(commit));
+  const bundle = await store.redis.getBuffer(store.keyOf('bundle', commit));
   return bundle !== null && unbundle(repo, bundle);
 }
 

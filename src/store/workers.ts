@@ -8,6 +8,7 @@ export interface WorkerInfo {
   id: string;
   host: string;
   pid: number;
+  /** 0 for a worker that runs no task, and only ends runs and sends notices. */
   concurrency: number;
   clone: string;
   /** A commit that its clone has, so that a base can be sent without that history. */
@@ -26,42 +27,53 @@ export interface Presence {
 
 /**
  * A worker is alive while it is subscribed to its own channel: Redis notices a dead one at once, with no
- * heartbeat to wait for. Gives `undefined` to a background worker when another has the job.
+ * heartbeat to wait for. Gives `undefined` if a live worker has the same `role`.
  */
 export async function announceWorker(
   connection: Connection,
   store: TaskStore,
-  about: Omit<WorkerInfo, 'id' | 'host' | 'pid'>,
+  { role, ...about }: Omit<WorkerInfo, 'id' | 'host' | 'pid'> & { role?: string },
   onStop: () => void,
 ): Promise<Presence | undefined> {
-  const { redis, keys } = store;
+  const { redis, keyOf } = store;
   const info: WorkerInfo = { id: randomUUID(), host: hostname(), pid: process.pid, ...about };
-  const subscriber = connection.another().on('message', onStop);
+  const subscriber = connection.another().on('message', onStop).on('end', onStop);
+  const disconnect = (): void => subscriber.off('end', onStop).disconnect();
   await subscriber.subscribe(channelOf(info.id));
-  const slot = about.background ? 'background' : info.id;
-  const holder = await redis.hget(keys.workers, slot);
+  const slot = role ?? info.id;
+  const holder = await redis.hget(keyOf('workers'), slot);
   const free = holder === null || !(await isAlive(store, JSON.parse(holder).id));
   const write = (): Promise<boolean> =>
-    guardedWrite(redis, [[keys.workers, slot, holder ?? '']], [['HSET', keys.workers, slot, JSON.stringify(info)]]);
-  if (!free || !(await write())) return void subscriber.disconnect();
+    guardedWrite(
+      redis,
+      [[keyOf('workers'), slot, holder ?? '']],
+      [['HSET', keyOf('workers'), slot, JSON.stringify(info)]],
+    );
+  if (!free || !(await write())) return void disconnect();
   const leaveIfIdle =
     "if redis.call('SCARD', KEYS[1]) + redis.call('HLEN', KEYS[3]) > 0 then return 0 end redis.call('HDEL', KEYS[2], ARGV[1]) return 1";
   let left = false;
   return {
     id: info.id,
     leaveIfIdle: async () => {
-      left ||= (await redis.eval(leaveIfIdle, 3, keys.unsettled, keys.workers, keys.unendedRuns, slot)) === 1;
+      left ||=
+        (await redis.eval(leaveIfIdle, 3, keyOf('unsettled'), keyOf('workers'), keyOf('unended-runs'), slot)) === 1;
       return left;
     },
     leave: async () => {
-      await guardedWrite(redis, [[keys.workers, slot, JSON.stringify(info)]], [['HDEL', keys.workers, slot]]);
+      await guardedWrite(redis, [[keyOf('workers'), slot, JSON.stringify(info)]], [['HDEL', keyOf('workers'), slot]]);
     },
-    disconnect: () => subscriber.disconnect(),
+    disconnect,
   };
 }
 
+/** Those that run tasks. */
 export async function liveWorkers(store: TaskStore): Promise<WorkerInfo[]> {
-  const announced = (await store.redis.hvals(store.keys.workers)).map((text): WorkerInfo => JSON.parse(text));
+  return (await allLiveWorkers(store)).filter(({ concurrency }) => concurrency > 0);
+}
+
+export async function allLiveWorkers(store: TaskStore): Promise<WorkerInfo[]> {
+  const announced = (await store.redis.hvals(store.keyOf('workers'))).map((text): WorkerInfo => JSON.parse(text));
   const alive = await Promise.all(announced.map(({ id }) => isAlive(store, id)));
   return announced.filter((_, index) => alive[index]);
 }

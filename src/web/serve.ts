@@ -12,7 +12,6 @@ import { ZodError } from 'zod';
 import { packageFile } from '../config/package.js';
 import { messageOf, SwarmError } from '../error/swarm-error.js';
 import type { Redact } from '../redact/redact.js';
-import { watchChanges } from '../store/changes.js';
 import { type ProjectOptions, withProject } from '../store/project.js';
 import { actionRoutes } from './actions.js';
 import { ownOriginOnly, pageHeaders, tokenHoldersOnly } from './guards.js';
@@ -34,7 +33,7 @@ export interface UiOptions extends ProjectOptions {
 export function ui({ port = 0, onReady, signal, ...options }: UiOptions): Promise<void> {
   return withProject({ ...options, patient: true }, async (project) => {
     const token = randomBytes(24).toString('base64url');
-    const changes = await watchChanges(project.connection, project.store.keys);
+    const changes = await project.changes();
     const session: Session = { project, changes, signal, underWay: new Set() };
     const server = createServer();
     try {
@@ -45,7 +44,6 @@ export function ui({ port = 0, onReady, signal, ...options }: UiOptions): Promis
       if (!signal.aborted) await once(signal, 'abort');
     } finally {
       server.close().closeAllConnections();
-      changes.close();
       await Promise.allSettled(session.underWay);
     }
   });

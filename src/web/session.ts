@@ -17,7 +17,7 @@ export function optionsOf({ project }: Session): ProjectOptions {
 }
 
 export function hasRedis({ project }: Session): boolean {
-  return project.connection.redis.status === 'ready';
+  return project.store.isConnected;
 }
 
 /** The session's connection would wait out an outage, and leave a request unanswered. */

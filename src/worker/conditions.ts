@@ -31,7 +31,7 @@ export function conditionsOf(project: Project): (task: Task) => Promise<Conditio
     const [holds, needs, taken, used, missingAgents, missingCommits] = await Promise.all([
       once('holds', () => readHolds(store)),
       Promise.all(task.needs.map((id) => once(`task ${id}`, () => store.get(id)))),
-      locks.length > 0 ? once('locks', () => store.redis.hgetall(store.keys.locks)) : {},
+      locks.length > 0 ? once('locks', () => store.taskIdsBy('locks')) : new Map<string, string>(),
       task.settings.runBudget && once(`usage ${task.run}`, () => runUsage(store, task)),
       once(JSON.stringify(agents), () => findMissingAgents(project, task)),
       findCommits(project, task),
@@ -39,17 +39,17 @@ export function conditionsOf(project: Project): (task: Task) => Promise<Conditio
     const free = once('disk', () => freeDiskBytes(repo));
     const lowOnDisk = free < task.settings.minFreeDiskBytes && free < (await once('floor', () => presentFloor(repo)));
     const local = { lowOnDisk, missingAgents, missingCommits };
-    return { now: Date.now(), holds, needs, locks: new Map(Object.entries(taken)), runUsage: used, ...local };
+    return { now: Date.now(), holds, needs, locks: taken, runUsage: used, ...local };
   };
 }
 
-/** Unlike other settings, a lower one takes effect for the tasks that are already waiting. */
+/** `min_free_disk` as it is now. Unlike with other settings, lowering it takes effect for the tasks that are already waiting. */
 async function presentFloor(repo: Repository): Promise<number> {
   const config = await loadConfig(repo.cwd).catch(() => undefined);
   return config?.settings.minFreeDiskBytes ?? Number.POSITIVE_INFINITY;
 }
 
-/** Where no other machine could have the agent, the attempt starts, and fails with the fix. */
+/** Only on a shared Redis, where another machine may have the agent. Otherwise the attempt starts, and fails with a hint. */
 async function findMissingAgents({ repo, store, connection }: Project, task: Task): Promise<Map<string, string>> {
   const missing = new Map<string, string>();
   for (const choice of connection.embedded && !store.shared ? [] : task.settings.agents) {

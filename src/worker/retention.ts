@@ -8,7 +8,7 @@ import { type Repository, withRepositoryLock } from '../git/repository.js';
 import { homeTips, landedAmong, readBranches } from '../land/landed.js';
 import { materialize } from '../publish/views.js';
 import type { Project } from '../store/project.js';
-import { receiveWork } from '../store/transfer.js';
+import { forgetShared, receiveWork } from '../store/transfer.js';
 import { branchName, isSettled, latestWork, snapshotRef, type Task } from '../task/task.js';
 import { forgetWork, unlessChanged } from '../task/transitions.js';
 import { keptFolder } from '../worktree/kept.js';
@@ -19,25 +19,22 @@ const mostAtOnce = 100;
 /** Cleans, as `swarm clean` would, the tasks that settled longer ago than `retention`. */
 export async function applyRetention(project: Project): Promise<void> {
   const { repo, store } = project;
-  const { redis, keys } = store;
-  if ((await redis.zcard(keys.retained)) === 0) return;
-  // A half-edited swarm.yaml is no reason to trouble a worker, nor to guess.
+  if ((await store.idsBetween('retained', 0, Date.now(), 1)).length === 0) return;
+  // While swarm.yaml cannot be read, nothing is removed.
   const config = await loadConfig(repo.cwd).catch(() => undefined);
-  const due = config
-    ? await redis.zrangebyscore(keys.retained, 0, Date.now() - config.retentionMs, 'LIMIT', 0, mostAtOnce)
-    : [];
+  const due = config ? await store.idsBetween('retained', 0, Date.now() - config.retentionMs, mostAtOnce) : [];
   if (due.length === 0) return;
   const tasks = (await store.getAll(due)).filter(isSettled);
-  const stock = await takeStock(project, tasks);
+  const refState = await readRefState(project, tasks);
   for (const task of tasks) {
-    const { why } = await cleanTask(project, task, stock, {});
-    if (why) await redis.zadd(keys.retained, 'XX', Date.now(), task.id);
+    const { why } = await cleanTask(project, task, refState, {});
+    if (why) await store.postponeRetention(task.id);
   }
-  for (const ref of await spentLandBranches(project, stock)) await deleteRefs(repo, [ref], stock);
+  for (const ref of await mergedLandBranches(project, refState)) await deleteRefs(repo, [ref], refState);
 }
 
 /** What cleaning goes by, asked once for any number of tasks. */
-export interface Stock {
+export interface RefState {
   /** swarm's refs, with their commits. */
   refs: Map<string, string>;
   checkedOut: Set<string>;
@@ -45,7 +42,7 @@ export interface Stock {
   landed: Map<string, string | undefined>;
 }
 
-export async function takeStock(project: Project, tasks: Task[]): Promise<Stock> {
+export async function readRefState(project: Project, tasks: Task[]): Promise<RefState> {
   const { repo } = project;
   const here: Task[] = [];
   for (const task of tasks) if (!(await receiveWork(project, task))) here.push(task);
@@ -59,15 +56,15 @@ export async function takeStock(project: Project, tasks: Task[]): Promise<Stock>
   };
 }
 
-/** The land branches that a home branch of their last task has been moved over. */
-export async function spentLandBranches({ repo, store }: Project, { refs, checkedOut }: Stock): Promise<string[]> {
+/** The land branches that have been merged into the base branch of their last task. */
+export async function mergedLandBranches({ repo, store }: Project, { refs, checkedOut }: RefState): Promise<string[]> {
   const branches = await readBranches(repo);
   const lastTask = ['rev-list', '-1', '--no-commit-header', '--grep=^Swarm-Task:'];
   const spent = new Set<string>();
   for (const [ref, commit] of refs) {
     if (!ref.startsWith('refs/heads/swarm/land/') || checkedOut.has(ref)) continue;
     const id = (await git(repo, [...lastTask, '--format=%(trailers:key=Swarm-Task,valueonly)', commit])).trim();
-    if (!(await store.redis.exists(store.keys.task(id)))) continue;
+    if (!(await store.has(id))) continue;
     for (const tip of homeTips(branches, (await store.get(id)).baseBranch)) {
       if (await isAncestor(repo, commit, tip)) spent.add(ref);
     }
@@ -76,12 +73,12 @@ export async function spentLandBranches({ repo, store }: Project, { refs, checke
 }
 
 /** The commit that brings a task's work back, until git prunes it. */
-export function commitOf(task: Task, { refs }: Stock): string | undefined {
+export function commitOf(task: Task, { refs }: RefState): string | undefined {
   return refs.get(`refs/heads/${branchName(task)}`) ?? latestWork(task);
 }
 
-/** Fails if one of them has moved since the stock was taken. */
-export async function deleteRefs(repo: Repository, names: string[], { refs }: Stock): Promise<void> {
+/** Fails if one of them has moved since the refs were read. */
+export async function deleteRefs(repo: Repository, names: string[], { refs }: RefState): Promise<void> {
   const input = names.map((ref) => `delete ${ref} ${refs.get(ref)}\n`).join('');
   await withRepositoryLock(repo, () => git(repo, ['update-ref', '--stdin'], { input }));
 }
@@ -90,11 +87,11 @@ export async function deleteRefs(repo: Repository, names: string[], { refs }: St
 export async function cleanTask(
   project: Project,
   task: Task,
-  stock: Stock,
+  refState: RefState,
   { force, dryRun }: { force?: boolean; dryRun?: boolean },
 ): Promise<{ what?: string; why?: string }> {
   const { repo, store } = project;
-  const { refs, checkedOut } = stock;
+  const { refs, checkedOut } = refState;
   const branch = `refs/heads/${branchName(task)}`;
   const snapshots = task.attempts.map(({ number }) => snapshotRef(task, number));
   const own = [branch, ...snapshots, ...snapshots.map((ref) => `${ref}-ignored`)].filter((ref) => refs.has(ref));
@@ -104,32 +101,32 @@ export async function cleanTask(
     force || !task.attempts.some(({ findings }) => findings.some(({ code }) => code === 'uncommitted_work'));
   if (task.cleaned && own.length === 0 && !(removesKept && existsSync(kept))) return {};
   if (checkedOut.has(branch)) return { why: 'its branch is checked out' };
-  const landed = stock.landed.has(task.id);
-  const why = force ? undefined : await reasonToKeep(project, task, stock);
+  const landed = refState.landed.has(task.id);
+  const why = force ? undefined : await reasonToKeep(project, task, refState);
   if (why) return { why };
-  const commit = commitOf(task, stock);
+  const commit = commitOf(task, refState);
   const what = `${refs.has(branch) ? 'branch, ' : ''}snapshots and logs${commit ? ` (commit ${commit})` : ''}`;
   if (dryRun) return { what };
 
   // Once a result's own commit is gone, this is how a task that needs it can tell that its base has it.
-  const landedIn = task.landedIn ?? stock.landed.get(task.id);
+  const landedIn = task.landedIn ?? refState.landed.get(task.id);
   const forget = forgetWork(task.cleaned ?? (landed ? 'landed' : 'dropped'), landedIn);
   // Recorded first, so that a retry in the meantime wins and keeps its snapshots.
   const forgotten = await store.update(task.id, unlessChanged(task, forget));
   if (forgotten === undefined) return { why: 'it has just changed' };
-  await deleteRefs(repo, own, stock);
+  await deleteRefs(repo, own, refState);
   if (removesKept) await rm(kept, { recursive: true, force: true });
-  for (const { number, snapshot } of task.attempts) {
-    await rm(logsFolder(repo, task.id, number), { recursive: true, force: true });
-    await store.redis.del(store.keys.logs(task.id, number), store.keys.bundle(snapshot?.commit ?? ''));
+  for (const attempt of task.attempts) {
+    await rm(logsFolder(repo, task.id, attempt.number), { recursive: true, force: true });
+    await forgetShared(store, task.id, attempt);
   }
   await materialize(project, [forgotten]);
   return { what };
 }
 
-async function reasonToKeep({ repo, store }: Project, task: Task, stock: Stock): Promise<string | undefined> {
-  const landed = stock.landed.has(task.id);
-  if (task.cleaned && (await hasOwnCommits(repo, task, stock))) {
+async function reasonToKeep({ repo, store }: Project, task: Task, refState: RefState): Promise<string | undefined> {
+  const landed = refState.landed.has(task.id);
+  if (task.cleaned && (await hasOwnCommits(repo, task, refState))) {
     return 'its branch has commits of yours that have not landed; --force removes them';
   }
   if (!landed && task.cleaned !== 'dropped') {
@@ -137,12 +134,12 @@ async function reasonToKeep({ repo, store }: Project, task: Task, stock: Stock):
       ? 'its result has not landed; --force removes it'
       : 'it failed, and its snapshots and logs are all there is; --force removes them';
   }
-  const waiting = (await store.tasksIn(store.keys.neededBy(task.id))).find((dependent) => !isSettled(dependent));
+  const waiting = (await store.dependentsOf(task.id)).find((dependent) => !isSettled(dependent));
   return waiting && `${waiting.name} still needs it`;
 }
 
 /** The clone that cleaned or dropped a task could not see what was added to its branch in this one. */
-async function hasOwnCommits(repo: Repository, task: Task, { refs }: Stock): Promise<boolean> {
+async function hasOwnCommits(repo: Repository, task: Task, { refs }: RefState): Promise<boolean> {
   const tip = refs.get(`refs/heads/${branchName(task)}`);
   if (tip === undefined || task.attempts.some(({ number }) => refs.get(snapshotRef(task, number)) === tip))
     return false;

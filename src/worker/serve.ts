@@ -5,24 +5,25 @@ import { findCommit } from '../git/refs.js';
 import { hasMoved } from '../git/repository.js';
 import { mostAgents } from '../process/agent-seats.js';
 import { guardAgainstFreeze } from '../process/watchdog.js';
-import { openPublisher } from '../publish/publisher.js';
-import type { Changes } from '../store/changes.js';
+import { reachableDestinations } from '../publish/notices/destinations.js';
+import { openPublisher, type Publisher } from '../publish/publisher.js';
 import { redisWarnings } from '../store/connection.js';
 import type { Project } from '../store/project.js';
-import { announceWorker, type Presence } from '../store/workers.js';
+import { dueRuns } from '../store/runs.js';
+import { announceWorker } from '../store/workers.js';
 import { keepSlots } from '../worktree/pool.js';
-import { consume } from './queue.js';
+import { consume, type Turn } from './queue.js';
+import { serveRunEnds } from './run-end.js';
 import { takeTurn } from './turn.js';
 import { startUpkeep } from './upkeep.js';
 
 const longestOutageSeconds = 6;
 
 export interface Serving {
-  presence: Presence;
   /** Aborts when the worker is told to stop, by its signal or by `swarm stop`. Its tasks are then handed back. */
   stopping: AbortSignal;
-  /** Whether no run waits for its end, and no notice is left to send. */
-  isIdle(): Promise<boolean>;
+  /** Whether there is nothing left for it to do. If so, no command counts on it from here on. */
+  leaveIfIdle(): Promise<boolean>;
   /** Takes no further task, and resolves when those in hand have ended or been handed back. */
   close(): Promise<void>;
 }
@@ -30,20 +31,21 @@ export interface Serving {
 export interface ServeOptions {
   concurrency: number;
   background: boolean;
-  changes: Changes;
   signal?: AbortSignal;
 }
 
 /** Starts a worker in this process. Gives `undefined` if it was to be the background worker and there is one. */
 export async function serve(project: Project, options: ServeOptions): Promise<Serving | undefined> {
   const { connection, store, repo } = project;
-  const { concurrency, background, changes, signal } = options;
+  const { concurrency, background, signal } = options;
   mostAgents();
+  const changes = await project.changes();
   for (const warning of await redisWarnings(connection)) project.notice(warning);
   const stop = new AbortController();
   const about = {
     concurrency,
     background,
+    role: background ? backgroundRole(concurrency) : undefined,
     clone: repo.clone,
     head: store.shared ? await findCommit(repo, 'HEAD') : undefined,
   };
@@ -63,43 +65,53 @@ export async function serve(project: Project, options: ServeOptions): Promise<Se
     return true;
   };
   const watchingPlace = setInterval(stopIfMoved, 500).unref();
-  const opened = openPublisher(project);
-  const publisher: typeof opened = {
-    ...opened,
-    record: async (...change) => (stopIfMoved() ? undefined : opened.record(...change)),
-  };
-  const worker: WorkerContext = { ...publisher, worker: presence.id, changes, stopping };
+  const publisher = openPublisher(project);
+  const onError = (error: unknown): void => void (store.isConnected && publisher.onError(error));
+  const record: Publisher['record'] = async (...change) => (stopIfMoved() ? undefined : publisher.record(...change));
+  const worker: WorkerContext = { ...publisher, record, onError, worker: presence.id, changes, stopping };
   let closing = false;
-  const onError = (error: unknown): void => void (store.redis.status === 'ready' && publisher.onError(error));
-  const consumer = consume(store, { concurrency, onError }, (turn) =>
-    takeTurn(project, worker, turn, () => closing || stopping.aborted),
-  );
+  const parts = [serveRunEnds(project, worker)];
+  if (concurrency > 0) {
+    const mustLeave = (): boolean => closing || stopping.aborted;
+    const take = (turn: Turn): Promise<'done' | 'hand_back'> => takeTurn(project, worker, turn, mustLeave);
+    parts.push(consume(store, 'tasks', { concurrency, onError }, take), startUpkeep(project, worker, concurrency));
+  }
+  let closed: Promise<unknown> | undefined;
+  const closeParts = (): Promise<unknown> => (closed ??= Promise.all(parts.map((part) => part.close())));
   // At once, or a task that was just handed back would be taken again.
-  stopping.addEventListener('abort', () => consumer.close());
-  const stopUpkeep = startUpkeep(project, { ...worker, ...publisher, onError }, concurrency);
+  stopping.addEventListener('abort', () => closeParts().catch(onError));
 
   return {
-    presence,
     stopping,
-    isIdle: publisher.isIdle,
+    leaveIfIdle: async () => {
+      // Nobody waits for a background worker, so it stays to send its notices.
+      if ((await dueRuns(store)).length > 0 || (background && !(await publisher.outbox.isEmpty()))) return false;
+      return concurrency === 0 || presence.leaveIfIdle();
+    },
     close: async () => {
       closing = true;
-      await unlessCutOff(project, stopping, Promise.all([consumer.close(), presence.leave(), stopUpkeep()]));
+      await unlessCutOff(project, stopping, Promise.all([closeParts(), presence.leave()]));
       stopGuarding();
       clearInterval(watchingPlace);
-      await (stopping.aborted ? publisher.abandon() : publisher.close()).finally(dropSlots);
+      // One that was told to stop leaves its notices queued, and starts no other process.
+      await (stopping.aborted ? publisher.outbox.stopDelivering() : publisher.close()).finally(dropSlots);
       presence.disconnect();
     },
   };
 }
 
-/** A worker that was told to stop does not outwait an outage. Its snapshots need no Redis, and the next worker finds them. */
+/** A project has one background worker for tasks, and one without tasks for each set of destinations that it can reach. */
+function backgroundRole(concurrency: number): string {
+  return concurrency > 0 ? 'background' : `notices:${reachableDestinations().map(({ name }) => name)}`;
+}
+
+/** A worker that was told to stop does not wait for Redis to come back. Its snapshots need no Redis, and the next worker finds them. */
 async function unlessCutOff({ store, notice }: Project, stopping: AbortSignal, work: Promise<unknown>): Promise<void> {
   let timer: NodeJS.Timeout | undefined;
   const cutOff = new Promise((_, reject) => {
     let seconds = 0;
     timer = setInterval(() => {
-      seconds = stopping.aborted && store.redis.status !== 'ready' ? seconds + 1 : 0;
+      seconds = stopping.aborted && !store.isConnected ? seconds + 1 : 0;
       if (seconds < longestOutageSeconds) return;
       const message = 'Redis is down, so no task was handed back. The next worker goes on from the saved work';
       notice(message);

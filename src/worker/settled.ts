@@ -5,17 +5,17 @@ import type { Project } from '../store/project.js';
 import { requireWork } from '../store/transfer.js';
 import type { Attempt, AttemptDetail, Snapshot } from '../task/attempt.js';
 import { isBlocked, isSettled, type Task } from '../task/task.js';
-import * as transitions from '../task/transitions.js';
 import { ensureWorker } from './background.js';
+import * as transitions from '../task/transitions.js';
 
 /** Queues again all that these tasks have blocked, directly or not. */
 export async function reviveDependents({ store, record }: Publisher, needs: Task[]): Promise<Task[]> {
   const line = [...needs];
   for (const need of line) {
-    for (const dependent of (await store.tasksIn(store.keys.neededBy(need.id))).filter(isBlocked)) {
+    for (const dependent of (await store.dependentsOf(need.id)).filter(isBlocked)) {
       if (dependent.cleaned) continue;
       // One whose file has been submitted again lives on as that task.
-      if ((await store.redis.hget(store.keys.names, dependent.name)) !== dependent.id) continue;
+      if ((await store.latestNamed(dependent.name)) !== dependent.id) continue;
       const revived = await record(
         dependent.id,
         transitions.unlessChanged(dependent, transitions.retry(dependent.note)),

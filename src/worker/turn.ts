@@ -81,7 +81,7 @@ export async function wake(project: Project, publisher: Publisher, parked: Task[
     const admission = admit(task, await conditionsFor(task));
     if (admission.kind === 'fail') await publisher.record(task.id, unlessChanged(task, refuse(admission.failure)));
     else if (admission.kind === 'wait') {
-      // What only this machine lacks is no news, or two workers would take turns at rewriting the reason.
+      // A reason that holds only on this machine is not written over another's, or two workers would keep rewriting it.
       const { wait } = admission;
       const news =
         JSON.stringify(wait) !== JSON.stringify(waiting) &&

@@ -1,33 +1,29 @@
 import { join } from 'node:path';
 import type { WorkerContext } from '../attempt/attempt.js';
 import { rescue } from '../attempt/rescue.js';
-import { landRun } from '../land/land-tasks.js';
 import { withLock } from '../process/lock.js';
 import { stayAwake } from '../process/stay-awake.js';
 import type { Project } from '../store/project.js';
 import { currentAttempt, type Task, waitOf } from '../task/task.js';
 import { abandonedWorktrees, isAbandoned, salvage } from '../worktree/abandoned.js';
 import { cloneFolder } from '../worktree/places.js';
-import { countJobs, enqueue } from './queue.js';
+import { type Consumer, countJobs, enqueue } from './queue.js';
 import { applyRetention } from './retention.js';
 import { wake } from './turn.js';
 
-/** What a worker does beside its jobs. Gives the function that ends it. */
-export function startUpkeep(project: Project, worker: WorkerContext, concurrency: number): () => Promise<void> {
+/** What a worker does beside its jobs. */
+export function startUpkeep(project: Project, worker: WorkerContext, concurrency: number): Consumer {
   const { store } = project;
   const known = new Map<string, Promise<Task>>();
   const waking = chore(worker, async () => {
-    const ids = await store.redis.smembers(store.keys.parked);
+    const ids = await store.idsIn('parked');
     for (const id of ids) if (!known.has(id)) known.set(id, store.get(id));
     await wake(project, worker, await Promise.all(ids.map((id) => known.get(id) ?? store.get(id))), concurrency);
   });
-  const ending = chore(worker, () => worker.endRuns(worker.stopping, landRun));
   const stopListening = worker.changes.listen((id, state) => {
     if (id !== undefined) known.delete(id);
-    // Most changes are steps of a running task, which neither free another task nor end a run.
-    if (state === 'running') return;
-    waking.soon();
-    ending.soon();
+    // Most changes are steps of a running task, which free no other task.
+    if (state !== 'running') waking.soon();
   });
 
   let letSleep: (() => void) | undefined;
@@ -38,7 +34,7 @@ export function startUpkeep(project: Project, worker: WorkerContext, concurrency
   });
   const rescuing = chore(worker, async () => {
     await rescueAbandoned(worker);
-    const running = await store.redis.scard(store.keys.running);
+    const running = await store.count('running');
     const soon = running > 0 || (await Promise.all(known.values())).some((task) => waitOf(task)?.until);
     if (soon) letSleep ??= stayAwake();
     else letSleep = void letSleep?.();
@@ -50,15 +46,16 @@ export function startUpkeep(project: Project, worker: WorkerContext, concurrency
     [tidying, 60 * 60_000],
   ]);
   const timers = [...schedule].map(([{ soon }, everyMs]) => setInterval(soon, everyMs));
-  const chores = [waking, ending, ...schedule.keys()];
+  const chores = [waking, ...schedule.keys()];
   for (const { soon } of chores) soon();
 
-  return async () => {
+  const close = async (): Promise<void> => {
     stopListening();
     for (const timer of timers) clearInterval(timer);
     await Promise.all(chores.map(({ done }) => done()));
     letSleep?.();
   };
+  return { close };
 }
 
 /** Runs never overlap, and any number of calls during one lead to one more. */
@@ -89,7 +86,7 @@ async function rescueAbandoned(worker: WorkerContext): Promise<void> {
   const worktrees = await abandonedWorktrees(repo);
   if (worktrees.length === 0) return;
   await withLock(join(cloneFolder(repo), 'salvage'), async () => {
-    const stranded = (await store.tasksIn(store.keys.running)).filter(isStranded);
+    const stranded = (await store.tasksIn('running')).filter(isStranded);
     await Promise.all(stranded.map((task) => rescue(worker, task, worker.worker)));
     // One that cannot be saved stays, and `swarm clean` says why.
     for (const path of worktrees) await salvage(repo, path).catch(() => {});
@@ -98,15 +95,15 @@ async function rescueAbandoned(worker: WorkerContext): Promise<void> {
 
 /** A process can die between a write to the store and what follows from it. This makes up for that. */
 async function reconcile({ store }: Project, worker: WorkerContext): Promise<void> {
-  const { redis, keys } = store;
   const [unsettled, parked, jobs] = await Promise.all([
-    store.countUnsettled(),
-    redis.scard(keys.parked),
+    store.count('unsettled'),
+    store.count('parked'),
     countJobs(store),
   ]);
-  // Jobs of cancelled tasks blur the count, but only for as long as jobs are waiting.
+  // Jobs of cancelled tasks count too and can hide a missing one, so with none waiting, every task is looked at.
   if (jobs.waiting === 0 || jobs.waiting + jobs.active < unsettled - parked) {
-    await enqueue(store, await store.getAll(await redis.sdiff(keys.unsettled, keys.parked)));
+    const waiting = new Set(await store.idsIn('parked'));
+    await enqueue(store, await store.getAll((await store.idsIn('unsettled')).filter((id) => !waiting.has(id))));
   }
-  for (const task of await store.tasksIn(keys.unpublished)) await worker.publish(task);
+  for (const task of await store.tasksIn('unpublished')) await worker.publish(task);
 }

@@ -68,7 +68,7 @@ test('a mass cancel is a few messages, which outlast a missing URL, a stop and a
   await site.swarm(['cancel', '--all'], withoutSlack);
   expect(slack.requests).toEqual([]);
 
-  const notifier = () => processesIn(site.root).find(({ command }) => command.includes('notifier'));
+  const notifier = () => processesIn(site.root).find(({ command }) => command.includes('"concurrency":0'));
   slack.replies.push(...Array(1000).fill({ status: 429, headers: { 'retry-after': '1' } }));
   await site.swarm(['worker', '--drain']);
   expect(notifier()).toBeDefined();

@@ -23,7 +23,7 @@ export function failed(name, reason = 'rejected', attempts = []) {
   return task(name, { kind: 'failed', reason, cause: `it was ${reason}` }, attempts);
 }
 
-export function reviewOf(tasks) {
+export function reportOf(tasks) {
   const rows = tasks.map((one) => ({ ...rowOf(one), project: 'shop' }));
   const heading = { generatedAt: '2026-03-01T07:00:00.000Z', scope: 'The latest run' };
   return { ...heading, tasks: rows.toSorted(byUrgency), totals: totalsOf(rows), landBranches: [] };

@@ -5,6 +5,7 @@ import { assess } from '../../report/assessment.js';
 import { plain } from '../../report/markdown.js';
 import { byUrgency, type Row } from '../../report/report.js';
 import { type Totals, totalsOf } from '../../report/totals.js';
+import type { RunLanding } from '../../store/runs.js';
 import { type FailureReason, resultBranch, type TaskSummary } from '../../task/task.js';
 import { reachableDestinations } from './destinations.js';
 import { digestText, taskText } from './text.js';
@@ -45,19 +46,6 @@ export interface RunNews {
   landing: RunLanding | null;
 }
 
-/** What `land: true` made of a run. */
-export interface RunLanding {
-  branch: string | null;
-  commit: string | null;
-  /** Fast-forwards the target to the branch. */
-  command: string | null;
-  /** Ids. */
-  landed: string[];
-  held: { id: string; reason: string; message: string; files: string[] }[];
-  /** Why it could not be tried to its end. */
-  error: string | null;
-}
-
 export function runNews(run: string, tasks: TaskSummary[], landing: RunLanding | null): RunNews {
   const failuresFirst = (a: Row, b: Row): number => Number(b.state === 'failed') - Number(a.state === 'failed');
   const rows = tasks.map(rowOf).sort((a, b) => failuresFirst(a, b) || byUrgency(a, b));
@@ -72,7 +60,7 @@ export function rowOf(task: TaskSummary): Row {
 }
 
 /** One cause can end any number of tasks for these reasons, all at once. */
-const sweeping: FailureReason[] = ['cancelled', 'deadline', 'budget', 'blocked', 'setup_failed'];
+const massFailures: FailureReason[] = ['cancelled', 'deadline', 'budget', 'blocked', 'setup_failed'];
 
 export function getsMessage({ state }: TaskSummary, notify: Settings['notify']): boolean {
   return notify === 'each' || (notify === 'failures' && state.kind === 'failed');
@@ -83,6 +71,6 @@ export function getsDigest(size: number, { notify, land }: Pick<Settings, 'notif
   return size > 1 || land || notify === 'digest';
 }
 
-export function sweptBy({ state }: TaskSummary): FailureReason | undefined {
-  return state.kind === 'failed' && sweeping.includes(state.reason) ? state.reason : undefined;
+export function massFailureOf({ state }: TaskSummary): FailureReason | undefined {
+  return state.kind === 'failed' && massFailures.includes(state.reason) ? state.reason : undefined;
 }

@@ -2,8 +2,9 @@ import { oneLine } from '../../report/markdown.js';
 import { figuresOf, noteLabels, type Row, symbols } from '../../report/report.js';
 import { describeEffort, describeOutcomes } from '../../report/totals.js';
 import { count, describeDiffstat, proofMeaning } from '../../report/wording.js';
+import type { RunLanding } from '../../store/runs.js';
 import { escapeText, longestText } from './destinations.js';
-import type { RunLanding, RunNews } from './notice.js';
+import type { RunNews } from './notice.js';
 
 const mostHeld = 5;
 

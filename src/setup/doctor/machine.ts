@@ -1,4 +1,3 @@
-import bytes from 'bytes';
 import { agentFor } from '../../agents/agents.js';
 import { trySandbox } from '../../attempt/sandbox-trial.js';
 import type { AgentChoice, Settings } from '../../config/settings.js';
@@ -8,9 +7,10 @@ import type { Repository } from '../../git/repository.js';
 import { reachableDestinations } from '../../publish/notices/destinations.js';
 import { request } from '../../publish/notices/post.js';
 import { requireSandbox } from '../../sandbox/sandbox.js';
-import { connect, redisWarnings } from '../../store/connection.js';
+import { connect, redisVersion, redisWarnings } from '../../store/connection.js';
 import { freeDiskBytes } from '../../worktree/places.js';
 import { fine, type Result } from './result.js';
+import bytes from 'bytes';
 
 const compareVersions = new Intl.Collator('en', { numeric: true }).compare;
 
@@ -23,8 +23,7 @@ export async function probeGit(): Promise<string> {
 export async function probeRedis(): Promise<Result[]> {
   const connection = await connect({ patient: false });
   try {
-    // A hosted Redis may refuse INFO.
-    const version = /^redis_version:(\S+)/m.exec(await connection.redis.info('server').catch(() => ''))?.[1];
+    const version = await redisVersion(connection);
     if (version) requireVersion('Redis', version, '6.2');
     const warnings = await redisWarnings(connection);
     return [
