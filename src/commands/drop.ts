@@ -1,7 +1,7 @@
 import { type Problem, SwarmError } from '../error/swarm-error.js';
+import { checkoutOf } from '../git/branches.js';
 import { landedAmong } from '../land/landed.js';
 import { hasResult } from '../land/landing.js';
-import { isCheckedOut } from '../publish/branches.js';
 import { type Project, type ProjectOptions, withProject } from '../store/project.js';
 import { select } from '../store/select.js';
 import { branchName, isSettled, type Task } from '../task/task.js';
@@ -55,7 +55,7 @@ export function drop(options: DropOptions): Promise<Dropped> {
 async function obstacles({ repo }: Project, task: Task): Promise<Problem[]> {
   const { id, state } = task;
   if (!isSettled(task)) return [{ message: `${id} is ${state.kind}`, hint: `Cancel it first: swarm cancel ${id}` }];
-  const checkedOut = await isCheckedOut(repo, task);
+  const checkedOut = await checkoutOf(repo, branchName(task));
   return checkedOut ? [{ message: `The branch of ${id} is checked out`, hint: 'Switch to another one first' }] : [];
 }
 

@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
+import type { SimpleGit } from 'simple-git';
 import { swarmHome } from '../config/home.js';
 import { SwarmError } from '../error/swarm-error.js';
 import { launch, notFound } from '../process/launch.js';
 
-export const gitDeadlineMs = 10 * 60_000;
+const gitDeadlineMs = 10 * 60_000;
 
 /** No hook, monitor, signer or background job may run, every worktree is a full checkout, and no edit goes unseen. */
 const gitSettings: string[] = [
@@ -22,10 +23,22 @@ const gitSettings: string[] = [
   'submodule.recurse=false',
   'gc.auto=0',
   'maintenance.auto=false',
+  // With reftable, all refs share one lock.
+  'reftable.lockTimeout=10000',
+  // The rest are git's defaults. The user's own values would change what swarm reads from git's output.
+  ...['ui', 'diff', 'grep', 'status', 'branch'].map((command) => `color.${command}=false`),
+  'diff.renameLimit=1000',
+  'diff.indentHeuristic=true',
+  'diff.suppressBlankEmpty=false',
+  'i18n.commitEncoding=UTF-8',
+  'i18n.logOutputEncoding=UTF-8',
+  'trailer.separators=:',
 ];
 
 /** A git hook that calls swarm has these set, and they would point every call at the user's own index. */
-const locating = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|OBJECT_DIRECTORY|NAMESPACE|\w+_PATHSPECS)$/;
+const locating = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|OBJECT_DIRECTORY|NAMESPACE|CONFIG)$/;
+/** These change what git prints, or which files, attributes and history it sees. */
+const distorting = /^GIT_(DIFF_OPTS|EXTERNAL_DIFF|\w+_PATHSPECS|ATTR_SOURCE|(GRAFT|SHALLOW)_FILE|TRACE\w*|PRINT_\w+)$/;
 
 export interface GitPlace {
   cwd: string;
@@ -83,12 +96,34 @@ export async function tryGit(place: GitPlace, args: string[], options: GitOption
   return { code, stdout: textOf(stdout), stderr: textOf(stderr) };
 }
 
+/**
+ * For git's porcelain: worktrees, branches, remotes and status. Plumbing goes through `git`, since it needs bytes on
+ * stdin and stdout, and simple-git waits 50 ms after each command that prints nothing.
+ */
+export async function gitClient({ cwd }: GitPlace): Promise<SimpleGit> {
+  // Loaded late, since a short command such as `status` needs none.
+  const { simpleGit } = await import('simple-git');
+  const env = Object.entries({ ...process.env, ...gitEnvironment() }).filter(([, value]) => value !== undefined);
+  return simpleGit(cwd, {
+    config: gitSettings,
+    trimmed: true,
+    timeout: { block: gitDeadlineMs },
+    // Its guards are for settings from strangers. These are swarm's and the user's own.
+    allowConfig: ['*'],
+    allowEnvironment: env.map(([name]) => name),
+    unsafe: { allowUnsafeConfigEnvCount: true },
+    // By default, a failure that prints nothing counts as success.
+    errors: (error, { exitCode }) => error ?? (exitCode === 0 ? undefined : Buffer.from(`git exited with ${exitCode}`)),
+  }).env(Object.fromEntries(env));
+}
+
 /** `ignore = all` in `.gitmodules` or the user's config would otherwise hide that a submodule has moved. */
 export const diffTree: string[] = ['diff-tree', '-r', '--ignore-submodules=none'];
 
-/** `diff-tree` reads the whole index, which says nothing about two commits. */
+/** For comparing two commits. `diff-tree` would read the whole index, and the user's own attributes could make text binary. */
 export function withoutIndex(place: GitPlace): GitPlace {
-  return { ...place, index: '/nonexistent/index' };
+  const settings = [...(place.settings ?? []), 'core.attributesFile=/dev/null', 'core.bigFileThreshold=512m'];
+  return { ...place, settings, index: '/nonexistent/index' };
 }
 
 /** The fields of a `-z` output. */
@@ -97,7 +132,7 @@ export function fields(output: string): string[] {
 }
 
 function gitEnvironment(): Record<string, string | undefined> {
-  const misleading = Object.keys(process.env).filter((name) => locating.test(name));
+  const misleading = Object.keys(process.env).filter((name) => locating.test(name) || distorting.test(name));
   return {
     ...Object.fromEntries(misleading.map((name) => [name, undefined])),
     LC_ALL: 'C',

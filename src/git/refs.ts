@@ -1,4 +1,5 @@
 import { SwarmError } from '../error/swarm-error.js';
+import { remotesOf } from './branches.js';
 import { git, tryGit } from './git.js';
 import { type Repository, withRepositoryLock } from './repository.js';
 
@@ -67,7 +68,7 @@ export async function commitTree(repo: Repository, tree: string, parents: string
 
 async function fetchIfRemote(repo: Repository, base: string): Promise<void> {
   if (!base.includes('/')) return;
-  const remote = (await git(repo, ['remote'])).split('\n').find((name) => name && base.startsWith(`${name}/`));
+  const remote = (await remotesOf(repo)).find((name) => base.startsWith(`${name}/`));
   if (remote === undefined) return;
   const branch = base.slice(remote.length + 1).replace(/[~^].*/, '');
   const refspecs = branch === 'HEAD' ? [] : [`+refs/heads/${branch}:refs/remotes/${remote}/${branch}`];

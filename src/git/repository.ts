@@ -4,7 +4,7 @@ import { join, resolve } from 'node:path';
 import { SwarmError } from '../error/swarm-error.js';
 import { withLock } from '../process/lock.js';
 import { adoptName, birthOf, cloneName, nameAt } from './clone-identity.js';
-import { git, tryGit } from './git.js';
+import { tryGit } from './git.js';
 
 export interface Repository {
   /** The root of the checkout that swarm was started in. */
@@ -48,15 +48,6 @@ export async function settleName(repo: Repository, projects: Record<string, stri
 export async function withRepositoryLock<T>(repo: Repository, work: () => Promise<T>): Promise<T> {
   requireInPlace(repo);
   return withLock(join(repo.commonDir, 'swarm', 'worktrees'), work);
-}
-
-export async function currentBranch(repo: Repository): Promise<string | undefined> {
-  return (await git(repo, ['branch', '--show-current'])) || undefined;
-}
-
-/** It only leads to a remark, so a status that fails, say for want of a filter, must not stop a command. */
-export async function isDirty(repo: Repository): Promise<boolean> {
-  return (await tryGit(repo, ['status', '--porcelain', '--untracked-files=no'])).stdout !== '';
 }
 
 /** The git folder that a checkout shares with the clone's others, also if that has been moved away. */

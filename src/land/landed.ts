@@ -1,6 +1,6 @@
-import { git } from '../git/git.js';
+import { branchTips, currentBranch, remotesOf } from '../git/branches.js';
 import { containedAmong } from '../git/landed.js';
-import { currentBranch, type Repository } from '../git/repository.js';
+import type { Repository } from '../git/repository.js';
 import { branchName, type Task } from '../task/task.js';
 
 export type Landable = Pick<Task, 'id' | 'base' | 'baseBranch' | 'state' | 'cleaned'>;
@@ -57,15 +57,4 @@ export function homeTips({ tips, current, remotes }: Branches, baseBranch: strin
 /** Being on a result's branch, or on a land branch, is not having landed. */
 export function isUsersBranch(name: string | undefined): name is string {
   return name !== undefined && !name.startsWith('swarm/');
-}
-
-/** By name, as in `main` and `origin/main`. */
-export async function branchTips(repo: Repository): Promise<Map<string, string>> {
-  const format = '--format=%(refname:lstrip=2) %(objectname)';
-  const listed = await git(repo, ['for-each-ref', '--sort=-refname', format, 'refs/heads', 'refs/remotes']);
-  return new Map(listed.split('\n').map((line) => line.split(' ') as [string, string]));
-}
-
-export async function remotesOf(repo: Repository): Promise<string[]> {
-  return (await git(repo, ['remote'])).split('\n').filter(Boolean);
 }

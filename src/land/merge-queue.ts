@@ -1,11 +1,11 @@
 import { rm } from 'node:fs/promises';
+import { branchTips } from '../git/branches.js';
 import { createRef } from '../git/refs.js';
 import type { Repository } from '../git/repository.js';
 import type { Clone } from '../store/transfer.js';
 import { branchName } from '../task/task.js';
 import { withKeptSlots } from '../worktree/pool.js';
 import { bisect } from './bisect.js';
-import { branchTips } from './landed.js';
 import type { Hold, Landing } from './landing.js';
 import type { Candidate } from './line-up.js';
 import { type Checking, landLogs, Rounds } from './round.js';

@@ -1,17 +1,17 @@
 import { execa } from 'execa';
+import which from 'which';
 import { z } from 'zod';
 import { SwarmError } from '../error/swarm-error.js';
+import { remotesOf } from '../git/branches.js';
 import { git, tryGit } from '../git/git.js';
 import type { Repository } from '../git/repository.js';
 import { oneLine } from '../report/markdown.js';
 import { count } from '../report/wording.js';
 import { readTable, writeRows } from '../store/documents.js';
 import type { Project } from '../store/project.js';
-import { remotesOf } from './landed.js';
 import { hasResult, type Landing } from './landing.js';
 import { pullRequestText } from './pull-request-text.js';
 import { type RemoteBranch, splitRemote, type Target } from './target.js';
-import which from 'which';
 
 const format = 1;
 const ghDeadlineMs = 2 * 60_000;

@@ -1,6 +1,7 @@
 import { SwarmError } from '../error/swarm-error.js';
+import { currentBranch } from '../git/branches.js';
 import { isAncestor } from '../git/refs.js';
-import { currentBranch, type Repository } from '../git/repository.js';
+import type { Repository } from '../git/repository.js';
 import { type Clone, receiveWork } from '../store/transfer.js';
 import type { Task } from '../task/task.js';
 import { landedAmong } from './landed.js';

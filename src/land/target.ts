@@ -1,10 +1,10 @@
 import { quote } from 'shell-quote';
 import { SwarmError } from '../error/swarm-error.js';
-import { git } from '../git/git.js';
+import { branchTips, checkoutOf, currentBranch, remotesOf } from '../git/branches.js';
 import { branchOf, resolveBase } from '../git/refs.js';
-import { currentBranch, type Repository } from '../git/repository.js';
+import type { Repository } from '../git/repository.js';
 import type { Task } from '../task/task.js';
-import { branchTips, isUsersBranch, remotesOf } from './landed.js';
+import { isUsersBranch } from './landed.js';
 
 /** What the tasks land on. */
 export interface Target {
@@ -38,7 +38,7 @@ export async function fastForwardCommand(repo: Repository, target: Target, branc
   const remote = await splitRemote(repo, target.branch);
   if (remote) return gitCommand(['push', remote.remote, `${branch}:${remote.branch}`]);
   if (target.branch === (await currentBranch(repo))) return gitCommand(merge);
-  const checkout = await git(repo, ['for-each-ref', '--format=%(worktreepath)', `refs/heads/${target.branch}`]);
+  const checkout = await checkoutOf(repo, target.branch);
   return gitCommand(checkout ? ['-C', checkout, ...merge] : ['fetch', '.', `${branch}:${target.branch}`]);
 }
 

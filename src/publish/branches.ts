@@ -1,4 +1,5 @@
-import { git, tryGit } from '../git/git.js';
+import { checkoutOf } from '../git/branches.js';
+import { tryGit } from '../git/git.js';
 import { createRef } from '../git/refs.js';
 import { type Repository, withRepositoryLock } from '../git/repository.js';
 import { readDocument } from '../store/documents.js';
@@ -40,12 +41,8 @@ export async function receiveLanding(project: Project, run: string): Promise<Run
   return landing;
 }
 
-export async function isCheckedOut(repo: Repository, task: Task): Promise<boolean> {
-  return (await git(repo, ['for-each-ref', '--format=%(worktreepath)', `refs/heads/${branchName(task)}`])) !== '';
-}
-
 /** A branch that the user has moved or checked out stays. Otherwise nothing is lost: a snapshot's ref has the commit. */
 async function removeBranch(repo: Repository, task: Task, commit: string): Promise<void> {
-  if (await isCheckedOut(repo, task)) return;
+  if (await checkoutOf(repo, branchName(task))) return;
   await withRepositoryLock(repo, () => tryGit(repo, ['update-ref', '-d', `refs/heads/${branchName(task)}`, commit]));
 }

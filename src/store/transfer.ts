@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { SwarmError } from '../error/swarm-error.js';
+import { remotesOf } from '../git/branches.js';
 import { bundleWeight, createBundle, unbundle } from '../git/bundle.js';
 import { git, tryGit } from '../git/git.js';
 import { createRef, findCommit } from '../git/refs.js';
@@ -96,7 +97,7 @@ export async function receive({ repo, store }: Clone, commit: string): Promise<b
 async function receiveBase(clone: Clone, commit: string): Promise<boolean> {
   if (await receive(clone, commit)) return true;
   const { repo } = clone;
-  for (const remote of lines(await git(repo, ['remote']))) {
+  for (const remote of await remotesOf(repo)) {
     const args = [
       'fetch',
       '--no-tags',

@@ -1,9 +1,8 @@
 import { mkdir, readFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { simpleGit } from 'simple-git';
 import type { Settings } from '../config/settings.js';
 import { messageOf } from '../error/swarm-error.js';
-import { gitDeadlineMs } from '../git/git.js';
+import { gitClient } from '../git/git.js';
 import { type Repository, withRepositoryLock } from '../git/repository.js';
 import type { BytePath } from './byte-path.js';
 import { CheckoutError, checkOutFiles, copyIndex, gist, pinIgnoreRules } from './check-out.js';
@@ -17,8 +16,6 @@ export interface CheckoutOptions {
   /** The user's own commit. Only it may name a server for submodules or Git LFS. */
   pinned: string;
 }
-
-const withoutHooks = { config: ['core.hooksPath=/dev/null'], allowConfig: ['core.hooksPath'] };
 
 const fixes: [sign: RegExp, fix: string][] = [
   [/git-lfs|filter lfs/, lfsFix],
@@ -36,7 +33,7 @@ export async function createWorktree(
   try {
     const aside = asideOf(path);
     await mkdir(aside, { recursive: true, mode: 0o700 });
-    const client = simpleGit(repo.cwd, { timeout: { block: gitDeadlineMs }, ...withoutHooks });
+    const client = await gitClient(repo);
     // Only the bookkeeping is locked. The files are written outside the lock, beside other worktrees'.
     await withRepositoryLock(repo, () => client.raw(['worktree', 'add', '--detach', '--no-checkout', path, start]));
     const gitDir = resolve(path, (await readFile(join(path, '.git'), 'utf8')).replace(/^gitdir: |\n$/g, ''));
@@ -56,7 +53,7 @@ export async function createWorktree(
 
 /** Puts a worktree's tracked files and git state at `start`. A new one passes here too: git copies the user's sparse patterns into it. */
 export async function checkOut(worktree: Worktree, ignoreFiles: string[], only?: BytePath[]): Promise<void> {
-  resetGitState(worktree, worktree.start);
+  await resetGitState(worktree);
   await pinIgnoreRules(worktree, ignoreFiles);
   copyIndex(await checkOutFiles(worktree, only), join(worktree.gitDir, 'index'));
   await checkOutSubmodules(worktree, worktree.gitDir);

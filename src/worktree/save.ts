@@ -9,7 +9,7 @@ import { type Repository, requireInPlace } from '../git/repository.js';
 import type { Snapshot } from '../task/attempt.js';
 import { bytesOf, fileAt } from './byte-path.js';
 import { type ChangedPaths, folderTest } from './drift.js';
-import { mendGitDir } from './git-dir.js';
+import { mendGitDir, resetHead } from './git-dir.js';
 import { keepCopied } from './kept.js';
 import { addFiles, litter, storable, untrackedFiles } from './loose-files.js';
 import { provisionedTest } from './provisioned.js';
@@ -44,7 +44,9 @@ export async function saveWork(
 }
 
 async function takeWork(repo: Repository, worktree: Worktree, job: Job): Promise<string> {
-  mendGitDir(worktree, worktree.start);
+  mendGitDir(worktree);
+  // The snapshot does not need HEAD, so a second process that is saving the same work must not make this one fail.
+  await resetHead(worktree).catch(() => {});
   const { newIgnoreRules } = await tidy(worktree);
   const tree = await snapshotTree(worktree);
   if (newIgnoreRules) await saveHidden(repo, worktree, tree, `${job.ref}-ignored`);
