@@ -1,3 +1,6 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { globSync } from 'tinyglobby';
 import { defineConfig } from 'vitest/config';
 import { BaseSequencer } from 'vitest/node';
 
@@ -10,9 +13,20 @@ class SlowFirst extends BaseSequencer {
   }
 }
 
+const all = globSync('test/**/*.test.ts', { cwd: import.meta.dirname });
+
+/** A test is slow if it needs the built CLI or a repository of its own, as all do that use these helpers. */
+function isSlow(file) {
+  const helpers = /\/(fixtures|yard|harness|support|sessions)\.js'|dist\//;
+  return file.startsWith('test/e2e/') || helpers.test(readFileSync(join(import.meta.dirname, file), 'utf8'));
+}
+
 export default defineConfig({
   test: {
-    include: ['test/**/*.test.ts'],
+    projects: [
+      { extends: true, test: { name: 'quick', include: all.filter((file) => !isSlow(file)) } },
+      { extends: true, test: { name: 'slow', include: all.filter(isSlow) } },
+    ],
     testTimeout: 180_000,
     hookTimeout: 60_000,
     maxWorkers: 3,

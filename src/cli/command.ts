@@ -1,4 +1,4 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { Command, InvalidArgumentError, Option } from 'commander';
 import type { RunView, TaskView } from '../publish/views.js';
 import { plain } from '../report/markdown.js';
 import type { ProjectOptions } from '../store/project.js';
@@ -11,8 +11,11 @@ export interface GlobalFlags {
 }
 
 /** Commands load their operation when they run, so that `--help` and `status` do not pay for the rest. */
-export function addCommand(parent: Command, usage: string, description: string, example: string): Command {
-  return parent.command(usage).description(description).addHelpText('after', `\nExample:\n  ${example}`);
+export function defineCommand(usage: string, description: string, example: string): Command {
+  const [name, ...operands] = usage.split(' ');
+  const command = new Command(name).description(description).addHelpText('after', `\nExample:\n  ${example}`);
+  for (const operand of operands) command.argument(operand);
+  return command.configureHelp({ showGlobalOptions: true }).exitOverride();
 }
 
 export function projectOptions(command: Command): ProjectOptions {

@@ -3,14 +3,33 @@ import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
 import { packageFile } from '../config/package.js';
 import { projectOptions } from './command.js';
-import { addControlCommands } from './commands/control.js';
-import { addLandCommands } from './commands/land.js';
-import { addLookCommands } from './commands/look.js';
-import { addRelayCommands } from './commands/relay.js';
-import { addReportCommand } from './commands/report.js';
-import { addSetupCommands } from './commands/set-up.js';
-import { addUiCommand } from './commands/ui.js';
-import { addWorkCommands } from './commands/work.js';
+import { acceptCommand } from './commands/accept.js';
+import { cancelCommand } from './commands/cancel.js';
+import { cleanCommand } from './commands/clean.js';
+import { completionCommand } from './commands/completion.js';
+import { diffCommand } from './commands/diff.js';
+import { doctorCommand } from './commands/doctor.js';
+import { dropCommand } from './commands/drop.js';
+import { execCommand } from './commands/exec.js';
+import { initCommand } from './commands/init.js';
+import { landCommand } from './commands/land.js';
+import { logsCommand } from './commands/logs.js';
+import { newCommand } from './commands/new.js';
+import { pauseCommand } from './commands/pause.js';
+import { relayCommand } from './commands/relay.js';
+import { reportCommand } from './commands/report.js';
+import { resumeCommand } from './commands/resume.js';
+import { retryCommand } from './commands/retry.js';
+import { runCommand } from './commands/run.js';
+import { scheduleCommand } from './commands/schedule.js';
+import { schemaCommand } from './commands/schema.js';
+import { statusCommand } from './commands/status.js';
+import { stopCommand } from './commands/stop.js';
+import { submitCommand } from './commands/submit.js';
+import { uiCommand } from './commands/ui.js';
+import { verifyCommand } from './commands/verify.js';
+import { waitCommand } from './commands/wait.js';
+import { workerCommand } from './commands/worker.js';
 import { reportError, tellIfUnattended } from './errors.js';
 import { flush } from './terminal.js';
 
@@ -34,14 +53,26 @@ const program = new Command('swarm')
   })
   .exitOverride();
 
-addWorkCommands(program);
-addLookCommands(program);
-addReportCommand(program);
-addUiCommand(program);
-addControlCommands(program);
-addLandCommands(program);
-addRelayCommands(program);
-addSetupCommands(program);
+const groups = {
+  'Work:': [runCommand, submitCommand, workerCommand, execCommand],
+  'Look:': [statusCommand, waitCommand, logsCommand, diffCommand, reportCommand, uiCommand],
+  'Control:': [
+    retryCommand,
+    cancelCommand,
+    verifyCommand,
+    acceptCommand,
+    pauseCommand,
+    resumeCommand,
+    cleanCommand,
+    stopCommand,
+  ],
+  'Land:': [landCommand, dropCommand],
+  'Change agents:': [relayCommand],
+  'Set up:': [initCommand, newCommand, doctorCommand, scheduleCommand, completionCommand, schemaCommand],
+};
+for (const [heading, commands] of Object.entries(groups)) {
+  for (const command of commands) program.addCommand(command.helpGroup(heading));
+}
 
 // A reader that has seen enough, such as `head`, or a terminal that was closed, is no reason to drop running work.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});

@@ -4,10 +4,12 @@ import { effort, headline, stateOf, table, totals, waitLine } from './task-lines
 import { isTerminal, say, stderrColors } from './terminal.js';
 
 const frames = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
+const stopping = 'Stopping: saving the work in hand. A second signal exits at once.';
 
 export interface Progress {
   onChange(task: TaskView): void;
   onNotice(message: string): void;
+  onStop(): void;
   close(): void;
 }
 
@@ -42,6 +44,7 @@ export async function showProgress(): Promise<Progress> {
         if (started) say(`${headline(task, stderrColors)}: attempt ${task.attempts.length}, ${task.step}`);
       },
       onNotice: (message) => say(plain(message)),
+      onStop: () => say(stopping),
       close: () => {},
     };
   }
@@ -58,6 +61,7 @@ export async function showProgress(): Promise<Progress> {
   return {
     onChange: (task) => above(news(remember(task), task)),
     onNotice: (message) => above([plain(message)]),
+    onStop: () => above([stopping]),
     close: () => {
       clearInterval(timer);
       seen.clear();

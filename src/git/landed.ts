@@ -45,7 +45,7 @@ async function squashedLandBranches(repo: Repository, target: string): Promise<W
   const branches: Work[] = [];
   for (const commit of tips.split('\n').filter(Boolean)) {
     const base = (await tryGit(repo, ['merge-base', commit, target])).stdout;
-    // One whose tasks undo each other would pass for being in any target.
+    // A branch whose tasks undo each other changes nothing, so every target would seem to contain it.
     const changes = base && (await tryGit(repo, [...diffTree, '--quiet', base, commit])).code === 1;
     if (changes) branches.push({ base, commit, edited: true });
   }
@@ -70,7 +70,7 @@ async function shownAmong<T extends Work>(repo: Repository, all: T[], target: st
     if (!work.edited && wasCopied(patch, seen)) return true;
     const candidates = candidatesFor(patch, seen);
     if (candidates.length === 0) return false;
-    // What the base's own history once held, and then undid, is not this work.
+    // Only commits after the base count: an older one may have made the same change, and been reverted.
     if (!newer.has(work.base)) newer.set(work.base, listCommits(repo, [target, `^${work.base}`]));
     const afterBase = new Set(await newer.get(work.base));
     const later = candidates.filter(({ commit }) => afterBase.has(commit));
@@ -169,7 +169,7 @@ export interface Patch {
   files: FilePatch[];
 }
 
-/** git holds every entry of every tree against each of them, so many cost more than they save. */
+/** git matches each pathspec against every tree entry, so more than these are slower than none. */
 const mostPathspecs = 100;
 
 /** The patch of each `<commit> <parent>` pair that changes anything, in one call. `paths` only saves work. */

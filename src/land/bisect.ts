@@ -24,7 +24,7 @@ export async function bisect<Item extends { id: string }, Failure>(
 
     const start: number = good;
     let bad = steps.length;
-    // When the first that was tried is to blame, all may be, and then halving would cost log2(n) for each.
+    // If the last culprit was first in line, all may be bad. Trying the next one alone then saves log2(n) trials each.
     if (streak && (await fails(good + 1))) bad = good + 1;
     else if (streak) good++;
     while (bad - good > 1) {
@@ -33,7 +33,7 @@ export async function bisect<Item extends { id: string }, Failure>(
       else good = middle;
     }
     streak = good === start;
-    // An old failure may guide the search, but holds nobody back: its cause may have been a database that was down.
+    // A remembered failure is run again before a task is held for it: its cause may have been a database that was down.
     const failure = await trials.failureOf(steps.slice(0, bad), false);
     if (failure === undefined) [good, recall] = [bad, false];
     else blamed.set((steps[good] as Item).id, failure);

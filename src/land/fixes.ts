@@ -63,7 +63,7 @@ async function planFixes(
   return { fixes, submissions };
 }
 
-/** One that failed is worth another go only from another tip. */
+/** Whether an earlier fix makes a new one needless. One that failed is tried again only from another tip. */
 function stillStands({ state, cleaned, pinned }: Task, tip: string): boolean {
   return !cleaned && (state.kind !== 'failed' || pinned === tip);
 }

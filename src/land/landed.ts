@@ -54,7 +54,7 @@ export function homeTips({ tips, current, remotes }: Branches, baseBranch: strin
   return [...new Set(names.filter(isUsersBranch).flatMap((name) => tips.get(name) ?? []))];
 }
 
-/** Being on a result's branch, or on a land branch, is not having landed. */
+/** swarm's own branches have a result from the start, so they must not count as where it has landed. */
 export function isUsersBranch(name: string | undefined): name is string {
   return name !== undefined && !name.startsWith('swarm/');
 }

@@ -50,7 +50,7 @@ export async function lineUp(
     if (only && !enough[only].includes(state.proof))
       return void skipped.push({ id, why: `it is ${state.proof}, not ${only}` });
     const { needs: all = [], beneath = [], missing } = related.get(id) ?? {};
-    // A chore's newer result may itself build on this task.
+    // A need's replacement may itself build on this task, which would be a cycle.
     const needs = [...new Set(all.map(standIn))].filter((need) => !isThere(need) && ![...path, id].includes(need.id));
     for (const earlier of [...beneath.filter((other) => !isThere(other)), ...needs]) visit(earlier, [...path, id]);
     candidates.push({

@@ -21,7 +21,7 @@ export async function chooseAmong(repo: Repository, tasks: Task[], onto?: string
   const [landed, homeOf] = await Promise.all([landedAmong(repo, results), homeFinder(repo)]);
   const open = results.filter(({ id }) => !landed.has(id));
   const target = await resolveTarget(repo, onto ?? (await likeliest(repo, open.map(homeOf))));
-  // Work for one branch does not spill onto another that has tasks of its own.
+  // A target that no task was based on takes all of them. Any other takes only its own.
   const takesAll = !tasks.some((task) => homeOf(task) === target.name);
   const belongs = (task: Task): boolean => takesAll || (homeOf(task) ?? target.name) === target.name;
   const skipped = open
@@ -30,7 +30,7 @@ export async function chooseAmong(repo: Repository, tasks: Task[], onto?: string
   return { target, wanted: open.filter(belongs), skipped };
 }
 
-/** Nobody pulls in a worker's clone. If its branch lacks the run's base, that base is the latest that it knows of the target. */
+/** A worker's clone may be out of date. If its branch lacks the run's base, the tasks land on that base instead. */
 export async function chooseForRun(clone: Clone, tasks: Task[]): Promise<Choice> {
   const { repo } = clone;
   const choice = await chooseAmong(repo, tasks);

@@ -17,7 +17,7 @@ export interface Member {
 
 /**
  * The project's checks and the members' own, each command once. A task that ran with other settings, such as
- * `network`, has its checks in a suite apart, so that it lends them to no other.
+ * `network`, has its checks in a suite apart, so that no other task's checks get them.
  */
 export function suitesFor(project: Suite, members: Member[]): Suite[] {
   const suites = new Map<string, Suite>();
@@ -59,7 +59,7 @@ function ownChecks({ task, verdict }: Member): Check[] {
   const own = task.settings.checks.filter(({ source }) => source === 'task');
   const ran = (check: Check): CheckResult | undefined => verdict.find((result) => isSame(result.check, check));
   if (task.state.proof === 'accepted') return own.filter((check) => ran(check)?.runs.at(-1)?.passed);
-  // A check that passed without the change too only guards it, so like the project's it may fail as the target does.
+  // A task's check that passed on its base too counts as a project check: it may fail where the target fails as well.
   const onlyGuards = (check: Check): boolean => task.state.proof === 'checked' && ran(check)?.runs.length === 1;
   return own.map((check) => (onlyGuards(check) ? { ...check, source: 'project' } : check));
 }

@@ -58,7 +58,7 @@ export function nextStart(task: Task): string {
   const last = task.attempts.at(-1);
   if (last === undefined || addedSecret(last)) return task.base;
   if (last.outcome === 'crashed') {
-    // One that touched nothing, as when the provider could not be reached, casts no doubt on the work before it.
+    // A crash that changed no file, as when the provider could not be reached, leaves the earlier work usable.
     const began = task.attempts.find(({ snapshot }) => snapshot?.commit === last.start)?.snapshot;
     return began && began.tree === last.snapshot?.tree ? last.start : task.base;
   }

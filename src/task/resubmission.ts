@@ -19,7 +19,7 @@ export function pathOf(file: string, checkout: string): string {
 export function reasonToSkip(spec: TaskSpec, earlier: Task): string | undefined {
   const { state, id } = earlier;
   if (state.kind === 'queued' || state.kind === 'running') {
-    // One whose deadline has passed is over in all but its record.
+    // One past its deadline will be failed by the next worker, so it must not block a new submit.
     return pastDeadline(earlier, Date.now()) ? undefined : `already ${state.kind} as ${id}`;
   }
   if (spec.settings.repeat) return undefined;

@@ -33,7 +33,7 @@ export async function applyRetention(project: Project): Promise<void> {
   for (const ref of await mergedLandBranches(project, refState)) await deleteRefs(repo, [ref], refState);
 }
 
-/** What cleaning goes by, asked once for any number of tasks. */
+/** The refs and landings that cleaning depends on, read once for any number of tasks. */
 export interface RefState {
   /** swarm's refs, with their commits. */
   refs: Map<string, string>;

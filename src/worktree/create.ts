@@ -23,7 +23,7 @@ const fixes: [sign: RegExp, fix: string][] = [
   [/promisor/, 'This partial clone lacks files: make its remote reachable'],
 ];
 
-/** A detached worktree: a branch per attempt would be one more thing to strand. */
+/** A detached worktree: a branch for each attempt would be left behind by a crash. */
 export async function createWorktree(
   repo: Repository,
   path: string,

@@ -16,7 +16,7 @@ export interface Drift {
 
 /** One pass over every file. */
 export async function findDrift(root: string, checkout: Inventory, setUp: Inventory = new Map()): Promise<Drift> {
-  // Stamps, not paths: the inventories hold them anyway, so a large worktree makes no garbage that lasts.
+  // The inventories' own stamp objects: a set of new path strings would cost a large worktree much memory.
   const left = new Set<Stamp>();
   const [altered, untracked]: [BytePath[], BytePath[]] = [[], []];
   await walk(root, (path) => {
@@ -48,7 +48,7 @@ export interface ChangedPaths {
   untracked?: BytePath[];
 }
 
-/** Each path is a pattern that git holds against every file, and an argument, which some systems spell anew unless it is ASCII. */
+/** Gives up narrowing for many paths, since git matches each against every file, and for non-ASCII ones, which macOS normalises. */
 export function changedPathsOf({ missing, untracked }: Drift): ChangedPaths {
   const all = [...missing, ...untracked];
   return all.length > mostPaths || all.some((path) => /[^ -~]/.test(path)) ? {} : { tracked: missing, untracked };
@@ -62,7 +62,7 @@ export async function listAmong(
   return paths?.length === 0 ? '' : list(['--', ...(paths ?? []).map((path) => `:(literal)${path}`)]);
 }
 
-/** Whether a folder is a suspect, is inside one or leads to one. */
+/** Whether a folder is a changed path, is inside one or leads to one. */
 export function folderTest({ tracked, untracked }: ChangedPaths): (folder: BytePath) => boolean {
   const paths = tracked && untracked && [...tracked, ...untracked].map((path) => `${path}/`);
   return (folder) => paths?.some((path) => path.startsWith(`${folder}/`) || `${folder}/`.startsWith(path)) ?? true;

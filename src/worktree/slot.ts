@@ -20,7 +20,7 @@ import { removeWorktree, type Worktree } from './worktree.js';
 
 const freshForMs = 1000;
 
-/** A finished set-up, and when it may stand for another. */
+/** A finished set-up, with what decides whether its files can be reused. */
 export interface Preparation {
   /** Equal recipes make the same files from the same inputs. */
   recipe: string;
@@ -35,7 +35,7 @@ interface Contents {
   root: Stamp;
   checkout: Inventory;
   prepared?: Preparation & { files: Inventory };
-  /** What `findChangedPaths` saw, and until when that may stand for a look of the next user's own. */
+  /** What `findChangedPaths` saw, and until when the next reset may use that in place of its own scan. */
   seen?: { drift: Drift; until: number };
 }
 
@@ -84,12 +84,12 @@ export class Slot {
     return contents.worktree.submodules?.length ? {} : changedPathsOf(drift);
   }
 
-  /** Says that nothing has run here since `findChangedPaths`. A user who follows at once is then spared that pass. */
+  /** Says that nothing has run here since `findChangedPaths`, so that a reset right after it need not scan again. */
   markUntouched(): void {
     if (this.contents?.seen) this.contents.seen.until = Date.now() + freshForMs;
   }
 
-  /** For good. The last of its files may go after this returns. */
+  /** Removes the worktree. The last of its files may go after this returns. */
   async remove(): Promise<void> {
     this.contents = undefined;
     if (this.used) await removeWorktree(this.repo, this.path, startRemoving);

@@ -5,7 +5,7 @@ import { type GitOptions, type GitPlace, git, tryGit } from '../git/git.js';
 import { withLock } from '../process/lock.js';
 import { CheckoutError, gist } from './check-out.js';
 
-/** Where a submodule's commits may come from. Nothing in it is an agent's word. */
+/** Where a submodule's commits may come from. None of it comes from a file that an agent could have written. */
 export interface Source {
   name: string;
   url: string;

@@ -19,7 +19,7 @@ test('tells the repository, branch and status, and on request the diff with untr
   expect(relay).toContain('\n M a.txt\n');
   expect(relay).not.toMatch(/\+changed|Warning/);
   expect(await preview(site, 'claude', '--with-diff')).toMatch(/^\+changed$.*not shown: huge\.txt.*^\+fresh$/ms);
-  expect((await site.swarm(['relay', 'claude', '--dry-run', '--last'])).stdout).toBe(relay.trimEnd());
+  expect((await site.swarm(['relay', 'claude', '--dry-run'])).stdout).toBe(relay.trimEnd());
 });
 
 test('the diff works before the first commit', async ({ site }) => {

@@ -1,41 +1,27 @@
 import { type Command, Option } from 'commander';
-import type { Dropped } from '../../commands/drop.js';
 import type { Held, Landing } from '../../land/landing.js';
 import { stopSignal } from '../../process/stop-signal.js';
 import { oneLine } from '../../report/markdown.js';
 import { count } from '../../report/wording.js';
-import { addCommand, printResult, projectOptions } from '../command.js';
+import { defineCommand, printResult, projectOptions } from '../command.js';
 import { stdoutColors } from '../terminal.js';
 
-/** The commands that decide what becomes of a result. */
-export function addLandCommands(program: Command): void {
-  program.commandsGroup('Land:');
-
-  addCommand(
-    program,
-    'land [tasks...]',
-    'put completed tasks on one new branch, if they pass together (default: all that have not landed)',
-    'swarm land --only proven --fix',
-  )
-    .option('--onto <branch>', 'build on this (default: the branch that the tasks were based on)')
-    .addOption(new Option('--only <proof>', 'take only tasks with at least this proof').choices(['proven', 'checked']))
-    .option('--fix', 'queue each held task again, on the landed tip')
-    .option('--no-start', 'start no background worker for --fix')
-    .option('--pr', 'push the branch, and open a pull request with gh')
-    .action(async (tasks: string[], flags, command: Command) => {
-      const { land } = await import('../../commands/land.js');
-      const landing = await land({ ...projectOptions(command), ...flags, tasks, signal: stopSignal() });
-      await printResult(command, landing, landingLines);
-      if (landing.held.length > 0) process.exitCode ??= 1;
-    });
-
-  addCommand(program, 'drop <tasks...>', 'discard a task’s branch, snapshots and logs', 'swarm drop fix-login').action(
-    async (tasks: string[], _flags, command: Command) => {
-      const { drop } = await import('../../commands/drop.js');
-      await printResult(command, await drop({ ...projectOptions(command), tasks }), droppedLines);
-    },
-  );
-}
+export const landCommand: Command = defineCommand(
+  'land [tasks...]',
+  'put completed tasks on one new branch, if they pass together (default: all that have not landed)',
+  'swarm land --only proven --fix',
+)
+  .option('--onto <branch>', 'build on this (default: the branch that the tasks were based on)')
+  .addOption(new Option('--only <proof>', 'take only tasks with at least this proof').choices(['proven', 'checked']))
+  .option('--fix', 'queue each held task again, on the landed tip')
+  .option('--no-start', 'start no background worker for --fix')
+  .option('--pr', 'push the branch, and open a pull request with gh')
+  .action(async (tasks: string[], flags, command: Command) => {
+    const { land } = await import('../../commands/land.js');
+    const landing = await land({ ...projectOptions(command), ...flags, tasks, signal: stopSignal() });
+    await printResult(command, landing, landingLines);
+    if (landing.held.length > 0) process.exitCode ??= 1;
+  });
 
 function landingLines(landing: Landing): string[] {
   const { landed, held, skipped, warnings, branch, onto, command, pullRequest } = landing;
@@ -79,14 +65,4 @@ function checksLine({ checks }: Landing): string {
     ...(red > 0 ? [`${red} failed as before`] : []),
   ];
   return `${parts.join(', and ')}.`;
-}
-
-function droppedLines({ dropped, stranded }: Dropped): string[] {
-  return [
-    ...dropped.map(({ id, commit, landed, edited }) => {
-      if (landed) return `Removed the branch and logs of ${id}. It has landed, so only git revert undoes it.`;
-      return `Dropped ${id}${edited ? ', with the commits that you added to its branch' : ''}.${commit ? ` To get its work back: git branch NAME ${commit.slice(0, 12)}` : ''}`;
-    }),
-    ...stranded.map((id) => `${id} builds on dropped work, and cannot land.`),
-  ];
 }

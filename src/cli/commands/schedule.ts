@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { plain } from '../../report/markdown.js';
 import type { Scheduled } from '../../setup/schedule/schedule.js';
-import { addCommand, concurrencyOption, printResult, projectOptions } from '../command.js';
+import { concurrencyOption, defineCommand, printResult, projectOptions } from '../command.js';
 import { say } from '../terminal.js';
 
 const crontabLines = {
@@ -10,31 +10,29 @@ const crontabLines = {
   unchanged: 'Your crontab already has this line.',
 };
 
-export function addScheduleCommand(program: Command): void {
-  const making = ['install', 'until', 'concurrency'];
-  addCommand(
-    program,
-    'schedule [when] [files...]',
-    'print or install a crontab line that runs task files',
-    'swarm schedule "0 2 * * *" "tasks/*.md" --until 07:00 --install',
-  )
-    .option('--until <HH:MM>', 'end each night at this time')
-    .addOption(concurrencyOption())
-    .option('--install', 'add the line to your crontab, and the secrets that it needs to the env file')
-    .addOption(new Option('--list', "show swarm's lines in your crontab").conflicts([...making, 'remove']))
-    .addOption(new Option('--remove [id]', "remove this repository's lines, or the one with this id").conflicts(making))
-    .action(async (when: string | undefined, files: string[], flags, command: Command) => {
-      const managing = flags.list || flags.remove !== undefined;
-      if (managing === (when !== undefined))
-        command.error('error: give either a schedule and files, or --list or --remove');
-      if (flags.list) return list(command);
-      if (managing) return remove(command, flags.remove === true ? undefined : flags.remove);
-      const { schedule } = await import('../../setup/schedule/schedule.js');
-      const scheduled = await schedule({ ...projectOptions(command), ...flags, when, files });
-      await printResult(command, scheduled, ({ line }) => [line]);
-      for (const remark of remarks(scheduled)) say(plain(remark));
-    });
-}
+const making = ['install', 'until', 'concurrency'];
+
+export const scheduleCommand: Command = defineCommand(
+  'schedule [when] [files...]',
+  'print or install a crontab line that runs task files',
+  'swarm schedule "0 2 * * *" "tasks/*.md" --until 07:00 --install',
+)
+  .option('--until <HH:MM>', 'end each night at this time')
+  .addOption(concurrencyOption())
+  .option('--install', 'add the line to your crontab, and the secrets that it needs to the env file')
+  .addOption(new Option('--list', "show swarm's lines in your crontab").conflicts([...making, 'remove']))
+  .addOption(new Option('--remove [id]', "remove this repository's lines, or the one with this id").conflicts(making))
+  .action(async (when: string | undefined, files: string[], flags, command: Command) => {
+    const managing = flags.list || flags.remove !== undefined;
+    if (managing === (when !== undefined))
+      command.error('error: give either a schedule and files, or --list or --remove');
+    if (flags.list) return list(command);
+    if (managing) return remove(command, flags.remove === true ? undefined : flags.remove);
+    const { schedule } = await import('../../setup/schedule/schedule.js');
+    const scheduled = await schedule({ ...projectOptions(command), ...flags, when, files });
+    await printResult(command, scheduled, ({ line }) => [line]);
+    for (const remark of remarks(scheduled)) say(plain(remark));
+  });
 
 async function list(command: Command): Promise<void> {
   const { listSchedules } = await import('../../setup/schedule/installed.js');
