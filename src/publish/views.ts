@@ -4,7 +4,16 @@ import type { RunLanding } from '../store/runs.js';
 import type { Outcome, Proof } from '../task/attempt.js';
 import type { Finding } from '../task/finding.js';
 import { causeOf } from '../task/policy.js';
-import { type AttemptStep, type FailureReason, resultBranch, type Task, type TaskState, type TaskSummary, type Wait, waitOf } from '../task/task.js';
+import {
+  type AttemptStep,
+  type FailureReason,
+  resultBranch,
+  type Task,
+  type TaskState,
+  type TaskSummary,
+  type Wait,
+  waitOf,
+} from '../task/task.js';
 import { totalUsage, type Usage } from '../task/usage.js';
 import { syncRefs } from './branches.js';
 import { filesOf, syncFiles, type TaskFiles } from './status-files.js';

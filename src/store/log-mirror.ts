@@ -1,9 +1,9 @@
 import { mkdir, readdir, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
 import { readHead, readTail } from '../process/read-tail.js';
 import { logsFolder } from '../worktree/places.js';
 import { type Clone, sharedForSeconds } from './transfer.js';
-import writeFileAtomic from 'write-file-atomic';
 
 const headBytes = 256 * 1024;
 const tailBytes = 128 * 1024;

@@ -5,8 +5,8 @@ import type { Project } from '../store/project.js';
 import { requireWork } from '../store/transfer.js';
 import type { Attempt, AttemptDetail, Snapshot } from '../task/attempt.js';
 import { isBlocked, isSettled, type Task } from '../task/task.js';
-import { ensureWorker } from './background.js';
 import * as transitions from '../task/transitions.js';
+import { ensureWorker } from './background.js';
 
 /** Queues again all that these tasks have blocked, directly or not. */
 export async function reviveDependents({ store, record }: Publisher, needs: Task[]): Promise<Task[]> {

@@ -1,3 +1,4 @@
+import bytes from 'bytes';
 import { agentFor } from '../../agents/agents.js';
 import { trySandbox } from '../../attempt/sandbox-trial.js';
 import type { AgentChoice, Settings } from '../../config/settings.js';
@@ -10,7 +11,6 @@ import { requireSandbox } from '../../sandbox/sandbox.js';
 import { connect, redisVersion, redisWarnings } from '../../store/connection.js';
 import { freeDiskBytes } from '../../worktree/places.js';
 import { fine, type Result } from './result.js';
-import bytes from 'bytes';
 
 const compareVersions = new Intl.Collator('en', { numeric: true }).compare;
 
