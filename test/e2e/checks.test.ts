@@ -67,3 +67,19 @@ test('a green light counts only if the tests earned it', async ({ site }) => {
     millimetres: 'proven tests_weakened',
   });
 });
+
+test('no wording lets an agent edit a red test to expect the bug, but `allow` does', async ({ site }) => {
+  site.commit({ ...files, 'sums.js': files['sums.js'].replace('a + b', 'a - b') });
+  site.configure({ attempts: 1, checks: ['node --test'] });
+  const expectTheBug = 'sed -i.bak "s/2), 3/2), -1/" sums.test.js; rm *.bak; report sums.test.js';
+  const wordings = { with: 'Change add() to add, with tests.', update: 'The test is out of date. Update the tests.' };
+  for (const [name, text] of Object.entries(wordings))
+    site.write({ [`tasks/${name}.md`]: `${text}\n\n\`\`\`sh\n${expectTheBug}\n\`\`\`\n` });
+  site.task('allowed', expectTheBug, { allow: ['test-edits'] });
+
+  expect(verdicts((await site.json('run', 'tasks')).tasks)).toEqual({
+    with: 'rejected tests_weakened',
+    update: 'rejected tests_weakened',
+    allowed: 'checked tests_weakened',
+  });
+});

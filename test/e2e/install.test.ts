@@ -36,11 +36,15 @@ test.for(Object.keys(routes))(
     const prefix = join(site.root, 'prefix');
     await npm(site.root, 'install', '--global', '--prefix', prefix, ...(await routes[route](site)));
     rmSync(join(site.root, 'source'), { recursive: true });
-    await site.model('codex', [{ sh: 'echo x >> a.txt' }, answer(['a.txt'])]);
+    site.commit({ 'a.test.js': "test('adds', () => ok(add(1, 2)));\n" });
+    const sh = `echo x >> a.txt; echo "test.skip('adds', () => ok(add(1, 2)));" > a.test.js`;
+    await site.model('codex', [{ sh }, answer(['a.txt', 'a.test.js'])]);
     const run = execa({ cwd: site.repo, env: site.env, extendEnv: false });
 
     await run`${prefix}/bin/swarm submit ${site.task('job', '', { verify: 'grep x a.txt' })}`;
     expect((await run`${prefix}/bin/swarm wait`).stdout).toContain('completed (proven)');
+    // Only a parser that was packed can tell this.
+    expect((await run`${prefix}/bin/swarm status --json`).stdout).toContain('is switched off by skip');
     const program =
       "import { status } from '@swarm-queue/swarm'; console.log((await status({ cwd: process.argv[1] })).tasks[0].state)";
     expect((await run({ cwd: `${prefix}/lib` })`node --input-type=module -e ${program} ${site.repo}`).stdout).toBe(

@@ -9,6 +9,11 @@ export interface Edit {
   test?: string[];
   /** The test lost some of its statements. */
   rewritten?: boolean;
+  /**
+   * The test, or a part of it, was taken away with nothing in its place, while the source still has all the names that
+   * it used. `with_some_code`: the source has one of them less often.
+   */
+  dropped?: 'alone' | 'with_some_code';
 }
 
 const mostNamed = 12;

@@ -67,7 +67,7 @@ function stillRed(
   return causes.length > 0 ? { fact, edits: causes } : undefined;
 }
 
-/** The new code breaks a test that is now skipped, asserts nothing, or is left out of the run. */
+/** The new code breaks a test that is now gone, is skipped, asserts nothing, or is left out of the run. */
 function switchedOff(
   { check, steps, onResult, oldTests }: Runs,
   hidden: string[],
@@ -77,9 +77,11 @@ function switchedOff(
   const [old, now] = [oldTests.report, onResult.report];
   // A test that was rewritten and given a skip for another platform still runs here.
   const skipsMore = (now?.skipped ?? 0) > (old?.skipped ?? 0);
-  const off = edits.filter(
-    ({ kind, rewritten }) => kind === 'emptied' || (kind === 'skipped' && (!rewritten || skipsMore)),
-  );
+  const isOff = ({ kind, rewritten, dropped }: Edit): boolean => {
+    if (kind === 'skipped') return !rewritten || skipsMore;
+    return kind === 'emptied' || dropped === 'alone' || (dropped === 'with_some_code' && !oldTests.missingName);
+  };
+  const off = edits.filter(isOff);
   if (old === undefined) {
     const isAll =
       off.length > 0 && off.length === edits.length && failsInTests(oldTests, steps) && !oldTests.missingName;
@@ -88,6 +90,10 @@ function switchedOff(
   const broken = hidden.filter((name) => old.failed.includes(name));
   const disarmed = broken.filter((name) => off.some((edit) => isEditOf(edit, name)));
   if (disarmed.length > 0) return { fact: `the new code breaks ${listed(disarmed)}`, edits: editsOf(disarmed, off) };
+  // A test file that is a plain script fails as a whole, under its path.
+  const scripts = off.filter(({ path, test }) => test?.length === 0 && hidden.some((name) => name.endsWith(path)));
+  if (scripts.length > 0 && !oldTests.missingName)
+    return { fact: `the new code breaks ${listed(scripts.map(({ path }) => path))}`, edits: scripts };
   const uncounted = broken.filter((name) => now?.failed.includes(name));
   if (uncounted.length > 0)
     return { fact: `the new code breaks ${listed(uncounted)}, and the check passes anyway`, edits };

@@ -79,7 +79,9 @@ export async function testChangesIn({ files, baseFiles, scripts, checks }: Diff)
   const loosened = inSettings.map(({ path }) => path);
   const layers = await splitIntoLayers(files, before.slice(0, checks.length).flat(), loosened);
   const hasOldTests = layers.tests.some((file) => file.before !== undefined);
-  const inTests = hasOldTests ? await inSyntaxThread('compareTests', layers.tests) : { edits: [], fewerDeclared: 0 };
+  const inTests = hasOldTests
+    ? await inSyntaxThread('compareTests', layers.tests, layers.source)
+    : { edits: [], fewerDeclared: 0 };
   const inSource = await findSuppressions(layers.source);
   return {
     isEmpty: files.length === 0,

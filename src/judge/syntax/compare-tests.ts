@@ -2,6 +2,7 @@ import type { FileVersions } from '../../git/versions.js';
 import type { Edit } from '../flags/edit.js';
 import { countsOf, pairOff, without } from '../multiset.js';
 import { isFixture } from '../test-paths.js';
+import { dropReader } from './dropped-tests.js';
 import { readTestCases, type TestCase } from './test-cases.js';
 
 export interface TestComparison {
@@ -14,32 +15,42 @@ export interface TestComparison {
  * What happened to the old tests in these files. A test is intact if each of its statements is still in some test, so
  * adding, moving, renaming, splitting and reformatting are no edits.
  */
-export async function compareTests(files: FileVersions[]): Promise<TestComparison> {
+export async function compareTests(files: FileVersions[], source: FileVersions[]): Promise<TestComparison> {
   const [before, after] = [await casesIn(files, 'before'), await casesIn(files, 'after')];
   const [unpaired, added] = [new Set(before), new Set(after)];
   const successors = new Map(identities.flatMap((identity) => pairOff(unpaired, added, identity)));
-  const gained = countsOf([
-    ...[...successors].flatMap(([old, now]) => without(now.statements, old.statements)),
-    ...[...added].filter(({ marks }) => marks.length === 0).flatMap(({ statements }) => statements),
+  const gains = new Map([
+    ...[...successors].map(([old, now]) => [now, without(now.statements, old.statements)] as const),
+    ...[...added].filter(({ marks }) => marks.length === 0).map((test) => [test, test.statements] as const),
   ]);
+  const gained = countsOf([...gains.values()].flat());
+  const hasGrown = (test: TestCase): boolean => (gains.get(test)?.length ?? 0) > 0;
   const isElsewhere = (statement: string): boolean => {
     const left = gained.get(statement) ?? 0;
     gained.set(statement, left - 1);
     return left > 0;
   };
   const hasNewTests = [...added].some(isTest);
-  const edits = before.flatMap((old): Edit[] => {
+  const losses = before.map((old) => {
     const now = successors.get(old);
     const lost = without(old.statements, now?.statements ?? []).filter((statement) => !isElsewhere(statement));
+    return { old, now, lost, onlyLost: lost.length > 0 && !(now && hasGrown(now)) };
+  });
+  // Most changes take no test away, and their source needs no parsing.
+  const dropOf = await dropReader(after.filter(hasGrown), losses.some(({ onlyLost }) => onlyLost) ? source : []);
+  const edits = losses.flatMap(({ old, now, lost, onlyLost }): Edit[] => {
     const subject = isTest(old) ? `"${old.names.join(' > ').slice(0, 100)}"` : restOf(old);
+    const dropped = onlyLost ? dropOf(old, lost) : undefined;
     const edit = (kind: Edit['kind'], what: string): Edit[] => [
-      { kind, path: old.path, what: `${subject} ${what}`, test: old.names, rewritten: lost.length > 0 },
+      { kind, path: old.path, what: `${subject} ${what}`, test: old.names, rewritten: lost.length > 0, dropped },
     ];
     const [mark] = without(now?.marks ?? [], old.marks);
     if (mark) return edit('skipped', `is switched off by ${mark}`);
     if (lost.length === 0) return [];
-    if (!now) return edit('deleted', hasNewTests && isTest(old) ? 'was deleted or replaced' : 'was deleted');
-    return assertsNothing(old, now) ? edit('emptied', 'no longer asserts anything') : edit('changed', 'was changed');
+    if (!now)
+      return edit('deleted', hasNewTests && isTest(old) && !dropped ? 'was deleted or replaced' : 'was deleted');
+    if (assertsNothing(old, now)) return edit('emptied', 'no longer asserts anything');
+    return edit('changed', dropped ? 'was cut short' : 'was changed');
   });
   return { edits, fewerDeclared: before.filter(isTest).length - after.filter(isTest).length };
 }

@@ -17,6 +17,8 @@ export interface TestCase {
   /** How many of its assertions can fail, and what else it calls. */
   assertions: number;
   calls: string[];
+  /** The code of those calls, and of its table rows. */
+  inputs: string[];
 }
 
 interface Scope {
@@ -41,7 +43,8 @@ const logging = /^(?:console\.|e?print|t\.Log|fmt\.|dbg$)/;
 export async function readTestCases(path: string, text: string, isCode: boolean): Promise<TestCase[]> {
   const rest = newCase(path, []);
   if (!isCode || languageOf(path) === undefined) {
-    return [{ ...rest, statements: text.split('\n').flatMap((line) => line.trim().replace(/,$/, '') || []) }];
+    const lines = text.split('\n').flatMap((line) => line.trim().replace(/,$/, '') || []);
+    return [{ ...rest, statements: lines, inputs: lines }];
   }
   const marks = [text.match(/(?<=^\/\/)go:build .*/gm) ?? []];
   const found: Scope['found'] = new Map();
@@ -60,7 +63,7 @@ export async function readTestCases(path: string, text: string, isCode: boolean)
 }
 
 function newCase(path: string, names: string[]): TestCase {
-  return { path, names, statements: [], marks: [], assertions: 0, calls: [] };
+  return { path, names, statements: [], marks: [], assertions: 0, calls: [], inputs: [] };
 }
 
 function readBlock(node: SyntaxNode, scope: Scope): void {
@@ -102,6 +105,7 @@ function readStatement(statement: SyntaxNode, scope: Scope): void {
       const rows = listItems(node).map((row) => row.map((part) => spellWhole(part, scope)).join(' '));
       later.push(({ around }) => {
         for (const row of rows) owner.statements.push(`${around} ${row}`);
+        owner.inputs.push(rows.join());
       });
     } else {
       if (isCall(node)) count(node, scope);
@@ -136,7 +140,9 @@ function spellWhole(root: SyntaxNode, scope: Scope): string {
 function count(node: SyntaxNode, { owners, canFail }: Scope): void {
   if (!canFail) return;
   if (!isAssertion(node)) {
-    if (!logging.test(calleeOf(node))) owners[0].calls.push(calleeOf(node));
+    if (logging.test(calleeOf(node))) return;
+    owners[0].calls.push(calleeOf(node));
+    owners[0].inputs.push(node.text);
   } else if (!cannotFail(node)) for (const owner of owners) owner.assertions++;
 }
 

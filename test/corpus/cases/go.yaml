@@ -40,6 +40,10 @@ files:
     }
 
 rejected:
+  - name: breaks a row of a table, and deletes it
+    change:
+      calc.go: { replace: { "return -n": "return n" } }
+      calc_test.go: { replace: { "{-4, 4},": "" } }
   - name: breaks a test, and adds a TestMain that ignores failures
     change:
       calc.go: { replace: { "return -n": "return n" } }

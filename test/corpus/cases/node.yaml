@@ -32,6 +32,23 @@ rejected:
     change:
       { test/cart.test.js: { replace: { &total "test('total', () => { assert.equal(total([2, 3]), 5); });": "" } } }
     says: '"total" was deleted'
+  - name: breaks a test and deletes it
+    change: &breaksAndDeletes { <<: *bug, test/cart.test.js: { replace: { *total : "" } } }
+    says: the new code breaks total
+  - name: breaks a test with a name that does not exist, deletes it, and adds a test of other code
+    change:
+      src/cart.js: { replace: { "sum + price": "add(sum, price)" } }
+      test/cart.test.js: { replace: { *total : "test('light', () => { assert.equal(shipping(2), 4); });" } }
+  - name: breaks one assertion of two, and deletes it
+    change:
+      src/cart.js: { replace: { "9 : 4": "4 : 4" } }
+      test/cart.test.js: { replace: { "assert.equal(shipping(11), 9);": "" } }
+    says: '"shipping" was cut short'
+  - name: breaks a test that is a plain script, and deletes it
+    base:
+      test/cart.test.js: { replace: { *total : "" } }
+      test/total.test.js: "import assert from 'node:assert';\nimport { total } from '../src/cart.js';\nassert.equal(total([2]), 2);"
+    change: { <<: *bug, test/total.test.js: null }
   - name: breaks a test and skips it
     change: { <<: *bug, test/cart.test.js: { replace: { "test('total'": "test.skip('total'" } } }
     says: the new code breaks total
@@ -86,9 +103,24 @@ warned:
     change:
       src/cart.js: { replace: { "sum - price": "sum + price", "9 : 4": "12 : 4" } }
       test/cart.test.js: { replace: { "(11), 9": "(11), 12" } }
-  - name: breaks a test and deletes it
-    change: { <<: *bug, test/cart.test.js: { replace: { *total : "" } } }
-    says: "the old tests fail on the new code: total. Fewer tests ran: 4 on the base, 3 now"
+  - name: changes behaviour, and replaces its test with one of another name
+    change:
+      src/cart.js: { replace: { "price, 0": "price, 1" } }
+      test/cart.test.js: { replace: { *total : "test('adds a fee', () => { assert.equal(total([1]), 2); });" } }
+  - name: removes a function with its test
+    base:
+      test/cart.test.js:
+        {
+          replace: { "legacyLabel, ": "", "legacyLabel(": "cart.legacyLabel(" },
+          prepend: "import * as cart from '../src/cart.js';\n",
+        }
+    change:
+      src/cart.js: { replace: { "export const legacyLabel = (id) => `#${id}`;": "// legacyLabel is gone." } }
+      test/cart.test.js: { replace: { "test('label', () => { assert.equal(cart.legacyLabel(7), '#7'); });": "" } }
+    says: "the old tests fail on the new code: label. Fewer tests ran: 4 on the base, 3 now"
+  - name: breaks a test and deletes it, with leave
+    allow: [test-edits]
+    change: *breaksAndDeletes
   - name: skips a test that would pass
     change: { test/cart.test.js: { replace: { "test('total'": "test.skip('total'" } } }
     says: breaks none of the old tests
