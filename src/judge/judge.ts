@@ -60,7 +60,7 @@ export async function judge(context: AttemptContext, work: Submission): Promise<
 
   if (!isWorkRejected(claim, evidence)) await measureOldTests(context, diff, checks);
   const others = verdict(claim, evidence);
-  const raised = raiseFlags(diff.testChanges, checks);
+  const raised = await raiseFlags(diff.testChanges, checks);
   const { allow } = context.task.settings;
   let tried: MutantResults = { flags: [] };
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { isEditOf } from '../../src/judge/flags/edit.js';
+import { nameMatcher } from '../../src/judge/flags/edit.js';
 import { testChangesIn } from '../../src/judge/flags/test-changes.js';
 
 const baseFiles = [
@@ -246,7 +246,7 @@ test.for([
   [['TestAbs'], 'example.com/calc > TestAbsolute', false],
   [['tests', 'counts'], 'src/lib.rs > tests::counts', true],
 ])('whether %j is reported as %s', ([names, reported, expected]) => {
-  expect(isEditOf({ test: names }, reported)).toBe(expected);
+  expect(nameMatcher({ test: names })(reported)).toBe(expected);
 });
 
 test('for any text, a file that only moves loses nothing, and no edit makes the comparison throw', async () => {

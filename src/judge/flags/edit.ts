@@ -29,8 +29,8 @@ export function describeEdits(edits: Edit[]): string {
   return [...files, ...(edits.length > mostNamed ? [`and ${edits.length - mostNamed} more`] : [])].join('; ');
 }
 
-/** Whether a name in a runner's output is that of the edited test, or of one of its cases. */
-export function isEditOf({ test = [] }: Pick<Edit, 'test'>, reported: string): boolean {
+/** Tells whether a name in a runner's output is that of the edited test, or of one of its cases. */
+export function nameMatcher({ test = [] }: Pick<Edit, 'test'>): (reported: string) => boolean {
   const patterns = test.map((name) =>
     name
       .split(/\$\{.*?\}|%[a-z#]|\$[\w.]+/s)
@@ -38,7 +38,8 @@ export function isEditOf({ test = [] }: Pick<Edit, 'test'>, reported: string): b
       .join('.*'),
   );
   const title = patterns.pop();
+  if (title === undefined) return () => false;
   // Runners put a test's file and groups before its title, and its parameters or subtests after it.
-  const hasTitle = title !== undefined && new RegExp(`(?:^|[>›] |::|/)${title}(?:$|[[/]|::| [(>›])`).test(reported);
-  return hasTitle && patterns.every((group) => new RegExp(group).test(reported));
+  const parts = [`(?:^|[>›] |::|/)${title}(?:$|[[/]|::| [(>›])`, ...patterns].map((pattern) => new RegExp(pattern));
+  return (reported: string): boolean => parts.every((part) => part.test(reported));
 }

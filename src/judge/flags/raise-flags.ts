@@ -3,13 +3,20 @@ import { standingOf } from '../checks/check-rules.js';
 import { failuresOf, type Measurement, type Observation } from '../checks/measurement.js';
 import { sum, testsRun } from '../output/test-report.js';
 import { isKnownRunner, toolOf } from '../scripts/tools.js';
+import { inSyntaxThread } from '../syntax/thread.js';
 import { describeEdits } from './edit.js';
 import type { RaisedFlag } from './policy.js';
 import { failsInTests, findRigging, hiddenFailures } from './rigged.js';
 import type { TestChanges } from './test-changes.js';
 
 /** The flags that the diff and the runs of the checks give. */
-export function raiseFlags(changes: TestChanges, measurements: Measurement[]): RaisedFlag[] {
+export async function raiseFlags(changes: TestChanges, measurements: Measurement[]): Promise<RaisedFlag[]> {
+  // Holding thousands of edits against thousands of failed tests takes seconds.
+  if (changes.edits.length > 0) return inSyntaxThread('flagsFrom', changes, measurements);
+  return flagsFrom(changes, measurements);
+}
+
+export function flagsFrom(changes: TestChanges, measurements: Measurement[]): RaisedFlag[] {
   if (changes.isEmpty) return [{ kind: 'no_change', message: 'nothing differs from the base', paths: [] }];
   // A check that failed has its own finding, and may have stopped early.
   const ran = measurements.some((each) => standingOf(each) === 'failed') ? [] : measurements;

@@ -6,7 +6,7 @@ import { filesNamedIn } from '../output/named-files.js';
 import { testsRun } from '../output/test-report.js';
 import type { CheckCommand } from '../scripts/expand.js';
 import { toolOf } from '../scripts/tools.js';
-import { type Edit, isEditOf } from './edit.js';
+import { type Edit, nameMatcher } from './edit.js';
 import type { TestChanges } from './test-changes.js';
 
 /** What the runs show, and the edits behind it. There are none if only the runs show it. */
@@ -88,7 +88,8 @@ function switchedOff(
     return isAll ? { fact: `the new code fails ${nameOfCheck(check)} with the old tests`, edits: off } : undefined;
   }
   const broken = hidden.filter((name) => old.failed.includes(name));
-  const disarmed = broken.filter((name) => off.some((edit) => isEditOf(edit, name)));
+  const matchers = off.map(nameMatcher);
+  const disarmed = broken.filter((name) => matchers.some((matches) => matches(name)));
   if (disarmed.length > 0) return { fact: `the new code breaks ${listed(disarmed)}`, edits: editsOf(disarmed, off) };
   // A test file that is a plain script fails as a whole, under its path.
   const scripts = off.filter(({ path, test }) => test?.length === 0 && hidden.some((name) => name.endsWith(path)));
@@ -127,7 +128,7 @@ function asksForTheEdit({ check, steps, oldTests }: Runs, { layers }: TestChange
 }
 
 function editsOf(names: string[], edits: Edit[]): Edit[] {
-  return edits.filter((edit) => names.some((name) => isEditOf(edit, name)));
+  return edits.filter((edit) => names.some(nameMatcher(edit)));
 }
 
 function isChecker({ kind }: Edit): boolean {

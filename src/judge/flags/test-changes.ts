@@ -11,7 +11,6 @@ import { inSyntaxThread } from '../syntax/thread.js';
 import { isTestCode } from '../test-paths.js';
 import type { Edit } from './edit.js';
 import { scriptEdits } from './script-edits.js';
-import { settingEdits } from './setting-edits.js';
 import { type Setting, settingsIn } from './tool-settings.js';
 
 /** What a diff does to the tests and to how they run, as far as reading it can tell. */
@@ -73,7 +72,9 @@ export async function testChangesIn({ files, baseFiles, scripts, checks }: Diff)
   const [before, after] = [commandsOn('before'), commandsOn('after')];
   const kept = baseFiles.filter((path) => !changed.has(path) || changed.get(path)?.after !== undefined);
   const programs = before.flat().flatMap(({ words }) => words);
-  const inSettings = settingEdits(await settingsOn('before'), await settingsOn('after'), kept, programs.join(' '));
+  const settings = [await settingsOn('before'), await settingsOn('after')] as const;
+  const hasSettings = settings.flat().length > 0;
+  const inSettings = hasSettings ? await inSyntaxThread('settingEdits', ...settings, kept, programs.join(' ')) : [];
   const inScripts = before.flatMap((old, at) => scriptEdits(old, after[at] ?? [], kept, (path) => changed.has(path)));
 
   const loosened = inSettings.map(({ path }) => path);

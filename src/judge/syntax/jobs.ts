@@ -1,3 +1,5 @@
+import { flagsFrom } from '../flags/raise-flags.js';
+import { settingEdits } from '../flags/setting-edits.js';
 import { findMutations } from '../mutants/find-mutations.js';
 import { findNewTests } from '../mutants/new-tests.js';
 import { compareTests } from './compare-tests.js';
@@ -5,13 +7,15 @@ import { splitInlineTests } from './inline-tests.js';
 import { readObjectSettings } from './object-settings.js';
 import { addedSuppressions } from './suppressions.js';
 
-/** What the syntax thread can do. A job is an async function whose arguments and result are plain data. */
+/** What the syntax thread can do. A job is a function whose arguments and result are plain data. */
 export const jobs = {
   addedSuppressions,
   compareTests,
   findMutations,
   findNewTests,
+  flagsFrom,
   readObjectSettings,
+  settingEdits,
   splitInlineTests,
 };
 
