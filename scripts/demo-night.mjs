@@ -31,7 +31,7 @@ function script(prompt) {
   if (prompt.includes('empty cart')) return edit('src/cart.mjs', 's/sum + price/sum + price, 0/');
   if (prompt.includes('Rewrite everything')) return [{ sh: 'echo "Step 1 of 400" > PLAN.md' }, { hang: true }];
   if (!prompt.includes('was rejected'))
-    return [{ sh: 'echo "Login ignores case" > NEWS.md' }, done('NEWS.md, src/login.mjs')];
+    return [{ sh: 'echo "Login ignores case" > NEWS.md' }, done('NEWS.md\n- src/login.mjs')];
   return edit('src/login.mjs', 's/a === b/a.toLowerCase() === b.toLowerCase()/');
 }
 

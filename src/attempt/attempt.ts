@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { treeOf } from '../git/merge.js';
 import { newMark } from '../process/mark.js';
 import type { Publisher } from '../publish/publisher.js';
 import type { Changes } from '../store/changes.js';
@@ -13,14 +12,13 @@ import type { AttemptContext } from '../worktree/run-command.js';
 import { setUp, tearDown } from '../worktree/set-up.js';
 import { forgetJob, rememberWorktree } from '../worktree/worktree.js';
 import { contextOf } from './context.js';
-import { endingOf, setupFailed, WorktreeGone } from './failure.js';
+import { endingOf, WorktreeGone } from './failure.js';
 import { finish, saveAttempt } from './finish.js';
 import { inherit, readHistory } from './history.js';
 import { jobOf } from './job.js';
 import { watchAttempt } from './oversight.js';
-import { buildPrompt } from './prompt.js';
 import { requireTools } from './requirements.js';
-import { type Saved, workAndJudge } from './work.js';
+import { attemptSteps, type Workplace } from './steps.js';
 
 export interface WorkerContext extends Publisher {
   worker: string;
@@ -34,7 +32,7 @@ interface Running {
   owner: Owner;
   lease: Lease;
   detail: AttemptDetail;
-  /** Set once the worktree is no longer this attempt's. */
+  /** Set once the work is under its ref. Nothing in the worktree counts after that. */
   saved?: Snapshot;
 }
 
@@ -59,7 +57,7 @@ export async function runAttempt(
     let ending: Ending;
     try {
       context = await contextOf(worker.repo, task, oversight.signal);
-      ending = await steps(worker, context, running);
+      ending = await work(worker, context, running);
     } catch (error) {
       ending = oversight.signal.aborted ? oversight.signal.reason : endingOf(error, context?.redact);
     }
@@ -71,48 +69,56 @@ export async function runAttempt(
   }
 }
 
-async function steps(worker: WorkerContext, context: AttemptContext, running: Running): Promise<Ending> {
-  const { task, owner, lease, detail } = running;
-  const { repo, store } = worker;
+async function work(worker: WorkerContext, context: AttemptContext, running: Running): Promise<Ending> {
+  const { task, detail } = running;
   const attempt = currentAttempt(task);
-  const choice = agentOf(task, attempt);
-  const history = await readHistory(store, task);
+  const history = await readHistory(worker.store, task);
   inherit(detail, history, attempt.start !== task.base);
-  await requireTools({ ...task.settings, agents: [choice] }, context.checkout);
+  await requireTools({ ...task.settings, agents: [agentOf(task, attempt)] }, context.checkout);
+  const text = await worker.store.text(task.id);
 
   let tornDown: Promise<void> | undefined;
-  const leave = (): Promise<void> =>
+  const tearDownOnce = (): Promise<void> =>
     (tornDown ??= tearDown(context, attempt.worktree, 'teardown').catch(worker.onError));
-  try {
-    const { worktree, failure } = await setUp(context, lease.slot, attempt.start, 'setup');
-    // On an earlier attempt's work, a failing set-up is for the agent to mend.
-    if (failure && (await treeOf(repo, attempt.start)) === (await treeOf(repo, task.base)))
-      return setupFailed(failure, detail);
-    rememberWorktree({ ...worktree, job: jobOf(task, attempt) });
-    await worker.record(task.id, advance(owner, 'agent'));
+  const place = leasedWorkplace(worker, context, running, tearDownOnce);
+  return attemptSteps(context, { task, text, history, place }, detail).finally(tearDownOnce);
+}
 
-    const text = await store.text(task.id);
-    const briefing = { ...history, task, text, worktree: worktree.cwd, start: attempt.start };
-    const prompt = buildPrompt({ ...briefing, brokenSetup: failure?.output });
-    const save = async (): Promise<Saved> => {
+function leasedWorkplace(
+  worker: WorkerContext,
+  context: AttemptContext,
+  running: Running,
+  tearDownOnce: () => Promise<void>,
+): Workplace {
+  const { task, owner, lease, detail } = running;
+  const attempt = currentAttempt(task);
+  const job = jobOf(task, attempt);
+  let runsAfterSaving = task.settings.teardown.length > 0;
+  return {
+    open: () => setUp(context, lease.slot, attempt.start, 'setup'),
+    beforeAgent: (worktree) => {
+      rememberWorktree({ ...worktree, job });
+      return worker.record(task.id, advance(owner, 'agent'));
+    },
+    save: async (worktree) => {
       if (!existsSync(worktree.cwd)) throw new WorktreeGone();
       const changedPaths = await lease.slot.findChangedPaths();
       const snapshot = await saveAttempt(worker, task, changedPaths);
-      const told = { ref: jobOf(task, attempt).ref, answer: detail.answer, copies: context.copies };
-      const ignored = await keepUncommittable(repo, { ...worktree, changedPaths }, told);
+      const told = { ref: job.ref, answer: detail.answer, copies: context.copies };
+      const ignored = await keepUncommittable(worker.repo, { ...worktree, changedPaths }, told);
       forgetJob(worktree.cwd);
       running.saved = snapshot;
-      if (task.settings.teardown.length === 0) lease.slot.markUntouched();
-      // Given back now, the worktree and its set-up can serve for the checks.
-      await leave().then(lease.release);
       return { snapshot, ignored };
-    };
-    const onJudging = (): Promise<unknown> => worker.record(task.id, advance(owner, 'checks'));
-    const model = choice.name === task.settings.agents[0]?.name ? task.settings.model : undefined;
-    const worktrees = task.attempts.map(({ worktree }) => worktree);
-    const who = { agent: choice, model };
-    return await workAndJudge(context, { ...who, prompt, text, worktree, worktrees, save, onJudging }, detail);
-  } finally {
-    await leave();
-  }
+    },
+    beforeJudging: () => worker.record(task.id, advance(owner, 'checks')),
+    revisit: (worktree, _, use) => {
+      runsAfterSaving = true;
+      return use(worktree);
+    },
+    leave: async () => {
+      if (!runsAfterSaving) lease.slot.markUntouched();
+      await tearDownOnce();
+      await lease.release();
+    },
+  };
 }

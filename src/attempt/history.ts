@@ -1,4 +1,4 @@
-import { parseClaim } from '../claim/parse-claim.js';
+import { shownSections } from '../claim/sections.js';
 import type { TaskStore } from '../store/task-store.js';
 import { type Attempt, type AttemptDetail, emptyDetail } from '../task/attempt.js';
 import type { Task } from '../task/task.js';
@@ -20,8 +20,7 @@ export async function readHistory(store: TaskStore, task: Task): Promise<History
     .filter((attempt) => attempt === telling || attempt === ended.at(-1))
     .map(async (attempt) => ({ attempt, detail: await detailOf(task.id, attempt.number) }));
   const needs = (await store.getAll(task.needs)).map(async ({ id, title, attempts }) => {
-    const { answer } = await detailOf(id, attempts.length);
-    return { title, summary: parseClaim(answer).summary ?? answer };
+    return { title, summary: shownSections(await detailOf(id, attempts.length)).summary };
   });
   return { earlier: await Promise.all(earlier), needs: await Promise.all(needs) };
 }

@@ -4,19 +4,18 @@ import { changesBetween } from '../git/compare.js';
 import { commitTree } from '../git/refs.js';
 import type { Repository } from '../git/repository.js';
 import type { AttemptDetail, Ending } from '../task/attempt.js';
-import { agentOf, commitMessage, currentAttempt, type Task } from '../task/task.js';
+import { commitMessage, currentAttempt, type Task } from '../task/task.js';
 import { inPlace } from '../worktree/in-place.js';
 import { logsFolder } from '../worktree/places.js';
-import { withKeptSlots } from '../worktree/pool.js';
+import { leaseSlot, withKeptSlots } from '../worktree/pool.js';
 import { listIgnored } from '../worktree/provisioned.js';
 import { snapshotTree } from '../worktree/snapshot.js';
 import { attemptUsage } from './agent-log.js';
 import { openContext } from './context.js';
 import { endedBy } from './endings.js';
 import { endingOf } from './failure.js';
-import { buildPrompt } from './prompt.js';
 import { redactRecord } from './redact-record.js';
-import { type Saved, workAndJudge } from './work.js';
+import { attemptSteps, type Workplace } from './steps.js';
 
 export interface InPlaceJob {
   repo: Repository;
@@ -38,20 +37,28 @@ export async function attemptInPlace(
   const aside = join(logs, 'aside');
   await mkdir(aside, { recursive: true, mode: 0o700 });
   try {
-    const agent = agentOf(task, attempt);
-    const place = await inPlace(repo, task.base, aside, ownFiles);
-    const base = await commitTree(repo, await snapshotTree(place), [task.base], 'Before the attempt');
-    const worktree = { ...place, start: base };
+    const own = await inPlace(repo, task.base, aside, ownFiles);
+    const base = await commitTree(repo, await snapshotTree(own), [task.base], 'Before the attempt');
     const context = await openContext(repo, { ...task, base }, { mark: attempt.mark, logs, signal });
-    const save = async (): Promise<Saved> => {
-      const tree = await snapshotTree(worktree);
-      const commit = await commitTree(repo, tree, [base], commitMessage(task));
-      detail.changes = await changesBetween(repo, base, commit);
-      return { snapshot: { tree, commit }, ignored: await listIgnored({ ...worktree, index: join(aside, 'index') }) };
+    const place: Workplace = {
+      open: async () => ({ worktree: { ...own, start: base } }),
+      save: async (worktree) => {
+        const tree = await snapshotTree(worktree);
+        const commit = await commitTree(repo, tree, [base], commitMessage(task));
+        detail.changes = await changesBetween(repo, base, commit);
+        return { snapshot: { tree, commit }, ignored: await listIgnored({ ...worktree, index: join(aside, 'index') }) };
+      },
+      // The user's own files are the result here, so the agent gets a copy.
+      revisit: async (_, { commit }, use) => {
+        const lease = await leaseSlot(repo);
+        return lease.slot
+          .open(commit, undefined, { lfs: task.settings.lfs, pinned: task.base })
+          .then(use)
+          .finally(lease.release);
+      },
     };
-    const prompt = buildPrompt({ task, text, worktree: repo.cwd, start: base, earlier: [], needs: [] });
-    const assignment = { agent, model: task.settings.model, prompt, text, worktree, worktrees: [], save };
-    const ending = await withKeptSlots(repo, () => workAndJudge(context, assignment, detail)).catch((error) =>
+    const job = { task: { ...task, base }, text, history: { earlier: [], needs: [] }, place };
+    const ending = await withKeptSlots(repo, () => attemptSteps(context, job, detail)).catch((error) =>
       signal.aborted ? endedBy('cancelled', 'stopped by a signal') : endingOf(error, context.redact),
     );
     // With no queue to wait in, a limit is the end.

@@ -88,13 +88,13 @@ function rules({ task: { settings, origin }, worktree }: Briefing): string {
 const report = `End with a report of exactly these four sections:
 
 ## Summary
-Begin with \`Outcome: done\`, \`Outcome: partial\` or \`Outcome: blocked\`. Say done only if all of the task is done. Then say what you did.
+Begin with the line \`Outcome: done\`, \`Outcome: partial\` or \`Outcome: blocked\`. Say done only if all of the task is done. Then say what you did.
 
 ## Files Changed
-One bullet for each file that you added, edited, renamed or deleted, by its path from the worktree's root. No others.
+One bullet for each file that you added, edited, renamed or deleted, by its path from the worktree's root, in backticks. No others.
 
 ## Validation
-The commands that you ran, each with its real result.
+The commands that you ran, each with its real result: one bullet each, such as "- \`make test\`: passed", "failed" or "not run".
 
 ## Remaining Risks
 At least one thing that could still be wrong.`;
@@ -120,18 +120,20 @@ function retry({ task, start, earlier, brokenSetup }: Briefing): string[] {
     start === task.base ? startedOver(last.attempt) : continued(task.base, last.detail),
     ...(brokenSetup ? ['Set-up fails on that work. Mend this first:', fence(brokenSetup)] : []),
     ...(relay ? [relay] : []),
-    ...(start !== task.base && note.length === 0 && onlyTheReport(last.attempt) ? [reportOnly] : []),
+    ...(start !== task.base && note.length === 0 && onlyTheReport(last.attempt, last.detail) ? [reportOnly] : []),
     ...note,
   ];
 }
 
-function onlyTheReport({ outcome, findings }: Attempt): boolean {
+function onlyTheReport({ outcome, findings }: Attempt, { finished }: AttemptDetail): boolean {
+  // The agent had finished, and met the limit when it was asked for its report again.
+  if (outcome === 'limited') return finished;
   return outcome === 'rejected' && errorsOf(findings).every(({ code }) => aboutTheReport.includes(code));
 }
 
 const reportOnly = `# Only the report is needed now
 
-No check failed: only the report was wrong. Do not redo the work. Read the diff, and answer with a corrected report.
+No check has failed: only the report is wrong or missing. Do not redo the work. Read the diff, and answer with a corrected report.
 Change a file only if the diff shows that a part of the task is missing, or that a file was changed by mistake.`;
 
 function setback(attempt: Attempt, { checks, errorTail }: AttemptDetail): string[] {

@@ -1,92 +1,76 @@
-import { type Heading, headingOf, isUnderline, ranks, type SectionName, undress } from './heading.js';
-import { type Line, linesOf } from './lines.js';
+import { stripVTControlCharacters } from 'node:util';
+import type { AttemptDetail } from '../task/attempt.js';
+import type { Sections } from '../task/claim.js';
 
-/** `other` is whatever stands outside the four sections. */
-export type Sections = Partial<Record<SectionName | 'other', string>>;
+const titles = ['summary', 'files changed', 'validation', 'remaining risks'];
 
-const groupsFiles = /^(?:added|new|created|modified|updated|deleted|removed|renamed|moved)\b|\w[./]\w/i;
+/** The report at the end of an answer, if that has the four headings in their order. */
+export function splitSections(answer: string): Sections | undefined {
+  const lines = stripVTControlCharacters(answer)
+    .replace(/^\uFEFF/, '')
+    .split(/\r\n?|\n/);
+  const isCode = fenceTracker();
+  const headings = lines.flatMap((line, at) => {
+    const title = isCode(line) ? undefined : titleOf(line);
+    return title !== undefined && titles.includes(title) ? { title, at } : [];
+  });
+  // Some programs echo their prompt, which has these headings too.
+  const last = headings.slice(-titles.length);
+  if (!titles.every((title, index) => last[index]?.title === title)) return undefined;
+  const [summary = '', filesChanged = '', validation = '', risks = ''] = last.map(({ at }, index) =>
+    lines
+      .slice(at + 1, last[index + 1]?.at)
+      .join('\n')
+      .trim(),
+  );
+  return { summary, filesChanged, validation, risks };
+}
 
-/** Cuts an answer into its sections. Each further reading is tried only while Files Changed is still missing. */
-export function splitSections(answer: string): Sections {
-  const asWritten = cut(linesOf(answer));
-  if (asWritten.filesChanged !== undefined) return asWritten;
-  for (const rewrite of [withoutOuterFence, withLabelsOnOwnLines]) {
-    const sections = cut(linesOf(rewrite(answer)));
-    if (sections.filesChanged !== undefined) return sections;
+/** A section's outermost list items and its paragraphs. Indented lines and code blocks go with the item above. */
+export function itemsOf(section: string): string[] {
+  const isCode = fenceTracker();
+  const items: string[] = [];
+  let afterBlank = false;
+  for (const line of section.split('\n')) {
+    const inCode = isCode(line);
+    const marker = inCode ? undefined : /^(?:[-*+•]|\d+[.)])\s+/.exec(line)?.[0];
+    const opens = marker !== undefined || items.length === 0 || (afterBlank && !inCode && /^\S/.test(line));
+    items.push(opens ? line.slice(marker?.length) : `${items.pop()}\n${line}`);
+    afterBlank = line.trim() === '';
   }
-  return asWritten;
+  return items.map((item) => item.trim()).filter(Boolean);
 }
 
-function cut(lines: Line[]): Sections {
-  const headings = lines.map((line, at) => (line.fence ? undefined : headingOf(line.text, lines[at + 1]?.text ?? '')));
-  const best = bestHeadings(headings);
-  const bodies = new Map<SectionName | 'other', string[]>([['other', []]]);
-  let current: Heading | undefined;
-  let titleAt = -2;
-  for (const [at, { text }] of lines.entries()) {
-    const heading = headings[at];
-    const rival = heading?.section && best.get(heading.section);
-    if (heading?.section && rival && (opens(heading, rival, current) || sharesList(heading, text, rival))) {
-      current = heading;
-      titleAt = at;
-      const body = bodies.get(heading.section) ?? [];
-      body.push(heading.rest);
-      bodies.set(heading.section, body);
-    } else if (!(at === titleAt + 1 && isUnderline(text))) {
-      if (heading && current && closes(heading, text, current)) current = undefined;
-      bodies.get(current?.section ?? 'other')?.push(text);
-    }
-  }
-  return Object.fromEntries([...bodies].map(([name, body]) => [name, trimBlankLines(body)]));
+/** What people are shown of an attempt's report. Without a claim, as in a record of format 1, that is its answer. */
+export function shownSections({
+  claim,
+  answer,
+}: Pick<AttemptDetail, 'claim' | 'answer'>): Pick<Sections, 'summary'> & Partial<Sections> {
+  if (claim === undefined) return splitSections(answer) ?? { summary: answer };
+  if (claim.sections) return claim.sections;
+  const list = (items: string[]): string => items.map((item) => `- ${item}`).join('\n');
+  const questions = claim.questions?.length ? `\n\nQuestions:\n${list(claim.questions)}` : '';
+  const commands = claim.validation.map(({ command, result = 'run' }) => `\`${command}\`: ${result.replace('_', ' ')}`);
+  return {
+    summary: `Outcome: ${claim.outcome}\n${claim.summary}${questions}`,
+    filesChanged: list(claim.files.map((file) => `\`${file}\``)) || 'None',
+    validation: list(commands) || 'None',
+    risks: list(claim.risks) || 'None',
+  };
 }
 
-/** "Files changed: 3" in a summary must not beat the real heading. Of equals, the last is kept. */
-function bestHeadings(headings: (Heading | undefined)[]): Map<SectionName, Heading> {
-  const best = new Map<SectionName, Heading>();
-  for (const heading of headings) {
-    if (heading?.section === undefined) continue;
-    const rival = best.get(heading.section);
-    if (rival === undefined || weight(heading) <= weight(rival)) best.set(heading.section, heading);
-  }
-  return best;
+function titleOf(line: string): string | undefined {
+  return /^\s*(?:#|\*\*)/.test(line) ? line.replace(/[#*:]/g, '').trim().toLowerCase() : undefined;
 }
 
-function weight({ isLoose, rank }: Heading): number {
-  return isLoose ? rank + ranks.nested : rank;
-}
-
-/** "Files added" beside "Files modified" is part of the same section. */
-function sharesList({ section, rank }: Heading, text: string, best: Heading): boolean {
-  return section === 'filesChanged' && rank <= best.rank && groupsFiles.test(undress(text).replace(/^files? /i, ''));
-}
-
-function opens(heading: Heading, best: Heading, current: Heading | undefined): boolean {
-  if (weight(heading) > weight(best)) return false;
-  if (current?.section !== 'filesChanged' || heading.section === 'filesChanged') return true;
-  if (heading.isLoose) return heading === best && heading.rank <= current.rank;
-  return heading.rank < ranks.bulleted || heading.rank <= current.rank;
-}
-
-function closes(heading: Heading, text: string, current: Heading): boolean {
-  if (heading.rank > current.rank || current.rank >= ranks.bold || heading.section === current.section) return false;
-  return !(current.section === 'filesChanged' && groupsFiles.test(undress(text)));
-}
-
-function trimBlankLines(lines: string[]): string {
-  const first = lines.findIndex((line) => line.trim() !== '');
-  return first === -1 ? '' : lines.slice(first).join('\n').trimEnd();
-}
-
-/** Agents nest fences of one length, so the wrapper ends at the last fence, not at the first that could close it. */
-function withoutOuterFence(answer: string): string {
-  const lines = linesOf(answer);
-  const edges = lines.flatMap((line, at) => (line.fence?.isEdge ? [at] : []));
-  const title = lines.findIndex((line) => line.fence && headingOf(line.text, '')?.section !== undefined);
-  const first = edges.findLast((at) => at < title);
-  const last = edges.at(-1);
-  return lines.flatMap((line, at) => (at === first || at === last ? [] : [line.text])).join('\n');
-}
-
-function withLabelsOnOwnLines(answer: string): string {
-  return answer.replace(/(?<=[^\s*]) (?=\*{0,2}(?:files changed|validation|remaining risks)\*{0,2}[:：])/gi, '\n');
+/** Is given each line in turn, and says whether it belongs to a code block. */
+function fenceTracker(): (line: string) => boolean {
+  let open: string | undefined;
+  return (line) => {
+    const marks = /^\s*(`{3,}(?!.*`)|~{3,})/.exec(line)?.[1];
+    const isCode = open !== undefined || marks !== undefined;
+    if (open === undefined) open = marks;
+    else if (marks?.startsWith(open)) open = undefined;
+    return isCode;
+  };
 }

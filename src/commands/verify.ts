@@ -1,9 +1,10 @@
 import { openContext } from '../attempt/context.js';
 import { redactRecord } from '../attempt/redact-record.js';
 import { requireTools } from '../attempt/requirements.js';
+import { storedClaim } from '../claim/stored.js';
 import type { Check } from '../config/settings.js';
 import { SwarmError } from '../error/swarm-error.js';
-import { judge } from '../judge/judge.js';
+import { judge, submissionOf } from '../judge/judge.js';
 import { newMark } from '../process/mark.js';
 import type { RunView } from '../publish/views.js';
 import { failFast } from '../shell/script.js';
@@ -32,7 +33,7 @@ export function verify(options: VerifyOptions): Promise<RunView> {
     const settings = { ...task.settings, checks: [...task.settings.checks, ...extra] };
     await requireTools({ ...settings, agents: [] }, repo.cwd);
     const detail = (await store.detail(task.id, attempt.number)) ?? emptyDetail();
-    if (!detail.finished) {
+    if (!detail.finished || attempt.outcome === 'limited') {
       const hint = `Retry it, or take the work as it is: swarm accept ${task.id} -m WHY`;
       throw new SwarmError('input', {
         message: `The last attempt at ${task.id} did not finish, so it has no report to judge`,
@@ -43,18 +44,10 @@ export function verify(options: VerifyOptions): Promise<RunView> {
     const signal = options.signal ?? new AbortController().signal;
     const place = { attempt: attempt.number, mark: newMark(), logs: logsFolder(repo, task.id, attempt.number), signal };
     const context = await openContext(repo, { ...task, settings }, place);
-    const work = {
-      answer: detail.answer,
-      start: attempt.start,
-      commit: attempt.snapshot.commit,
-      claimedEarlier: detail.claimed,
-      authorMs: Date.parse(attempt.endedAt ?? attempt.startedAt) - Date.parse(attempt.startedAt),
-    };
-    const seen = { commands: detail.commands, ignored: detail.ignored ?? [] };
-    const worktrees = task.attempts.map(({ worktree }) => worktree);
-    const { ending, detail: measured } = await withKeptSlots(repo, () =>
-      judge(context, { ...work, ...seen, worktrees }),
-    );
+    const commits = { start: attempt.start, commit: attempt.snapshot.commit };
+    const authorMs = Date.parse(attempt.endedAt ?? attempt.startedAt) - Date.parse(attempt.startedAt);
+    const submission = { ...submissionOf(task, commits, detail), claim: storedClaim(attempt, detail), authorMs };
+    const { ending, detail: measured } = await withKeptSlots(repo, () => judge(context, submission));
     if (ending.outcome === 'setup_failed') throw new SwarmError('missing', { message: `${task.id}: ${ending.cause}` });
     if (ending.outcome === 'rejected' && task.state.kind === 'completed' && task.state.proof !== 'accepted') {
       const back = extra.length > 0 ? ` --check is not kept, so this judges it without: swarm verify ${task.id}` : '';

@@ -25,7 +25,7 @@ export function pathMatcher(patterns: string[]): (path: string) => boolean {
 }
 
 /** Matches a glob in which route names such as `[id]` and `(shop)` stand for themselves. */
-export function globMatcher(glob: string): Matcher {
+function globMatcher(glob: string): Matcher {
   const routesEscaped = glob
     .replace(/(?<![?*+@!\\])\(([^()|]*)\)/g, '\\($1\\)')
     .replace(/(?<=^|\/)\[[^/*]*\](?=\/)/g, escapeBrackets);

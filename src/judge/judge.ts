@@ -1,11 +1,13 @@
-import { type Claim, parseClaim } from '../claim/parse-claim.js';
-import { claimedPaths } from '../claim/report-rules.js';
+import { compareCommands } from '../claim/commands.js';
+import { compareFiles } from '../claim/files.js';
 import { shortHash } from '../config/home.js';
 import { pathsOf } from '../git/change.js';
 import { changesBetween, compare, type Diffstat } from '../git/compare.js';
 import { listBase } from '../git/diff.js';
 import type { AttemptDetail, Ending } from '../task/attempt.js';
+import type { Claim } from '../task/claim.js';
 import { errorsOf, type Finding } from '../task/finding.js';
+import type { Task } from '../task/task.js';
 import type { AttemptContext } from '../worktree/run-command.js';
 import { measureCommit } from './checks/check-commit.js';
 import { findInconclusive, findUnstartable, type Obstacle, proofOf, resultOf } from './checks/check-rules.js';
@@ -16,18 +18,19 @@ import { raiseFlags } from './flags/raise-flags.js';
 import { readTestChanges } from './flags/test-changes.js';
 import { readSuspectLines, stillSecret } from './lines/read-lines.js';
 import { type MutantResults, tryMutants } from './mutants/try-mutants.js';
-import { validationClaims } from './rules/validation.js';
 import { type Evidence, isWorkRejected, logOf, verdict } from './verdict.js';
 
 const mostValidationRows = 20;
 
 export interface Submission {
-  answer: string;
+  /** Absent if the author gave none that could be read. */
+  claim?: Claim;
+  whyNoClaim?: string;
   /** The commit that the attempt began at, and the one that it left. */
   start: string;
   commit: string;
-  /** The worktrees that the agent may have named files in. */
-  worktrees: string[];
+  /** The worktrees and checkouts that the agent may have named files in. */
+  roots: string[];
   claimedEarlier: string[];
   ignored: string[];
   /** How long the author took, which limits the time for mutants. */
@@ -41,9 +44,19 @@ export interface Judgement {
   detail: Pick<AttemptDetail, 'changes' | 'claimed' | 'checks' | 'validation'>;
 }
 
-/** Measures a commit, and holds the agent's answer against what was measured. */
+/** All that judging takes is in an attempt's record, so it needs neither the worktree nor the agent. */
+export function submissionOf(
+  { attempts, origin }: Task,
+  commits: Pick<Submission, 'start' | 'commit'>,
+  { claim, claimed, ignored = [], commands }: AttemptDetail,
+): Submission {
+  const roots = [...attempts.map(({ worktree }) => worktree), ...origin.roots];
+  return { ...commits, claim, roots, claimedEarlier: claimed, ignored, commands };
+}
+
+/** Measures a commit, and holds the author's claim against what was measured. */
 export async function judge(context: AttemptContext, work: Submission): Promise<Judgement> {
-  const claim = parseClaim(work.answer);
+  const { claim } = work;
   const { evidence, diff, diffstat } = await gather(context, work);
   const { checks } = evidence;
   const ended = (ending: Ending): Judgement => ({
@@ -99,7 +112,8 @@ async function gather(
     changes,
     changedSinceStart: sinceStart.flatMap(pathsOf),
     tree: baseFiles,
-    roots: [...work.worktrees, ...task.origin.roots],
+    roots: work.roots,
+    whyNoClaim: work.whyNoClaim,
     claimedEarlier: work.claimedEarlier,
     ignored: work.ignored,
     commands: work.commands,
@@ -112,12 +126,12 @@ async function gather(
   return { evidence, diff, diffstat };
 }
 
-function detailOf({ redact }: AttemptContext, claim: Claim, evidence: Evidence): Judgement['detail'] {
+function detailOf({ redact }: AttemptContext, claim: Claim | undefined, evidence: Evidence): Judgement['detail'] {
   return {
     changes: evidence.changes,
-    claimed: [...new Set([...evidence.claimedEarlier, ...claimedPaths(claim, evidence)])],
+    claimed: [...new Set([...evidence.claimedEarlier, ...compareFiles(claim?.files ?? [], evidence).covered])],
     checks: evidence.checks.map(resultOf),
-    validation: validationClaims(claim, logOf(evidence))
+    validation: compareCommands(claim?.validation ?? [], logOf(evidence))
       .slice(0, mostValidationRows)
       .map(({ command, said, logged }) => ({ command: redact(command).slice(0, 200), said, logged })),
   };

@@ -1,19 +1,21 @@
-import type { Claim } from '../claim/parse-claim.js';
-import { type FileEvidence, reportFindings } from '../claim/report-rules.js';
+import type { CommandEvidence } from '../claim/commands.js';
+import { type ReportEvidence, reportFindings, validationFindings } from '../claim/findings.js';
+import type { Allowance } from '../config/settings.js';
+import type { Claim } from '../task/claim.js';
 import { errorsOf, type Finding, type FindingCode } from '../task/finding.js';
 import { checkFindings, standingOf } from './checks/check-rules.js';
 import type { Measurement } from './checks/measurement.js';
 import { type AddedLines, addedLineFindings } from './lines/added-lines.js';
-import { type ValidationLog, validationFindings } from './rules/validation.js';
 
 /** What swarm measured. */
-export interface Evidence extends FileEvidence {
+export interface Evidence extends ReportEvidence {
+  allow: Allowance[];
   checks: Measurement[];
   /** The parts of the diff that may hold a secret or a conflict marker, and the lines that were removed. */
   lines: AddedLines[];
   /** The values of `copy` and `env`. */
   secrets: string[];
-  commands: ValidationLog['commands'];
+  commands: CommandEvidence['commands'];
 }
 
 /** A better report would mend these. */
@@ -24,25 +26,22 @@ const aboutTheReport: FindingCode[] = [
   'validation_contradicted',
 ];
 
-export function verdict(claim: Claim, evidence: Evidence): Finding[] {
+export function verdict(claim: Claim | undefined, evidence: Evidence): Finding[] {
   return [...firstFindings(claim, evidence), ...validationFindings(claim, logOf(evidence))];
 }
 
 /** Whether the work itself is rejected already, whatever further runs of the checks would show. */
-export function isWorkRejected(claim: Claim, evidence: Evidence): boolean {
+export function isWorkRejected(claim: Claim | undefined, evidence: Evidence): boolean {
   const errors = errorsOf(firstFindings(claim, evidence));
   return errors.some(({ code }) => !aboutTheReport.includes(code));
 }
 
-export function logOf({ commands, checks }: Evidence): ValidationLog {
-  const ran = checks.filter((measurement) => standingOf(measurement) !== 'not_run');
-  return {
-    commands,
-    checks: ran.map(({ check, onResult }) => ({ run: check.run, passed: onResult?.passed === true })),
-  };
+export function logOf({ commands, checks }: Evidence): CommandEvidence {
+  const passed = checks.filter((measurement) => standingOf(measurement) !== 'not_run' && measurement.onResult?.passed);
+  return { commands, passedChecks: passed.map(({ check }) => check.run) };
 }
 
-function firstFindings(claim: Claim, evidence: Evidence): Finding[] {
+function firstFindings(claim: Claim | undefined, evidence: Evidence): Finding[] {
   const { checks, lines, secrets, allow } = evidence;
   return [
     ...reportFindings(claim, evidence),

@@ -1,8 +1,8 @@
-import { parseClaim } from '../claim/parse-claim.js';
 import type { Redact } from '../redact/redact.js';
 import { fence, oneLine } from '../report/markdown.js';
 import { count, proofMeaning } from '../report/wording.js';
 import type { CheckResult, Standing } from '../task/check-result.js';
+import type { Sections } from '../task/claim.js';
 import type { Completed, Landing } from './landing.js';
 
 /** GitHub takes 65,536 characters. */
@@ -22,7 +22,7 @@ const standings: Record<Standing, string> = {
 export interface Evidence {
   task: Completed;
   /** The agent's report. */
-  answer: string;
+  report: Partial<Sections>;
 }
 
 /** Whatever swarm did not write is set as code, where it mentions nobody, links nowhere and closes no issue. */
@@ -43,7 +43,7 @@ export function pullRequestText(landing: Landing, tasks: Evidence[], redact: Red
   const each = Math.max(200, Math.min(longestAccount, Math.floor(room / tasks.length) - 200));
   const said = within(room, [
     '\n## What the agents said\n\nThese are their own words, which swarm has not measured.',
-    ...tasks.map(({ task, answer }) => `\n${code(task.id)}\n\n${fence(account(redact(answer), each))}`),
+    ...tasks.map(({ task, report }) => `\n${code(task.id)}\n\n${fence(account(report, redact, each))}`),
   ]);
   const titles = tasks.map(({ task }) => task.title).join('; ');
   const title = tasks.length === 1 ? titles : `Land ${tasks.length} tasks: ${titles}`;
@@ -61,9 +61,12 @@ function describeTask({ id, title, state, attempts }: Completed, code: (text: st
   ];
 }
 
-function account(answer: string, longest: number): string {
-  const { summary = answer, risks = 'Not reported.' } = parseClaim(answer);
-  return `${oneLine(summary, longest / 2)}\n\nRemaining risks: ${oneLine(risks, longest / 2)}`;
+function account(
+  { summary = '', risks = 'Not reported.' }: Evidence['report'],
+  redact: Redact,
+  longest: number,
+): string {
+  return `${oneLine(redact(summary), longest / 2)}\n\nRemaining risks: ${oneLine(redact(risks), longest / 2)}`;
 }
 
 function inlineCode(line: string): string {

@@ -1,6 +1,7 @@
 import { execa } from 'execa';
 import which from 'which';
 import { z } from 'zod';
+import { shownSections } from '../claim/sections.js';
 import { SwarmError } from '../error/swarm-error.js';
 import { remotesOf } from '../git/branches.js';
 import { git, tryGit } from '../git/git.js';
@@ -92,7 +93,7 @@ export async function openPullRequest(
 
   const evidence = (await store.getAll(landed)).filter(hasResult).map(async (task) => ({
     task,
-    answer: (await store.detail(task.id, task.attempts.length))?.answer ?? '',
+    report: shownSections((await store.detail(task.id, task.attempts.length)) ?? { answer: '' }),
   }));
   const { title, body } = pullRequestText(landing, await Promise.all(evidence), redact);
   const action = url ? ['edit', url] : ['create', '--head', head, '--base', base.branch];

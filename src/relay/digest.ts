@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import type { AgentEvent } from '../agents/event.js';
 import type { Redact } from '../redact/redact.js';
 import { parseCommands } from '../shell/parse.js';
-import { clip, excerpt } from './clip.js';
+import { excerpt } from './clip.js';
 import {
   type CommandEvent,
   failure,
@@ -12,7 +12,6 @@ import {
   isSameInvocation,
   resultOf,
 } from './command.js';
-import { decisionsIn } from './decisions.js';
 
 const longest = { task: 40_000, message: 6000, output: 400, line: 300 };
 const mostTodos = 50;
@@ -39,7 +38,6 @@ export interface Turn {
 export interface Digest {
   task?: string;
   instructions: string[];
-  decisions: string[];
   edited: string[];
   /** Files that were read and not edited. */
   read: string[];
@@ -63,7 +61,6 @@ class DigestBuilder {
   private todos: string[] = [];
   private turns = 0;
   private readonly instructions = new Recent<string>(100);
-  private readonly decisions = new Recent<string>(20);
   private readonly edited = new Recent<string>(300);
   private readonly read = new Recent<string>(100);
   private readonly failing = new Recent<FailedRun>(20);
@@ -91,7 +88,6 @@ class DigestBuilder {
     return {
       task: this.task,
       instructions: this.instructions.values(),
-      decisions: this.decisions.values(),
       edited,
       read: this.read.values().filter((path) => !edited.includes(path)),
       failing: this.failing.values().map(({ command, result, output }) => ({ command, result, output })),
@@ -108,9 +104,7 @@ class DigestBuilder {
   }
 
   private said(message: string): void {
-    const text = this.safe(message, 'task');
-    this.spoke('Agent', clip(text, longest.message));
-    for (const decision of decisionsIn(text)) this.decisions.add(clip(decision, longest.line));
+    this.spoke('Agent', this.safe(message, 'message'));
   }
 
   private spoke(speaker: Turn['speaker'], text: string): string {

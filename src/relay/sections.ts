@@ -36,7 +36,6 @@ export function sectionsOf(digest: Digest, { facts, status, diff, memory }: Surr
     { ...text, title: 'Git status', entries: status, rank: 10, share: 500 },
     { ...text, title: 'Original task', entries: digest.task ? [digest.task] : [], rank: 1, share: 2200 },
     { ...list, title: 'Later instructions', entries: digest.instructions, rank: 3, share: 1500, shortest: 160 },
-    { ...list, title: 'Decisions', entries: digest.decisions, rank: 9, share: 700 },
     { ...list, title: 'Files edited', entries: digest.edited.map(near), rank: 6, share: 800 },
     { ...list, title: 'Files only read', entries: digest.read.map(near), rank: 14, share: 300 },
     { ...list, title: 'Commands that failed on their last run', entries: failing, rank: 5, share: 1200 },

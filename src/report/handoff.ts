@@ -1,4 +1,4 @@
-import { parseClaim } from '../claim/parse-claim.js';
+import { shownSections } from '../claim/sections.js';
 import { describeChange } from '../git/change.js';
 import type { AttemptDetail } from '../task/attempt.js';
 import type { TaskSummary } from '../task/task.js';
@@ -37,8 +37,8 @@ export function renderHandoff(task: TaskSummary, detail: AttemptDetail, { branch
   return `${parts.join('\n\n')}\n`;
 }
 
-function agentSections({ answer, finished }: AttemptDetail): string[] {
-  const { summary, filesChanged, validation, risks } = parseClaim(answer);
+function agentSections({ answer, claim, finished }: AttemptDetail): string[] {
+  const { summary, filesChanged, validation, risks } = shownSections({ claim, answer });
   const section = (heading: string, text: string | undefined): string[] => [
     `## ${heading}`,
     text?.trim() ? quote(text) : 'Not reported.',
@@ -47,8 +47,8 @@ function agentSections({ answer, finished }: AttemptDetail): string[] {
     ? 'Quoted text is the agent’s own report.'
     : 'The agent did not finish. Quoted text is a partial answer, and was not verified.';
   return [
-    answer.trim() ? origin : 'The agent gave no answer.',
-    ...section('Summary', summary ?? answer),
+    claim || answer.trim() ? origin : 'The agent gave no answer.',
+    ...section('Summary', summary),
     ...section('Files Changed', filesChanged),
     ...section('Validation', validation),
     ...section('Remaining Risks', risks),

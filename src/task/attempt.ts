@@ -2,6 +2,7 @@ import type { Change } from '../git/change.js';
 import type { Diffstat } from '../git/compare.js';
 import type { Mark } from '../process/mark.js';
 import type { CheckResult } from './check-result.js';
+import type { Claim } from './claim.js';
 import type { Finding } from './finding.js';
 import type { Limit } from './hold.js';
 import type { Mutants, Review, ReviewCost } from './review.js';
@@ -86,6 +87,8 @@ export interface Snapshot {
 export interface AttemptDetail {
   /** The agent's final answer, or its last words if it did not finish. */
   answer: string;
+  /** Absent if the author gave none that could be read, and in a record of format 1. */
+  claim?: Claim;
   /** Whether the agent ended by itself, with success. */
   finished: boolean;
   changes: Change[];

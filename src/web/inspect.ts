@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { type Claim, parseClaim } from '../claim/parse-claim.js';
+import { shownSections } from '../claim/sections.js';
 import { type ReportTask, reportOn } from '../commands/report.js';
 import { canBeAccepted, hasResult } from '../land/landing.js';
 import { readTail } from '../process/read-tail.js';
@@ -9,6 +9,7 @@ import { receiveLogs } from '../store/log-mirror.js';
 import type { Project } from '../store/project.js';
 import { findTask } from '../store/select.js';
 import { type Attempt, type AttemptDetail, emptyDetail } from '../task/attempt.js';
+import type { Sections } from '../task/claim.js';
 import { isSettled, type Task } from '../task/task.js';
 import { logsFolder } from '../worktree/places.js';
 
@@ -28,7 +29,7 @@ export interface AttemptInspection
   extends AttemptView,
     Pick<AttemptDetail, 'finished' | 'checks' | 'validation' | 'errorTail'> {
   /** Null if the agent has said nothing. */
-  claim: Claim | null;
+  claim: Partial<Sections> | null;
   changes: (AttemptDetail['changes'][number] & { claimed: boolean })[];
   /** What the agent was told, redacted. Empty if it never started, or once the logs have been cleaned away. */
   prompt: string;
@@ -55,7 +56,7 @@ async function recordOf(
   const claimed = new Set(detail.claimed);
   if (clone !== repo.clone) await receiveLogs(project, id, number);
   return {
-    claim: answer.trim() === '' ? null : parseClaim(answer),
+    claim: detail.claim || answer.trim() ? shownSections(detail) : null,
     finished,
     changes: detail.changes.map((change) => ({ ...change, claimed: claimed.has(change.path) })),
     checks,

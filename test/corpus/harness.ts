@@ -3,6 +3,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { openContext } from '../../src/attempt/context.js';
+import { readReport } from '../../src/claim/read-report.js';
 import { defaultSettings } from '../../src/config/load-config.js';
 import { changesBetween } from '../../src/git/compare.js';
 import { openRepository } from '../../src/git/repository.js';
@@ -61,7 +62,14 @@ export async function openCourt() {
       `## Validation\n${validation ?? 'Not run.'}`,
       '## Remaining Risks\nUnusual input is untested.',
     ].join('\n\n');
-    const work = { answer, start: base, commit: result, worktrees: [], claimedEarlier: [], ignored: [] };
+    const work = {
+      claim: readReport(answer).claim,
+      start: base,
+      commit: result,
+      roots: [],
+      claimedEarlier: [],
+      ignored: [],
+    };
     return judge(await context(base, settings), { ...work, commands, authorMs });
   };
 

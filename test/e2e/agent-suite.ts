@@ -42,6 +42,30 @@ export function agentSuite(agent) {
     expect(model.prompts[1] + logs).not.toContain(key);
   });
 
+  test('is asked again in its session for a report in German, can change nothing then, and spends no attempt', async ({
+    site,
+  }) => {
+    const json = {
+      outcome: 'done',
+      summary: 'Erledigt.',
+      files: ['a.txt'],
+      validation: [],
+      risks: ['Wenig geprüft.'],
+      questions: [],
+      commit_message: null,
+    };
+    const first = [{ sh: 'echo x >> a.txt; echo y > unnamed.lock' }, { say: 'Fertig. `b.txt` habe ich nur gelesen.' }];
+    const model = await site.model(agent, (_, { resumed }) =>
+      resumed ? [{ sh: 'echo late >> b.txt' }, { json }] : first,
+    );
+    const task = await site.run('', { attempts: 1 });
+    expect(outcomes(task)).toEqual(['verified']);
+    expect(site.changed(task.commit)).toEqual(['a.txt', 'unnamed.lock']);
+    expect(model.calls.map(({ resumed }) => resumed)).toEqual([false, true]);
+    expect(model.prompts[1]).not.toMatch(/a\.txt|unnamed/);
+    expect(read(task.handoffFile)).toMatch(/> Erledigt\..*> - `a\.txt`.*> - Wenig geprüft\./s);
+  });
+
   test('times out, saves the half-done work, and leaves no process', async ({ site }) => {
     await site.model(agent, [
       { sh: 'echo half > half.txt; (perl -MPOSIX -e "setsid; exec @ARGV" sleep 300 &>/dev/null &)' },

@@ -55,6 +55,16 @@ describe.concurrent('limits', () => {
     expect([state, ...attempts.map(({ agent }) => agent)]).toEqual(['completed', 'codex', 'codex', 'claude']);
   });
 
+  test('a limit on being asked for the report again spends nothing and keeps the work', async ({ site }) => {
+    const model = await site.model('codex', (prompt, { resumed }) => {
+      if (resumed) return [usageLimit(Date.now() + 2000)];
+      return isRetry(prompt) ? [done] : [edit, { say: 'Fertig.' }];
+    });
+    const task = await site.run('', { attempts: 1 });
+    expect([outcomes(task), task.attempts[0].findings]).toEqual([['limited', 'verified'], []]);
+    expect(model.prompts[2]).toContain('Only the report is needed');
+  });
+
   test('an agent that only writes about rate limits is not held', async ({ site }) => {
     await site.model('codex', [edit, { say: `${done.say}\n- 429: You’ve hit your usage limit. Rate limit exceeded.` }]);
     expect(outcomes(await site.run(''))).toEqual(['verified']);

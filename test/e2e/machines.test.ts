@@ -68,7 +68,10 @@ describe.concurrent('clones that share only Redis', () => {
     const settings = { ...project, agents: { special: { command: ['./special'] } } };
     site.configure(settings);
     const [without, capable] = ['without', 'capable'].map((name) => otherMachine(site, name, settings));
-    capable.write({ special: '#!/bin/sh\necho x >> a.txt; printf "## Files Changed\\n- a.txt\\n"\n' });
+    capable.write({
+      special:
+        '#!/bin/sh\necho x >> a.txt; printf "## Summary\\nOutcome: done\\n## Files Changed\\n- a.txt\\n## Validation\\nNot run.\\n## Remaining Risks\\n- Few.\\n"\n',
+    });
     await site.swarm(['submit', site.task('job', '', { agent: 'special' })]);
 
     const workers = [without.worker()];

@@ -36,9 +36,13 @@ test('a PATH too long for cron still works, and a missing agent is logged before
   for (const folder of folders) mkdirSync(folder);
   site.env.PATH += `:${folders.join(':')}`;
   const agent = join(folders[29], 'my-agent');
-  writeFileSync(agent, '#!/bin/sh\necho x >> a.txt\nprintf "## Summary\\nDone.\\n## Files Changed\\n- a.txt\\n"', {
-    mode: 0o755,
-  });
+  writeFileSync(
+    agent,
+    '#!/bin/sh\necho x >> a.txt\nprintf "## Summary\\nOutcome: done\\n## Files Changed\\n- a.txt\\n## Validation\\nNot run.\\n## Remaining Risks\\n- Few.\\n"',
+    {
+      mode: 0o755,
+    },
+  );
   site.configure({ agent: 'mine', agents: { mine: { command: ['my-agent'] } } });
   site.task('first', '');
   const { line, log } = await site.json(...nightly);

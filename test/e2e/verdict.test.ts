@@ -27,6 +27,33 @@ test('each kind of false "done" is rejected with its own finding, and the run ex
   expect(site.git('branch', '--list', 'swarm/*')).toBe('');
 });
 
+test('what a custom agent changes when it is asked for JSON reaches no result, check or checkout', async ({ site }) => {
+  const json = JSON.stringify({
+    outcome: 'done',
+    summary: 'Fertig.',
+    files: ['a.txt'],
+    validation: [],
+    risks: ['Wenige.'],
+  });
+  const script = `echo x >> a.txt; grep -q 'commit_messag[e]' "$PROMPT" || { echo Fertig.; exit; }
+    touch late.txt; echo '${json}'`;
+  const front = { attempts: 1, verify: 'test ! -e late.txt' };
+  const task = await site.run(script, front);
+  expect([outcomes(task), site.git('show', `${task.commit}:a.txt`)]).toEqual([['verified'], 'a\nx']);
+  expect((await site.json('verify', task.id)).tasks[0].state).toBe('completed');
+
+  const { exitCode } = await site.swarm(['exec', site.task('here', script, front), 'out/handoff.md', 'out/status.md']);
+  expect([exitCode, read(`${site.repo}/a.txt`)]).toEqual([0, 'a\nx\n']);
+  expect(site.git('status', '--porcelain')).not.toContain('late.txt');
+});
+
+test('a crash on being asked again is no_report, and the next attempt has the work', async ({ site }) => {
+  const task = await site.run(`
+    grep -q 'commit_messag[e]' "$PROMPT" && exit 1
+    if [ $SWARM_ATTEMPT = 1 ]; then echo x >> a.txt; echo Done.; else report a.txt; fi`);
+  expect([outcomes(task), codes(task.attempts[0])]).toEqual([['rejected', 'verified'], ['no_report']]);
+});
+
 test('committed, staged, unstaged, untracked and hidden work all count', async ({ site }) => {
   site.commit({ 'c.txt': 'c\n' });
   const task = await site.run(`

@@ -92,7 +92,10 @@ test.skipIf(process.platform !== 'linux')(
 );
 
 test('a custom agent gets the prompt as a file, and a stdin that ends', async ({ site }) => {
-  site.program('mine', 'cmp "$2" - && echo x >> a.txt && printf "## Files Changed\\n- a.txt\\n"');
+  site.program(
+    'mine',
+    'cmp "$2" - && echo x >> a.txt && printf "## Summary\\nOutcome: done\\n## Files Changed\\n- a.txt\\n## Validation\\nNot run.\\n## Remaining Risks\\n- Few.\\n"',
+  );
   site.configure({ agent: 'mine', agents: { mine: { command: ['mine', '--file', '{prompt_file}'] } } });
   expect(outcomes(await site.run(''))).toEqual(['verified']);
 });

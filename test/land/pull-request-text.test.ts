@@ -15,7 +15,7 @@ function textFor(size) {
       state: { proof: 'accepted', acceptedBecause: hostile },
       attempts: [{ findings: [{ severity: 'warning', code: 'flaky', message: hostile }] }],
     },
-    answer: `## Summary\n${hostile.repeat(100)}\n## Remaining Risks\n${hostile}`,
+    report: { summary: hostile.repeat(100), risks: hostile },
   }));
   const checks = [{ check: { run: hostile }, standing: 'passed' }];
   const landing = { onto: 'main', base: 'abc', checks, warnings: [hostile], held: [{ id: 'late', message: hostile }] };

@@ -2,7 +2,6 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { createRedactor } from '../../src/redact/redact.js';
 import { filesIn } from '../../src/relay/command.js';
-import { decisionsIn } from '../../src/relay/decisions.js';
 import { digestEvents } from '../../src/relay/digest.js';
 import { renderRelay } from '../../src/relay/render-relay.js';
 import { parseCommands } from '../../src/shell/parse.js';
@@ -25,7 +24,6 @@ describe.each(stories)('the relay of %s', (name) => {
     const relay = await relayOf(await readSession(name));
     expect(section(relay, 'Original task')).toContain('Make the cart total 2.');
     expect(section(relay, 'Later instructions')).toContain('- Keep the export name.');
-    expect(section(relay, 'Decisions')).toContain('instead of adding a parameter');
     expect(section(relay, 'Files edited')).toMatch(/^- cart\.js$/m);
     expect(section(relay, 'Files only read')).toBe('Files only read\n\n- README.md\n');
     expect(section(relay, 'Errors')).toContain('README.md');
@@ -168,11 +166,6 @@ test('a retry’s relay leaves out the prompt that swarm wrote', async () => {
 
 test.each([0, 299, 1.5, Number.NaN])('refuses a size of %s', async (maxChars) => {
   await expect(relayOf([], { maxChars })).rejects.toThrow('at least 300');
-});
-
-test('decisions are sentences of prose, in English or Japanese', () => {
-  const message = 'Looked around. I went with a map.\n```\n// use this instead\n```\n確認した。配列を使うことにした。';
-  expect(decisionsIn(message)).toEqual(['I went with a map.', '配列を使うことにした。']);
 });
 
 test.each([

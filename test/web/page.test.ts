@@ -122,7 +122,7 @@ test('a thousand tasks, a huge diff and a huge log stay within bounds', { timeou
   page,
 }) => {
   await site.run(
-    'seq 50000 | tee big.txt >&2; mkdir many; for n in $(seq 110); do seq 30 > many/$n; done; report big.txt many/',
+    'seq 50000 | tee big.txt >&2; mkdir many; for n in $(seq 110); do seq 30 > many/$n; done; report big.txt many/*',
   );
   for (let n = 0; n < 999; n++) site.task(`chore-${n}`, `echo ${n}`);
   await site.swarm(['submit', '--no-start', 'tasks']);

@@ -10,11 +10,9 @@ const listStep = 30;
 /** Each section of the agent's report, beside what swarm measured of it. */
 export function Evidence({ attempt }: { attempt: AttemptInspection }): VNode {
   const { claim, finished, errorTail, outcome } = attempt;
-  // An answer without the sections is shown whole.
-  const summary = claim?.summary ?? claim?.text;
   return (
     <div class="evidence">
-      <Pair topic={finished || !claim ? 'Summary' : 'Last words, unfinished'} said={summary} measure="Verdict">
+      <Pair topic={finished || !claim ? 'Summary' : 'Last words, unfinished'} said={claim?.summary} measure="Verdict">
         <Verdict attempt={attempt} />
         {errorTail && outcome !== 'verified' && outcome !== 'rejected' && <pre class="output">{errorTail}</pre>}
       </Pair>

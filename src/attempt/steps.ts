@@ -1,0 +1,97 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { run } from '../agents/run.js';
+import { askAgain } from '../claim/ask-again.js';
+import { isInDoubt } from '../claim/doubt.js';
+import { readReport } from '../claim/read-report.js';
+import { changesBetween } from '../git/compare.js';
+import { treeOf } from '../git/merge.js';
+import { judge, submissionOf } from '../judge/judge.js';
+import { oneLine } from '../report/markdown.js';
+import type { AttemptDetail, Ending, Snapshot } from '../task/attempt.js';
+import { agentOf, currentAttempt, type Task } from '../task/task.js';
+import { editedSubmodules } from '../worktree/gitmodules.js';
+import type { AttemptContext } from '../worktree/run-command.js';
+import type { SetupFailure } from '../worktree/set-up.js';
+import type { Worktree } from '../worktree/worktree.js';
+import { readAuthorLog } from './agent-log.js';
+import { setupFailed, submodulesEdited } from './failure.js';
+import type { History } from './history.js';
+import { buildPrompt } from './prompt.js';
+
+const mostIgnoredKept = 200;
+
+/** Where an attempt's agent works: a worker's worktree, or the user's own under `swarm exec`. */
+export interface Workplace {
+  open(): Promise<{ worktree: Worktree; failure?: SetupFailure }>;
+  /** Saves what the agent left, once all of its processes are gone. `ignored` is what no commit can hold. */
+  save(worktree: Worktree): Promise<{ snapshot: Snapshot; ignored: string[] }>;
+  /** Gives `use` a worktree that has the saved work, and in which no change counts any more. */
+  revisit<T>(worktree: Worktree, snapshot: Snapshot, use: (worktree: Worktree) => Promise<T>): Promise<T>;
+  /** Gives the worktree back, so that it and its set-up can serve for the checks. */
+  leave?(): Promise<void>;
+  beforeAgent?(worktree: Worktree): Promise<unknown>;
+  beforeJudging?(): Promise<unknown>;
+}
+
+/**
+ * An attempt, from worktree to verdict. `detail` is filled in step by step, so that what was learned is still there
+ * if a later step throws.
+ */
+export async function attemptSteps(
+  context: AttemptContext,
+  { task, text, history, place }: { task: Task; text: string; history: History; place: Workplace },
+  detail: AttemptDetail,
+): Promise<Ending> {
+  const { repo } = context;
+  const agent = agentOf(task, currentAttempt(task));
+  const author = { agent, model: agent.name === task.settings.agents[0]?.name ? task.settings.model : undefined };
+
+  const { worktree, failure: brokenSetup } = await place.open();
+  const { cwd, start } = worktree;
+  // On an earlier attempt's work, a failing set-up is for the agent to mend.
+  if (brokenSetup && (await treeOf(repo, start)) === (await treeOf(repo, task.base)))
+    return setupFailed(brokenSetup, detail);
+
+  await place.beforeAgent?.(worktree);
+  const prompt = buildPrompt({ ...history, task, text, worktree: cwd, start, brokenSetup: brokenSetup?.output });
+  const work = await run(context, { ...author, worktree, role: 'author', access: 'write', prompt });
+  Object.assign(detail, { answer: work.answer, errorTail: work.stderr, finished: !work.failure });
+
+  const hasSubmodules = existsSync(join(cwd, '.gitmodules'));
+  const { snapshot, ignored } = await place.save(worktree);
+  detail.ignored = ignored.slice(0, mostIgnoredKept);
+  context.signal.throwIfAborted();
+  if (work.failure) return { ...work.failure, findings: [], snapshot };
+  const edited = hasSubmodules ? await editedSubmodules(repo, task.base, snapshot.commit) : [];
+  if (edited.length > 0) return { ...submodulesEdited(edited, detail), snapshot };
+
+  // From here on no budget stops the attempt: finished work is judged whatever it cost.
+  await place.beforeJudging?.();
+  const log = await readAuthorLog(context);
+  const commands = log.commands && [...(detail.commands ?? []), ...log.commands];
+  const submission = { ...submissionOf(task, { start, commit: snapshot.commit }, detail), ignored, commands };
+  const report = readReport(work.answer);
+  detail.changes = await changesBetween(repo, task.base, snapshot.commit);
+  const files = { ...submission, changes: detail.changes, changedSinceStart: [], tree: [] };
+  if (report && !isInDoubt(report, files, commands)) {
+    detail.claim = report.claim;
+  } else {
+    const second = await place.revisit(worktree, snapshot, (worktree) =>
+      askAgain(context, { ...author, worktree, text, work }),
+    );
+    // Only a limit ends the attempt here. After a crash, the next one would start from the base, without the work.
+    if (second.failure?.outcome === 'limited') return { ...second.failure, findings: [], snapshot };
+    detail.claim = second.claim;
+    submission.whyNoClaim = second.why;
+  }
+  await place.leave?.();
+
+  const { ending, detail: measured } = await judge(context, {
+    ...submission,
+    claim: detail.claim,
+    authorMs: work.durationMs,
+  });
+  Object.assign(detail, measured);
+  return { ...ending, snapshot, risk: oneLine(detail.claim?.risks[0] ?? '', 300) || undefined };
+}

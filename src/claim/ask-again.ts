@@ -1,0 +1,53 @@
+import { z } from 'zod';
+import { type Call, type Failure, type Run, run } from '../agents/run.js';
+import { fence } from '../report/markdown.js';
+import type { Claim } from '../task/claim.js';
+import type { AttemptContext } from '../worktree/run-command.js';
+import { withoutNone } from './read-report.js';
+
+export const claimSchema = z.object({
+  outcome: z.enum(['done', 'partial', 'blocked']),
+  summary: z.string(),
+  files: z.array(z.string().min(1)),
+  validation: z.array(z.object({ command: z.string(), result: z.enum(['passed', 'failed', 'not_run']) })),
+  risks: z.array(z.string()),
+  questions: z.array(z.string()).default([]),
+  commit_message: z.string().nullable().default(null),
+});
+
+/** It tells nothing of git or of the log: a list that was copied from the diff could not be held against it. */
+const question = `Give your report again, as JSON. The work is over: change no file, and run nothing again.
+
+- outcome: "done" only if all of the task is done, otherwise "partial" or "blocked".
+- summary: what you did.
+- files: each file that you added, edited or deleted, by its path from the worktree's root, with both names of a renamed one. No others.
+- validation: each command that you ran to check the work, exactly as you ran it, with the result of its last run.
+- risks: at least one thing that could still be wrong, the worst first.
+- questions: what a person has to answer before the work can go on, if anything.
+- commit_message: a message for the commit, or null.`;
+
+export interface Author extends Pick<Call, 'agent' | 'model' | 'worktree'> {
+  /** The task's text. */
+  text: string;
+  /** The call in which it did the work. */
+  work: Pick<Run, 'answer' | 'session'>;
+}
+
+/** Asks an author, once, for its claim in JSON. Its work has to be saved first, since not every agent is sandboxed. */
+export async function askAgain(
+  context: AttemptContext,
+  { text, work, ...author }: Author,
+): Promise<{ claim?: Claim; why?: string; failure?: Failure }> {
+  const reminder = [
+    'You have worked on the task below, and ended with the answer below it. Do not do the task again.',
+    `# The task\n\n${text}`,
+    `# Your answer\n\n${fence(work.answer)}`,
+    '# What to do now',
+  ];
+  const prompt = [...(work.session ? [] : reminder), question].join('\n\n');
+  const call = { ...author, prompt, schema: claimSchema, resume: work.session };
+  const { value, unfit, failure } = await run(context, { ...call, role: 'author', access: 'read' });
+  context.signal.throwIfAborted();
+  if (value === undefined) return { why: unfit ?? failure?.cause, failure };
+  return { claim: { ...value, risks: withoutNone(value.risks), commit_message: value.commit_message ?? undefined } };
+}
