@@ -50,6 +50,30 @@ export function registryCredentials(): string[] {
   return [...registryLogins.map((path) => join(homedir(), path)), CARGO_HOME ? `${CARGO_HOME}/credentials.toml` : ''];
 }
 
+/**
+ * The dotfiles that only their owner may read, which is how tools store a login that no list here names. In a home
+ * whose shell start-up or git settings are as private, the mode says nothing, and hiding them all would break every tool.
+ */
+export async function privateFiles(): Promise<string[]> {
+  const cwd = homedir();
+  const isPrivate = (file: string): boolean =>
+    ((statSync(file, { throwIfNoEntry: false })?.mode ?? 0o044) & 0o144) === 0;
+  const ordinary = [...shellFiles, '.gitconfig'].map((path) => join(cwd, path)).filter(existsSync);
+  if (ordinary.length > 0 && ordinary.every(isPrivate)) return [];
+  // A file that is gone when the sandbox starts would stop it.
+  const ignore = ['.{cache,codex,claude,Trash}', '**/*{tmp,lock,.sw?,-wal,-shm,-journal}*'];
+  const files = await glob(['.*', '.*/*', '.config/*/*'], {
+    cwd,
+    ignore,
+    absolute: true,
+    dot: true,
+    followSymbolicLinks: false,
+    expandDirectories: false,
+  });
+  const settings = new Set([...settingsFiles(), ...ordinary]);
+  return files.filter((file) => !settings.has(file) && isPrivate(file));
+}
+
 /** Files that hold a tool's settings, and sometimes a login among them. */
 export function settingsFiles(): string[] {
   const moved = [join(usersCargoHome(), 'config.toml'), join(usersGradleHome(), 'gradle.properties')];

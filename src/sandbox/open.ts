@@ -15,6 +15,7 @@ import {
   credentials,
   ignoredEnvFiles,
   nearbyEnvFiles,
+  privateFiles,
   registryCredentials,
   settingsFiles,
   withoutSecrets,
@@ -141,7 +142,7 @@ async function hiddenPaths(
   checkouts: string[],
 ): Promise<string[]> {
   const working = [...checkouts, ...checkoutsOf(repo).linked.filter((path) => !isWithin(swarmHome(), path))];
-  const secret = [...credentials(), ...(setUp?.trusted ? [] : registryCredentials())];
+  const secret = [...credentials(), ...(setUp?.trusted ? [] : [...registryCredentials(), ...(await privateFiles())])];
   const others = (await nearbyEnvFiles(checkout)).filter((file) => !isWithin(worktree, file));
   // `swarm exec` works in the checkout itself.
   const own = worktree === checkout ? await ignoredEnvFiles(checkout) : [];

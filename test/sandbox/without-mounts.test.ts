@@ -18,7 +18,7 @@ import { aroundShown } from '../../src/agents/codex/sandbox.js';
 import { allowedEnvironment } from '../../src/process/environment.js';
 import { ownCargoTarget, redirectCaches } from '../../src/sandbox/caches.js';
 import { findLinkToCheckout, repointCopies, repointVariables } from '../../src/sandbox/checkout-links.js';
-import { credentials, settingsFiles, withoutSecrets } from '../../src/sandbox/logins.js';
+import { credentials, privateFiles, settingsFiles, withoutSecrets } from '../../src/sandbox/logins.js';
 import { nearest } from '../../src/sandbox/policy.js';
 import { listeningPorts, seatbeltArguments } from '../../src/sandbox/seatbelt.js';
 
@@ -106,6 +106,20 @@ test.for([
   vi.stubEnv('XDG_CONFIG_HOME', '');
   write(join(home, path), text);
   expect(credentials().filter((hidden) => join(home, path).startsWith(hidden))).toHaveLength(1);
+});
+
+test('a dotfile that only its owner may read is taken for a login, unless all are like that', async () => {
+  const [home] = folders('home');
+  vi.stubEnv('HOME', home);
+  const logins = ['.config/tool/token', '.terraform.d/credentials.json', '.vault-token'];
+  const modes = { '.gitconfig': 0o644, '.npmrc': 0o600, '.tool/run': 0o700, '.tool/env': 0o644, 'notes.txt': 0o600 };
+  for (const [path, mode] of [...Object.entries(modes), ...logins.map((path) => [path, 0o600])]) {
+    write(join(home, path), 'x');
+    chmodSync(join(home, path), mode);
+  }
+  expect((await privateFiles()).sort()).toEqual(logins.map((path) => join(home, path)));
+  chmodSync(join(home, '.gitconfig'), 0o600);
+  expect(await privateFiles()).toEqual([]);
 });
 
 test('a moved Gradle home is used without its logins, and a Cargo target that all projects share is not', () => {
