@@ -48,6 +48,7 @@ export type { ProjectOptions } from './store/project.js';
 export type { Selection } from './store/select.js';
 export type { Outcome, Proof } from './task/attempt.js';
 export type { Finding, FindingCode } from './task/finding.js';
+export type { Defect, FlagRuling, Mutants, Requirement, Review, ReviewCost } from './task/review.js';
 export type { FailureReason, Wait } from './task/task.js';
 export type { Usage } from './task/usage.js';
 export { type UiOptions, ui } from './web/serve.js';

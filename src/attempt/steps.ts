@@ -20,6 +20,7 @@ import type { History } from './history.js';
 import { buildPrompt } from './prompt.js';
 
 const mostIgnoredKept = 200;
+const longestAnswer = 4000;
 
 /** Where an attempt's agent works: a worker's worktree, or the user's own under `swarm exec`. */
 export interface Workplace {
@@ -93,5 +94,6 @@ export async function attemptSteps(
     authorMs: work.durationMs,
   });
   Object.assign(detail, measured);
-  return { ...ending, snapshot, risk: oneLine(detail.claim?.risks[0] ?? '', 300) || undefined };
+  const answer = detail.changes.length === 0 ? detail.claim?.summary.slice(0, longestAnswer) : undefined;
+  return { ...ending, snapshot, answer, risk: oneLine(detail.claim?.risks[0] ?? '', 300) || undefined };
 }

@@ -1,10 +1,13 @@
 import type { Standing } from '../report/assessment.js';
 import { oneLine } from '../report/markdown.js';
 import { figuresOf, labeller, noteLabels, type Report, sectionsOf, symbols } from '../report/report.js';
+import { noneReviewed, pointLines, reviewSummary } from '../report/review.js';
 import { describeEffort, describeOutcomes } from '../report/totals.js';
 import { describeWaiting } from '../report/wording.js';
 import { table } from './task-lines.js';
 import { type Colors, isTerminal, stdoutColors } from './terminal.js';
+
+const mostPoints = 3;
 
 const tones = {
   stuck: 'magenta',
@@ -22,20 +25,24 @@ export function reportLines(report: Report): string[] {
   if (tasks.length === 0) return ['No tasks.'];
   const { bold, dim } = stdoutColors;
   const label = labeller(report);
+  const saidOnce = noneReviewed(tasks);
   const gap = isTerminal(process.stdout) ? '\n    ' : '  ';
   const sections = sectionsOf(tasks).flatMap(({ standing, heading, tasks }) => {
     const tint = stdoutColors[tones[standing]];
     const rows = table(
       tasks.map((task) => [`${tint(symbols[task.state])} ${oneLine(label(task))}`, task.outcome, ...figuresOf(task)]),
     );
-    const lines = tasks.map(({ note, next }, index) => {
+    const lines = tasks.map((task, index) => {
+      const { note, next } = task;
+      const points = standing === 'closed' ? [] : pointLines(task, (text) => oneLine(text, 100), mostPoints);
+      const review = [...reviewSummary(task, oneLine, saidOnce), ...points.map((line) => `  ${line}`)];
       const remark = note && `${noteLabels[note.kind]}: ${oneLine(note.text, 300)}`;
-      return [rows[index], remark, next && dim(`↳ ${oneLine(next)}`)].filter(Boolean).join(gap);
+      return [rows[index], remark, ...review, next && dim(`↳ ${oneLine(next)}`)].filter(Boolean).join(gap);
     });
     return [bold(tint(heading)), ...lines, ''];
   });
   const waiting = report.landBranches
     .map(describeWaiting)
     .flatMap(({ text, next }) => [`${oneLine(text)}${gap}↳ ${oneLine(next)}`, '']);
-  return [...sections, ...waiting, describeOutcomes(totals), describeEffort(totals)];
+  return [...sections, ...waiting, ...(saidOnce ? [saidOnce] : []), describeOutcomes(totals), describeEffort(totals)];
 }

@@ -2,7 +2,9 @@ import { relative } from 'node:path';
 import prettyMs from 'pretty-ms';
 import stringWidth from 'string-width';
 import type { RunView, TaskView } from '../publish/views.js';
-import { oneLine } from '../report/markdown.js';
+import { oneLine, plain } from '../report/markdown.js';
+import { noneReviewed, pointLines, reviewSummary } from '../report/review.js';
+import { reviewSpendOf } from '../report/totals.js';
 import { count, proofMeaning } from '../report/wording.js';
 import type { Wait } from '../task/task.js';
 import { type Colors, stdoutColors } from './terminal.js';
@@ -19,8 +21,9 @@ export function runLines({ tasks, skipped }: RunView): string[] {
   const skips = skipped.map(({ file, why }) => `- ${oneLine(shortPath(file))} skipped: ${why}`);
   if (tasks.length === 0) return skips.length > 0 ? skips : ['No tasks.'];
   const rows = tasks.map((task) => [headline(task, stdoutColors), stateOf(task), effort(task), task.branch ?? task.id]);
-  const lines = table(rows).flatMap((row, index) => [row, ...remarks(tasks[index] as TaskView)]);
-  return [...lines, ...skips, ...(tasks.length > 1 ? ['', totals(tasks)] : [])];
+  const saidOnce = noneReviewed(tasks);
+  const lines = table(rows).flatMap((row, index) => [row, ...remarks(tasks[index] as TaskView, saidOnce)]);
+  return [...lines, ...skips, ...(saidOnce ? [saidOnce] : []), ...(tasks.length > 1 ? ['', totals(tasks)] : [])];
 }
 
 export function detailLines(task: TaskView): string[] {
@@ -45,6 +48,9 @@ export function detailLines(task: TaskView): string[] {
       ...(cause && findings.length === 0 ? [`    ${oneLine(cause)}`] : []),
       ...findings.map(({ severity, code, message }) => `    ${severity} ${code}: ${oneLine(message)}`),
     ]),
+    ...reviewSummary({ ...task, reviewSpend: reviewSpendOf(task.attempts) }, oneLine).map((line) => `  ${line}`),
+    ...pointLines(task, (text) => oneLine(text, 1000)).map((line) => `    ${line}`),
+    ...(task.answer ? ['  Answer:', plain(task.answer).replace(/^/gm, '    ')] : []),
   ];
 }
 
@@ -97,11 +103,15 @@ export function waitLine({ why, until }: Pick<Wait, 'why' | 'until'>): string {
   return `${oneLine(why)}, until ${new Date(until).toLocaleString('sv')} (in ${left})`;
 }
 
-function remarks({ cause, id, attempts, state, waiting, acceptedBecause }: TaskView): string[] {
+function remarks(task: TaskView, saidOnce?: string): string[] {
+  const { cause, id, attempts, state, waiting, acceptedBecause, answer } = task;
+  const review = reviewSummary({ ...task, reviewSpend: reviewSpendOf(attempts) }, oneLine, saidOnce);
   const warnings = state === 'completed' ? (attempts.at(-1)?.findings ?? []) : [];
   return [
     ...(waiting ? [`    ${waitLine(waiting)}`] : []),
     ...(acceptedBecause ? [`    accepted: ${oneLine(acceptedBecause)}`] : []),
+    ...(answer ? [`    Answer: ${oneLine(answer, 800)}`] : []),
+    ...(review.length > 0 ? [stdoutColors.dim(`    ${review.join(' · ')}`)] : []),
     ...warnings.slice(0, 3).map(({ severity, code, message }) => `    ${severity} ${code}: ${oneLine(message)}`),
     ...(cause ? [`    ${oneLine(cause, 800)}`] : []),
     ...(cause && attempts.length > 0 ? [stdoutColors.dim(`    ↳ See what happened: swarm logs ${id}`)] : []),

@@ -1,5 +1,6 @@
 import type { Redact } from '../redact/redact.js';
-import { fence, oneLine } from '../report/markdown.js';
+import { fence, inlineCode, oneLine } from '../report/markdown.js';
+import { noneReviewed, pointLines, reviewedTask, reviewSummary } from '../report/review.js';
 import { count, proofMeaning } from '../report/wording.js';
 import type { CheckResult, Standing } from '../task/check-result.js';
 import type { Sections } from '../task/claim.js';
@@ -8,6 +9,8 @@ import type { Completed, Landing } from './landing.js';
 /** GitHub takes 65,536 characters. */
 const longestBody = 64_000;
 const longestAccount = 3000;
+/** Over all tasks. */
+const mostPoints = 60;
 
 const standings: Record<Standing, string> = {
   not_run: 'not run, since no changed file matches its paths',
@@ -27,19 +30,29 @@ export interface Evidence {
 
 /** Whatever swarm did not write is set as code, where it mentions nobody, links nowhere and closes no issue. */
 export function pullRequestText(landing: Landing, tasks: Evidence[], redact: Redact): { title: string; body: string } {
-  const code = (text: string): string => inlineCode(oneLine(redact(text), 300));
+  const code = (text: string): string => inlineCode(redact(text), 300);
   const describeCheck = ({ check, standing }: CheckResult): string => `- ${code(check.run)}: ${standings[standing]}`;
+  const saidOnce = noneReviewed(tasks.map(({ task }) => reviewedTask(task)));
   const measured = within(longestBody / 2, [
     `swarm put ${count(tasks.length, 'task')} on ${code(landing.onto)} at ${landing.base}, one commit each.`,
     '\n## Checks on the combination\n',
     ...(landing.checks.length > 0 ? landing.checks.map(describeCheck) : ['None is set, so nothing was run.']),
     ...landing.warnings.map((warning) => `- Warning: ${code(warning)}`),
     '\n## Tasks\n',
-    ...tasks.flatMap(({ task }) => describeTask(task, code)),
+    ...(saidOnce ? [`${saidOnce}\n`] : []),
+    ...tasks.flatMap(({ task }) => [
+      ...describeTask(task, code),
+      ...reviewSummary(reviewedTask(task), code, saidOnce).map((line) => `  - ${line}`),
+    ]),
     ...(landing.held.length > 0 ? ['\n## Held back\n'] : []),
     ...landing.held.map(({ id, message }) => `- ${code(id)}: ${code(message)}`),
   ]);
-  const room = longestBody - measured.length;
+  const reviews = tasks.flatMap(({ task }) => {
+    const lines = pointLines(reviewedTask(task), code, Math.ceil(mostPoints / tasks.length));
+    return lines.length > 0 ? [[`- ${code(task.id)}`, ...lines.map((line) => `  - ${line}`)].join('\n')] : [];
+  });
+  const reviewed = reviews.length > 0 ? `${within(longestBody / 4, ['\n## Review and mutants\n', ...reviews])}\n` : '';
+  const room = longestBody - measured.length - reviewed.length;
   const each = Math.max(200, Math.min(longestAccount, Math.floor(room / tasks.length) - 200));
   const said = within(room, [
     '\n## What the agents said\n\nThese are their own words, which swarm has not measured.',
@@ -47,7 +60,7 @@ export function pullRequestText(landing: Landing, tasks: Evidence[], redact: Red
   ]);
   const titles = tasks.map(({ task }) => task.title).join('; ');
   const title = tasks.length === 1 ? titles : `Land ${tasks.length} tasks: ${titles}`;
-  return { title: oneLine(redact(title), 120), body: `${measured}\n${said}\n` };
+  return { title: oneLine(redact(title), 120), body: `${measured}\n${reviewed}${said}\n` };
 }
 
 function describeTask({ id, title, state, attempts }: Completed, code: (text: string) => string): string[] {
@@ -67,11 +80,6 @@ function account(
   longest: number,
 ): string {
   return `${oneLine(redact(summary), longest / 2)}\n\nRemaining risks: ${oneLine(redact(risks), longest / 2)}`;
-}
-
-function inlineCode(line: string): string {
-  const [marks] = fence(line).split('\n');
-  return line.includes('`') ? `${marks} ${line} ${marks}` : `\`${line}\``;
 }
 
 /** Whole parts only: a cut inside a code block would set what follows free. */

@@ -4,8 +4,10 @@ import type { RunLanding } from '../store/runs.js';
 import type { Outcome, Proof } from '../task/attempt.js';
 import type { Finding } from '../task/finding.js';
 import { causeOf } from '../task/policy.js';
+import type { Mutants, Review, ReviewCost } from '../task/review.js';
 import {
   type AttemptStep,
+  answerOf,
   type FailureReason,
   resultBranch,
   type Task,
@@ -47,7 +49,15 @@ export interface TaskView extends TaskFiles {
   /** What the person who accepted it said. */
   acceptedBecause: string | null;
   supersededBy: string | null;
+  /** The authors' and the reviewers', over all attempts. */
   usage: Usage | null;
+  /** Of its last attempt, as are the mutants. */
+  review: Review | null;
+  mutants: Mutants | null;
+  /** Over all attempts. */
+  reviewCost: ReviewCost | null;
+  /** The Summary of a task that completed without a change. */
+  answer: string | null;
   base: string;
   branch: string | null;
   commit: string | null;
@@ -62,7 +72,11 @@ export interface AttemptView {
   outcome: Outcome | 'running';
   cause: string | null;
   ref: string | null;
+  /** The author's. */
   usage: Usage | null;
+  review: Review | null;
+  reviewCost: ReviewCost | null;
+  mutants: Mutants | null;
   diffstat: Diffstat | null;
   risk: string | null;
   /** What the task last waited for before this attempt. */
@@ -95,6 +109,7 @@ export function taskView({ repo }: Pick<Project, 'repo'>, task: Task): TaskView 
 
 export function describeTask(task: TaskSummary, files: TaskFiles): TaskView {
   const { id, name, title, file, state, base, submittedAt, updatedAt } = task;
+  const last = task.attempts.at(-1);
   return {
     id,
     name,
@@ -108,7 +123,11 @@ export function describeTask(task: TaskSummary, files: TaskFiles): TaskView {
     proof: state.kind === 'completed' ? state.proof : null,
     acceptedBecause: (state.kind === 'completed' && state.acceptedBecause) || null,
     supersededBy: task.supersededBy ?? null,
-    usage: totalUsage(task.attempts.map(({ usage }) => usage)) ?? null,
+    usage: totalUsage(task.attempts.flatMap(({ usage, reviewCost }) => [usage, reviewCost?.usage])) ?? null,
+    review: last?.review ?? null,
+    mutants: last?.mutants ?? null,
+    reviewCost: totalCost(task.attempts.flatMap(({ reviewCost }) => reviewCost ?? [])),
+    answer: answerOf(task) ?? null,
     base,
     branch: resultBranch(task) ?? null,
     commit: state.kind === 'completed' ? state.commit : null,
@@ -122,6 +141,9 @@ export function describeTask(task: TaskSummary, files: TaskFiles): TaskView {
       cause: attempt.outcome === 'running' || attempt.outcome === 'verified' ? null : causeOf(attempt),
       ref: attempt.snapshot?.ref ?? null,
       usage: attempt.usage ?? null,
+      review: attempt.review ?? null,
+      reviewCost: attempt.reviewCost ?? null,
+      mutants: attempt.mutants ?? null,
       diffstat: attempt.diffstat ?? null,
       risk: attempt.risk ?? null,
       waited: attempt.waited ?? null,
@@ -130,4 +152,9 @@ export function describeTask(task: TaskSummary, files: TaskFiles): TaskView {
       findings: attempt.findings,
     })),
   };
+}
+
+function totalCost(costs: ReviewCost[]): ReviewCost | null {
+  const durationMs = costs.reduce((sum, cost) => sum + cost.durationMs, 0);
+  return costs.length > 0 ? { durationMs, usage: totalUsage(costs.map(({ usage }) => usage)) } : null;
 }

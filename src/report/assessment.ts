@@ -1,8 +1,10 @@
 import type { Diffstat } from '../git/compare.js';
 import type { Attempt } from '../task/attempt.js';
 import { errorsOf } from '../task/finding.js';
-import { type FailureReason, type TaskSummary, type Wait, waitOf } from '../task/task.js';
-import { type Spend, spendOf } from './totals.js';
+import { isReady } from '../task/ready.js';
+import type { Mutants, Review } from '../task/review.js';
+import { answerOf, changedSomething, type FailureReason, type TaskSummary, type Wait, waitOf } from '../task/task.js';
+import { type ReviewSpend, reviewSpendOf, type Spend, spendOf } from './totals.js';
 import { describeWait, outcomeOf } from './wording.js';
 
 /** What a task asks of its reader, the most pressing first. */
@@ -11,7 +13,7 @@ export type Standing = (typeof standings)[number];
 
 /** The one thing most worth knowing about a task. Its text may be an agent's. */
 export interface Note {
-  kind: 'cause' | 'waiting' | 'held' | 'warning' | 'accepted' | 'risk';
+  kind: 'cause' | 'waiting' | 'held' | 'warning' | 'accepted' | 'answer' | 'risk';
   text: string;
 }
 
@@ -27,6 +29,10 @@ export interface Assessment {
   /** The time in its attempts, without the waits between them. */
   durationMs: number;
   spend: Spend;
+  reviewSpend: ReviewSpend | null;
+  /** Of its last attempt, as are the mutants. */
+  review: Review | null;
+  mutants: Mutants | null;
   /** Attempts that said "done", and were rejected on the evidence. */
   falseClaims: number;
   note: Note | null;
@@ -49,7 +55,7 @@ const worthRetrying: FailureReason[] = ['cancelled', 'deadline', 'budget', 'lost
 export function assess(task: TaskSummary, isLanded = false, now = Date.now()): Assessment {
   const { attempts } = task;
   const landed = isLanded || task.cleaned === 'landed';
-  const closedAs = landed ? 'landed' : task.supersededBy ? 'superseded' : task.cleaned;
+  const closedAs = closureOf(task, landed);
   const standing = closedAs ? 'closed' : standingOf(task);
   const spans = attempts.map(({ startedAt, endedAt }) => (endedAt ? Date.parse(endedAt) : now) - Date.parse(startedAt));
   return {
@@ -61,18 +67,25 @@ export function assess(task: TaskSummary, isLanded = false, now = Date.now()): A
     attemptCount: attempts.length,
     durationMs: spans.reduce((sum, span) => sum + Math.max(0, span), 0),
     spend: spendOf(attempts),
+    reviewSpend: reviewSpendOf(attempts),
+    review: attempts.at(-1)?.review ?? null,
+    mutants: attempts.at(-1)?.mutants ?? null,
     falseClaims: (isAccepted(task) ? attempts.slice(0, -1) : attempts).filter(isFalseClaim).length,
     note: noteOf(task),
     next: closedAs ? null : nextCommand(task, standing),
   };
 }
 
+function closureOf(task: TaskSummary, landed: boolean): string | undefined {
+  if (task.state.kind === 'completed' && !changedSomething(task)) return 'no change';
+  return landed ? 'landed' : task.supersededBy ? 'superseded' : task.cleaned;
+}
+
 function standingOf(task: TaskSummary): Standing {
-  const { state, attempts } = task;
+  const { state } = task;
   if (state.kind === 'failed') return state.reason === 'cancelled' ? 'closed' : 'failed';
   if (state.kind !== 'completed') return remedyFor(task) ? 'stuck' : 'working';
-  const warned = !isAccepted(task) && (attempts.at(-1)?.findings.length ?? 0) > 0;
-  return warned || state.proof === 'unchecked' ? 'review' : 'ready';
+  return isReady(task) ? 'ready' : 'review';
 }
 
 function noteOf(task: TaskSummary): Note | null {
@@ -82,6 +95,8 @@ function noteOf(task: TaskSummary): Note | null {
   if (state.kind === 'failed') return { kind: 'cause', text: state.cause };
   if (state.kind !== 'completed') return null;
   if (state.acceptedBecause) return { kind: 'accepted', text: state.acceptedBecause };
+  const answer = answerOf(task);
+  if (answer) return { kind: 'answer', text: answer };
   const { findings: [first, ...others] = [], risk } = attempts.at(-1) ?? {};
   const more = others.length > 0 ? ` (and ${others.length} more)` : '';
   if (first) return { kind: 'warning', text: `${first.code}: ${first.message}${more}` };

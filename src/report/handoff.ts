@@ -1,8 +1,9 @@
 import { shownSections } from '../claim/sections.js';
 import { describeChange } from '../git/change.js';
 import type { AttemptDetail } from '../task/attempt.js';
-import type { TaskSummary } from '../task/task.js';
-import { fence, oneLine, output, quote } from './markdown.js';
+import { answerOf, type TaskSummary } from '../task/task.js';
+import { fence, inlineCode, oneLine, output, quote, withoutMarkup } from './markdown.js';
+import { placeOf, pointLines, reviewedTask, reviewSummary } from './review.js';
 import type { Whereabouts } from './status-file.js';
 import { verification } from './verification.js';
 
@@ -21,16 +22,19 @@ export function renderHandoff(task: TaskSummary, detail: AttemptDetail, { branch
       `- Accepted by a person, against the verdict: ${state.acceptedBecause}`,
     state.kind === 'completed' ? `- Commit: ${state.commit}` : snapshot?.ref && `- Snapshot: ${snapshot.ref}`,
   ];
-  const failure = state.kind === 'failed' ? ['## Failure', `${state.reason}: ${oneLine(state.cause, 2000)}`] : [];
+  const failure =
+    state.kind === 'failed' ? ['## Failure', `${state.reason}: ${withoutMarkup(oneLine(state.cause, 2000))}`] : [];
   const tail = state.kind === 'failed' && detail.errorTail ? ['The error output ended:', output(detail.errorTail)] : [];
   const parts = [
     '# Handoff',
     facts.flatMap((line) => (line ? [oneLine(line, 2000)] : [])).join('\n'),
+    ...(answerOf(task) ? ['Nothing was changed. The Summary is the answer.'] : []),
     ...agentSections(detail),
     '## Git Status',
     detail.changes.length === 0 ? 'No changes.' : fence(detail.changes.map(describeChange).join('\n')),
     '## Verification',
     ...verification(task, detail),
+    ...reviewSection(task),
     ...failure,
     ...tail,
   ];
@@ -53,4 +57,14 @@ function agentSections({ answer, claim, finished }: AttemptDetail): string[] {
     ...section('Validation', validation),
     ...section('Remaining Risks', risks),
   ];
+}
+
+function reviewSection(task: TaskSummary): string[] {
+  const reviewed = reviewedTask(task);
+  const inert = (text: string): string => inlineCode(text, 2000);
+  const lines = [...reviewSummary(reviewed, inert), ...pointLines(reviewed, inert)];
+  const repros = (reviewed.review?.defects ?? []).flatMap(({ repro, output: printed = '', ...defect }) =>
+    repro ? [`The repro for ${inert(placeOf(defect))}:`, output(`$ ${repro}\n${printed}`.trimEnd())] : [],
+  );
+  return lines.length > 0 ? ['## Review', lines.map((line) => `- ${line}`).join('\n'), ...repros] : [];
 }

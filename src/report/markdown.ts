@@ -21,6 +21,19 @@ export function fence(text: string): string {
   return `${marks}\n${plain(text)}\n${marks}`;
 }
 
+/** Escapes would not do: GitHub finds links and mentions in escaped text too, but not in code. */
+export function inlineCode(text: string, longest?: number): string {
+  const line = oneLine(text, longest) || '?';
+  const marks = '`'.repeat(Math.max(0, ...(line.match(/`+/g) ?? []).map((run) => run.length)) + 1);
+  const gap = marks.length > 1 ? ' ' : '';
+  return `${marks}${gap}${line}${gap}${marks}`;
+}
+
+/** For a line of a local file that quotes an agent, and that scripts grep: it opens no tag, link or image. */
+export function withoutMarkup(line: string): string {
+  return line.replace(/<(?=[a-z!/?])/gi, '&lt;').replaceAll('](', ']&#40;');
+}
+
 /** Somebody else's words. No line of them starts at the margin, where it could pass for one of swarm's. */
 export function quote(text: string): string {
   const inert = plain(text)

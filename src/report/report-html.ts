@@ -1,18 +1,22 @@
 import { oneLine } from './markdown.js';
 import { figuresOf, labeller, noteLabels, type Report, type Row, sectionsOf, symbols } from './report.js';
+import { noneReviewed, pointLines, reviewSummary } from './review.js';
 import { describeEffort, describeOutcomes, type Totals } from './totals.js';
 import { describeWaiting } from './wording.js';
+
+const mostPoints = 30;
 
 /** One page that loads nothing and runs nothing. */
 export function renderHtml(report: Report): string {
   const { tasks, totals, scope, generatedAt } = report;
   const label = labeller(report);
+  const saidOnce = noneReviewed(tasks);
   const sections = sectionsOf(tasks);
   const bar = sections.map(({ standing, heading, tasks }) => {
     return `<a class="${standing}" style="flex:${tasks.length}" href="#${standing}" aria-label="${heading}"></a>`;
   });
   const lists = sections.map(({ standing, heading, tasks }) => {
-    const items = tasks.map((task) => item(task, label(task)));
+    const items = tasks.map((task) => item(task, label(task), saidOnce));
     return `<section id="${standing}" class="${standing}"><h2>${heading}</h2><ul>\n${items.join('\n')}\n</ul></section>`;
   });
   const waiting = report.landBranches
@@ -29,7 +33,7 @@ export function renderHtml(report: Report): string {
 <style>${style}</style>
 </head>
 <body>
-<header><h1>swarm report</h1><p>${text(scope)} · as of ${generatedAt.slice(0, 16).replace('T', ' ')} UTC</p></header>
+<header><h1>swarm report</h1><p>${text(scope)} · as of ${generatedAt.slice(0, 16).replace('T', ' ')} UTC${saidOnce ? ` · ${saidOnce}` : ''}</p></header>
 <main>
 <dl>${tiles(totals)}</dl>
 <nav>${bar.join('')}</nav>
@@ -54,16 +58,24 @@ function tiles({ needDecision, states, falseClaims, landed }: Totals): string {
     .join('');
 }
 
-function item(task: Row, label: string): string {
+function item(task: Row, label: string, saidOnce?: string): string {
   const { state, outcome, title, note, next } = task;
   const parts = [
     `<h3>${text(label)} <small>${text(title)}</small></h3>`,
     `<span class="outcome">${symbols[state]} ${text(outcome)}</span>`,
     note && `<p class="note"><b>${noteLabels[note.kind]}</b> ${text(note.text)}</p>`,
+    reviewOf(task, saidOnce),
     `<p class="figures">${figuresOf(task).filter(Boolean).join(' · ')}</p>`,
     next && `<code>${text(next)}</code>`,
   ];
   return `<li>${parts.filter(Boolean).join('')}</li>`;
+}
+
+function reviewOf(task: Row, saidOnce?: string): string {
+  const summary = reviewSummary(task, text, saidOnce).join(' · ');
+  const points = pointLines(task, text, mostPoints).map((line) => `<p>${line}</p>`);
+  if (points.length === 0) return summary && `<p class="scrutiny">${summary}</p>`;
+  return `<details class="scrutiny"><summary>${summary}</summary>${points.join('')}</details>`;
 }
 
 /** Isolated, or a right-to-left mark in it would reorder what follows. */
@@ -111,7 +123,10 @@ li + li { border-top: 1px solid var(--line); }
 h3 { flex: 1 1 60%; font-size: 1rem; }
 small { margin-left: 0.4rem; font-size: 0.9rem; font-weight: 400; }
 .outcome { color: var(--tone); font-size: 0.85rem; font-weight: 600; }
-.note { flex-basis: 100%; }
+.note, .scrutiny { flex-basis: 100%; }
+.scrutiny { font-size: 0.85rem; }
+.scrutiny p { margin: 0.25rem 0 0 1rem; }
+summary { cursor: pointer; }
 .note b { margin-right: 0.3rem; color: var(--soft); font-size: 0.72rem; letter-spacing: 0.05em; text-transform: uppercase; }
 .figures { flex: 1 1 45%; }
 code {

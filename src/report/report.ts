@@ -44,6 +44,7 @@ export const noteLabels: Record<Note['kind'], string> = {
   held: 'Held',
   warning: 'Warning',
   accepted: 'Accepted',
+  answer: 'Answer',
   risk: 'Risk',
 };
 

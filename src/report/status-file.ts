@@ -1,6 +1,7 @@
 import { causeOf } from '../task/policy.js';
-import type { TaskSummary } from '../task/task.js';
-import { oneLine } from './markdown.js';
+import { answerOf, type TaskSummary } from '../task/task.js';
+import { oneLine, withoutMarkup } from './markdown.js';
+import { reviewedTask, reviewSummary } from './review.js';
 import { describeWait, proofMeaning } from './wording.js';
 
 /** The lines that a status file and a handoff share. */
@@ -11,6 +12,7 @@ export interface Whereabouts {
 
 export function renderStatus(task: TaskSummary, { branch, worktree }: Whereabouts): string {
   const { state } = task;
+  const answer = answerOf(task);
   const details = [
     // An attempt's steps change nothing in the file, which is then not written again.
     `- Updated: ${(state.kind === 'running' && task.attempts.at(-1)?.startedAt) || task.updatedAt}`,
@@ -24,11 +26,14 @@ export function renderStatus(task: TaskSummary, { branch, worktree }: Whereabout
     state.kind === 'completed' && `- Commit: ${state.commit}`,
     state.kind === 'completed' && `- Proof: ${state.proof} (${proofMeaning[state.proof]})`,
     state.kind === 'completed' && state.acceptedBecause && `- Accepted because: ${state.acceptedBecause}`,
+    ...reviewSummary(reviewedTask(task), oneLine).map((line) => `- ${line}`),
+    answer && `- Answer: ${withoutMarkup(answer)}`,
     task.supersededBy && `- Superseded by: ${task.supersededBy}`,
     state.kind === 'failed' && `- Reason: ${state.reason}`,
-    state.kind === 'failed' && `- Cause: ${state.cause}`,
+    state.kind === 'failed' && `- Cause: ${withoutMarkup(state.cause)}`,
     ...task.attempts.map((attempt) => {
-      const why = attempt.outcome === 'running' || attempt.outcome === 'verified' ? '' : `: ${causeOf(attempt)}`;
+      const why =
+        attempt.outcome === 'running' || attempt.outcome === 'verified' ? '' : `: ${withoutMarkup(causeOf(attempt))}`;
       return `- Attempt ${attempt.number}: ${attempt.agent}, ${attempt.outcome}${why}`;
     }),
   ];

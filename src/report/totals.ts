@@ -1,6 +1,8 @@
 import type { Diffstat } from '../git/compare.js';
 import type { Attempt, Proof } from '../task/attempt.js';
+import type { ReviewCost } from '../task/review.js';
 import type { TaskState } from '../task/task.js';
+import type { Usage } from '../task/usage.js';
 import type { Assessment } from './assessment.js';
 import { count, describeDiffstat, describeDuration } from './wording.js';
 
@@ -17,6 +19,7 @@ export interface Totals {
   /** Of the completed tasks. */
   diffstat: Diffstat;
   spend: Spend;
+  reviewSpend: ReviewSpend | null;
 }
 
 type Counted = Assessment & { state: TaskState['kind']; proof: Proof | null };
@@ -43,6 +46,7 @@ export function totalsOf(tasks: Counted[]): Totals {
     durationMs: sum((task) => task.durationMs),
     diffstat: { files: changed('files'), insertions: changed('insertions'), deletions: changed('deletions') },
     spend: addSpends(tasks.map(({ spend }) => spend)),
+    reviewSpend: addReviewSpends(tasks.flatMap(({ reviewSpend }) => reviewSpend ?? [])),
   };
 }
 
@@ -54,13 +58,14 @@ export function describeOutcomes({ tasks, states, proofs, landed }: Totals): str
   return `${count(tasks, 'task')}: ${outcomes.join(', ')}${landed > 0 ? `; ${landed} landed` : ''}`;
 }
 
-export function describeEffort({ attempts, falseClaims, durationMs, diffstat, spend }: Totals): string {
+export function describeEffort({ attempts, falseClaims, durationMs, diffstat, spend, reviewSpend }: Totals): string {
   const parts = [
     count(attempts, 'attempt'),
     `${count(falseClaims, 'false claim')} caught`,
     attempts > 0 && `${describeDuration(durationMs)} of work`,
     diffstat.files > 0 && describeDiffstat(diffstat),
     describeSpend(spend),
+    reviewSpend && `of which review: ${describeReviewSpend(reviewSpend)}`,
   ];
   return parts.filter(Boolean).join(' · ');
 }
@@ -79,20 +84,43 @@ export interface Spend {
   costComplete: boolean;
 }
 
+/** The reviewer's share of a time and a spend. */
+export interface ReviewSpend extends Spend {
+  durationMs: number;
+}
+
 const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 });
 
+/** The authors' and the reviewers' together. */
 export function spendOf(attempts: Attempt[]): Spend {
   const started = attempts.filter(
     ({ usage, outcome }) => usage || (outcome !== 'setup_failed' && outcome !== 'agent_unavailable'),
   );
-  return addSpends(
-    started.map(({ usage }) => ({
-      tokens: usage ? usage.inputTokens + usage.outputTokens : null,
-      tokensComplete: usage !== undefined,
-      costUsd: usage?.costUsd ?? null,
-      costComplete: usage?.costUsd !== undefined,
-    })),
-  );
+  const reviews = attempts.flatMap(({ reviewCost }) => reviewCost ?? []);
+  return addSpends([...started, ...reviews].map(({ usage }) => asSpend(usage)));
+}
+
+export function reviewSpendOf(attempts: { reviewCost?: ReviewCost | null }[]): ReviewSpend | null {
+  const reviews = attempts.flatMap(({ reviewCost }) => reviewCost ?? []);
+  return addReviewSpends(reviews.map(({ usage, durationMs }) => ({ ...asSpend(usage), durationMs })));
+}
+
+export function describeReviewSpend(spend: ReviewSpend): string {
+  return [describeDuration(spend.durationMs), describeSpend(spend)].filter(Boolean).join(', ');
+}
+
+function addReviewSpends(spends: ReviewSpend[]): ReviewSpend | null {
+  const durationMs = spends.reduce((total, spend) => total + spend.durationMs, 0);
+  return spends.length > 0 ? { ...addSpends(spends), durationMs } : null;
+}
+
+function asSpend(usage: Usage | undefined): Spend {
+  return {
+    tokens: usage ? usage.inputTokens + usage.outputTokens : null,
+    tokensComplete: usage !== undefined,
+    costUsd: usage?.costUsd ?? null,
+    costComplete: usage?.costUsd !== undefined,
+  };
 }
 
 export function addSpends(spends: Spend[]): Spend {

@@ -3,7 +3,7 @@ import type { AttemptDetail } from '../task/attempt.js';
 import { type CheckResult, checkFailed, type Standing } from '../task/check-result.js';
 import { causeOf } from '../task/policy.js';
 import type { TaskSummary } from '../task/task.js';
-import { oneLine, output } from './markdown.js';
+import { oneLine, output, withoutMarkup } from './markdown.js';
 import { count, outcomeOf, proofMeaning } from './wording.js';
 
 const standingNotes: Partial<Record<Standing, string>> = {
@@ -33,7 +33,9 @@ export function verification(task: TaskSummary, detail: AttemptDetail): string[]
   const { checks, validation = [] } = detail;
   const lines = [
     `Verdict: ${outcomeOf(task)}${state.kind === 'completed' ? `: ${proofMeaning[state.proof]}` : ''}`,
-    ...(attempts.at(-1)?.findings ?? []).map(({ severity, code, message }) => `${severity} ${code}: ${message}`),
+    ...(attempts.at(-1)?.findings ?? []).map(
+      ({ severity, code, message }) => `${severity} ${code}: ${withoutMarkup(message)}`,
+    ),
     ...describeFiles(detail),
     ...checks.map(describeCheck),
     ...validation.map(
@@ -42,7 +44,7 @@ export function verification(task: TaskSummary, detail: AttemptDetail): string[]
     ),
     ...attempts.slice(0, -1).map((earlier) => {
       const where = earlier.snapshot?.ref ? ` (${earlier.snapshot.ref})` : '';
-      return `Attempt ${earlier.number}${where}, ${earlier.outcome}: ${causeOf(earlier)}`;
+      return `Attempt ${earlier.number}${where}, ${earlier.outcome}: ${withoutMarkup(causeOf(earlier))}`;
     }),
   ];
   return [

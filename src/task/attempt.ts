@@ -71,6 +71,8 @@ export interface Ending {
   diffstat?: Diffstat;
   /** The first of the agent's Remaining Risks. */
   risk?: string;
+  /** The agent's Summary, kept only where it changed nothing. */
+  answer?: string;
 }
 
 /** What an attempt left: one commit on the base. */

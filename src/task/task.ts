@@ -126,6 +126,11 @@ export function changedSomething({ state, attempts }: TaskSummary): boolean {
   return state.kind === 'completed' && attempts.at(-1)?.diffstat?.files !== 0;
 }
 
+/** What a task that completed without a change has to show. */
+export function answerOf({ state, attempts }: TaskSummary): string | undefined {
+  return state.kind === 'completed' ? attempts.at(-1)?.answer : undefined;
+}
+
 export function isBlocked({ state }: TaskSummary): boolean {
   return state.kind === 'failed' && state.reason === 'blocked';
 }

@@ -40,7 +40,7 @@ test('a run tells each destination once, through Slack’s refusals, and again a
   await quiet(site);
   expect(exitCode).toBe(1);
   expect(texts(slack).toSorted()).toEqual([
-    expect.stringMatching(/has ended\. 2 tasks.*\n✗ untrue .*\n✓ good .*\n.*1 false claim caught/),
+    expect.stringMatching(/has ended\. 2 tasks.*\n✗ untrue .*\n✓ good .*\nNo reviewer .*\n.*1 false claim caught/),
     expect.stringMatching(/^✓ good completed \(proven\).*Risk: .*&lt;!channel&gt;.*1 file \+1 -0.*Next: swarm land/s),
     expect.stringMatching(/^✗ untrue failed \(rejected\).*claimed_unchanged.*Next: swarm logs/s),
   ]);

@@ -78,7 +78,8 @@ test('a task may allow no change; otherwise there is no third identical attempt'
   site.task('allowed', 'report', { allow: ['no-change'], verify: 'test -f a.txt' });
   site.task('refused', 'report', { verify: 'test -f a.txt' });
   const [allowed, refused] = (await site.json('run', 'tasks')).tasks;
-  expect(allowed).toMatchObject({ state: 'completed', proof: 'checked' });
+  expect(allowed).toMatchObject({ state: 'completed', proof: 'checked', answer: 'Worked on it.' });
+  expect(refused.answer).toBeNull();
   expect(outcomes(refused)).toEqual(['rejected', 'rejected']);
 });
 

@@ -13,6 +13,7 @@ test('a task’s message has its proof, first risk, figures and next command', (
     '✓ login completed (proven): Do login',
     'Proof: a check fails without the change and passes with it',
     'Risk: Untested on Windows.',
+    'Review: no reviewer read this result',
     '2 files +10 -3 · 1 attempt · 2m 30s',
     'Branch: swarm/20260301-login-ab12',
     'Next: swarm land 20260301-login-ab12',

@@ -11,6 +11,10 @@ export function finding(code, severity = 'error') {
   return { code, severity, message: `about ${code}` };
 }
 
+export function review(more = {}) {
+  return { agent: 'codex', verdict: 'approved', requirements: [], defects: [], flags: [], notes: [], ...more };
+}
+
 export function task(name, state, attempts = [], more = {}) {
   return { id: `20260301-${name}-ab12`, name, title: `Do ${name}`, state, attempts, ...more };
 }

@@ -1,4 +1,5 @@
 import { expect } from 'vitest';
+import { review } from '../report/tasks.js';
 import { barriers, rowOf, shows, soon, test } from './browser.js';
 import { startUi } from './support.js';
 
@@ -52,6 +53,33 @@ test('a night is reviewed and landed by keyboard, with all of the agent’s text
   expect(site.git('ls-files')).toMatch(/one\.txt\ntwo\.txt/);
   await page.reload();
   await shows(page.getByRole('main'), 'Nothing to do (2)', '2 landed', 'claimed_unchanged');
+});
+
+test('a review is shown as text, with defects and mutants on their lines of the diff', async ({ site, page }) => {
+  await site.run('printf "two\\nthree\\n" >> a.txt; report a.txt');
+  const defect = (path, line, what) => ({ path, line, what, repro: 'grep 4 a.txt', reproduced: true, output: markup });
+  const said = review({
+    requirements: [{ quote: 'Do job', met: true, evidence: `so it does ${markup}` }],
+    defects: [defect('a.txt', 2, 'not a digit'), defect('a.txt', 90, 'far below'), defect('b.txt', null, 'left out')],
+    notes: ['a nit'],
+  });
+  const mutants = { caught: 1, survived: [{ path: 'a.txt', line: 3, change: 'the line was removed' }] };
+  const { view } = await open(site, page);
+  await rowOf(page, 'job').click();
+  await shows(view, 'no reviewer read this result');
+
+  await page.route(/\/tasks\/[^/]+$/, async (route) => {
+    const task = await (await route.fetch()).json();
+    Object.assign(task.attempts[0], { review: said, mutants, reviewCost: { durationMs: 41_000 } });
+    await route.fulfill({ json: task });
+  });
+  await page.reload();
+  await shows(view, 'approved by codex', '41s', `so it does ${markup}`, 'a nit', 'caught 1 of 2', 'grep 4 a.txt');
+  expect(await barriers(page)).toEqual([]);
+  await page.keyboard.press('2');
+  await soon(() => view.textContent()).toMatch(/left out.*far below.*two.*not a digit.*three.*line was removed/s);
+  expect(await page.locator('main :is(img, a)').count()).toBe(0);
+  expect(await barriers(page)).toEqual([]);
 });
 
 test('a task is followed live, cancelled, retried with a note, accepted and dropped', async ({ site, page }) => {

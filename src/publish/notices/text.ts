@@ -1,5 +1,6 @@
 import { oneLine } from '../../report/markdown.js';
 import { figuresOf, noteLabels, type Row, symbols } from '../../report/report.js';
+import { noneReviewed, pointLines, reviewSummary } from '../../report/review.js';
 import { describeEffort, describeOutcomes } from '../../report/totals.js';
 import { count, describeDiffstat, proofMeaning } from '../../report/wording.js';
 import type { RunLanding } from '../../store/runs.js';
@@ -7,16 +8,23 @@ import { escapeText, longestText } from './destinations.js';
 import type { RunNews } from './notice.js';
 
 const mostHeld = 5;
+const mostPoints = 6;
 
 /** A run in one message that Slack takes whole. Where tasks must be left out, the failures stay. */
 export function digestText({ tasks, totals, landing }: RunNews, project: string | null): string {
   const head = `The run of ${oneLine(project ?? 'swarm', 80)} has ended. ${describeOutcomes(totals)}`;
-  const foot = [...(landing ? landingLines(landing) : []), describeEffort(totals), 'Next: swarm report'];
+  const saidOnce = noneReviewed(tasks);
+  const foot = [
+    ...(saidOnce ? [saidOnce] : []),
+    ...(landing ? landingLines(landing) : []),
+    describeEffort(totals),
+    'Next: swarm report',
+  ];
   const omitted = (amount: number): string => `… and ${amount} more`;
   let room = longestText - escapeText([head, omitted(tasks.length), ...foot].join('\n')).length;
   const lines: string[] = [];
   for (const task of tasks) {
-    const line = taskLine(task);
+    const line = taskLine(task, saidOnce);
     room -= escapeText(line).length + 1;
     if (room < 0) break;
     lines.push(line);
@@ -36,10 +44,13 @@ export function landingLines({ branch, command, landed, held, error }: RunLandin
   ];
 }
 
-function taskLine(task: Row): string {
+function taskLine(task: Row, saidOnce?: string): string {
   const { note, diffstat } = task;
   const remark = note && note.kind !== 'risk' ? oneLine(note.text, 140) : diffstat && describeDiffstat(diffstat);
-  return remark ? `${headline(task)}: ${remark}` : headline(task);
+  const review = task.review
+    ? `review ${task.review.verdict}`
+    : task.state === 'completed' && !saidOnce && 'no reviewer';
+  return [remark ? `${headline(task)}: ${remark}` : headline(task), review].filter(Boolean).join(' · ');
 }
 
 /** What a person hears of a settled task, as plain text. */
@@ -49,6 +60,8 @@ export function taskText(task: Row): string {
     `${headline(task)}: ${oneLine(task.title, 150)}`,
     proof && `Proof: ${proofMeaning[proof]}`,
     note && `${noteLabels[note.kind]}: ${oneLine(note.text)}`,
+    ...reviewSummary(task, oneLine),
+    ...pointLines(task, (text) => oneLine(text, 160), mostPoints).map((line) => `• ${line}`),
     figuresOf(task).filter(Boolean).join(' · '),
     branch && `Branch: ${branch}`,
     next && `Next: ${next}`,

@@ -36,7 +36,8 @@ export function inWords(code: string): string {
 }
 
 /** The outcome in a word or two. */
-export function shortOutcome({ landed, supersededBy, proof, reason, state, waiting }: ReportTask): string {
+export function shortOutcome({ answer, landed, supersededBy, proof, reason, state, waiting }: ReportTask): string {
+  if (answer) return 'answered';
   if (landed) return 'landed';
   if (supersededBy) return 'superseded';
   return inWords(proof ?? reason ?? (waiting ? 'waiting' : state));

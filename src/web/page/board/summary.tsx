@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
-import { describeSpend, type Totals } from '../../../report/totals.js';
+import { describeReviewSpend, describeSpend, type Totals } from '../../../report/totals.js';
 import { count, describeDuration } from '../../../report/wording.js';
 
 export function Summary({ totals }: { totals: Totals }): VNode {
-  const { tasks, states, proofs, attempts, falseClaims, durationMs, spend, landed } = totals;
+  const { tasks, states, proofs, attempts, falseClaims, durationMs, spend, reviewSpend, landed } = totals;
   const open = states.running + states.queued;
   const figures = [
     ['Completed', `${states.completed} of ${tasks}`, `${proofs.proven} proven, ${landed} landed`],
@@ -24,6 +24,10 @@ export function Summary({ totals }: { totals: Totals }): VNode {
           <dd title={remark}>{remark}</dd>
         </div>
       ))}
+      <div class="reviews">
+        <dt>Reviews:</dt>
+        <dd>{reviewSpend ? `${describeReviewSpend(reviewSpend)} of the above` : 'no reviewer has read a result'}</dd>
+      </div>
     </dl>
   );
 }

@@ -1,12 +1,22 @@
 import { useQuery } from '@tanstack/preact-query';
 import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
-import { Decoration, Diff, Hunk, markEdits, parseDiff, tokenize } from 'react-diff-view';
+import {
+  computeNewLineNumber,
+  Decoration,
+  Diff,
+  getChangeKey,
+  Hunk,
+  markEdits,
+  parseDiff,
+  tokenize,
+} from 'react-diff-view';
 import { count } from '../../../report/wording.js';
 import type { FileDiff } from '../../file-diffs.js';
 import type { AttemptInspection } from '../../inspect.js';
-import { Command, Empty, Lines, Loaded, Some } from '../parts.js';
+import { Badge, Command, Empty, Lines, Loaded, Some } from '../parts.js';
 import { ask, taskPath } from '../server.js';
+import { type Remark, Remarks, remarksOf } from './review.js';
 
 /** Files start unfolded while they are short, and while all before them leave room. */
 const longestOpenFile = 400;
@@ -20,6 +30,7 @@ export function DiffView({ id, attempt }: { id: string; attempt: AttemptInspecti
     queryFn: ({ signal }) => ask<FileDiff[]>(`${taskPath(id, number)}/diff`, { signal }),
     staleTime: Infinity,
   });
+  const remarks = remarksOf(attempt);
   if (outcome === 'running') return <Empty title="Still at work">The diff is taken when the attempt ends.</Empty>;
   return (
     <Loaded query={query}>
@@ -27,38 +38,44 @@ export function DiffView({ id, attempt }: { id: string; attempt: AttemptInspecti
         files.length === 0 ? (
           <Empty title={ref ? 'No file differs from the base' : 'No work is kept from this attempt'} />
         ) : (
-          <Some of={files} step={100}>
-            {(some) => <Files files={some} command={`swarm diff ${id} --attempt ${number}`} />}
-          </Some>
+          <>
+            <Remarks of={remarks.filter(({ path }) => !files.some((file) => file.path === path))} />
+            <Some of={files} step={100}>
+              {(some) => <Files files={some} remarks={remarks} command={`swarm diff ${id} --attempt ${number}`} />}
+            </Some>
+          </>
         )
       }
     </Loaded>
   );
 }
 
-function Files({ files, command }: { files: FileDiff[]; command: string }): VNode {
+function Files({ files, remarks, command }: { files: FileDiff[]; remarks: Remark[]; command: string }): VNode {
   let openLines = 0;
   return (
     <>
       {files.map((file) => {
         const startsOpen = file.shownLines <= longestOpenFile && openLines < mostOpenLines;
         if (startsOpen) openLines += file.shownLines;
-        return <File key={file.path} file={file} startsOpen={startsOpen} command={command} />;
+        const own = remarks.filter(({ path }) => path === file.path);
+        return <File key={file.path} file={file} remarks={own} startsOpen={startsOpen} command={command} />;
       })}
     </>
   );
 }
 
-function File({ file, startsOpen, command }: { file: FileDiff; startsOpen: boolean; command: string }): VNode {
+function File(props: { file: FileDiff; remarks: Remark[]; startsOpen: boolean; command: string }): VNode {
+  const { file, remarks, startsOpen, command } = props;
   const { status, path, from, mode, binary, hunks, omittedLines } = file;
   const [isOpen, setOpen] = useState(startsOpen);
   return (
     <details class="box file" open={isOpen} onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary>
         <span class="letter">{status}</span> <span class="path">{from ? `${from} → ${path}` : path}</span>{' '}
+        {remarks.length > 0 && <Badge tone="amber">{count(remarks.length, 'remark')}</Badge>}{' '}
         {mode && <small>mode {mode}</small>} {binary ? <small>binary</small> : <Lines {...file} />}
       </summary>
-      {isOpen && hunks && <Hunks text={hunks} />}
+      {isOpen && (hunks ? <Hunks text={hunks} remarks={remarks} /> : <Remarks of={remarks} />)}
       {omittedLines > 0 && (
         <p class="omitted">
           {count(omittedLines, 'more line')} would slow the page. <Command text={command} />
@@ -68,20 +85,33 @@ function File({ file, startsOpen, command }: { file: FileDiff; startsOpen: boole
   );
 }
 
-function Hunks({ text }: { text: string }): VNode {
+/** A remark stands under its line, or above the hunks if they do not show that line. */
+function Hunks({ text, remarks }: { text: string; remarks: Remark[] }): VNode {
   const [hunks, tokens] = useMemo(() => {
     const parsed = parseDiff(`diff --git a/file b/file\n--- a/file\n+++ b/file\n${text}`)[0]?.hunks ?? [];
     const marked = text.length <= longestMarkedFile ? tokenize(parsed, { enhancers: [markEdits(parsed)] }) : null;
     return [parsed, marked] as const;
   }, [text]);
+  const keys = new Map<number | null, string>(
+    hunks.flatMap(({ changes }) =>
+      changes
+        .filter(({ type }) => type !== 'delete')
+        .map((change) => [computeNewLineNumber(change), getChangeKey(change)]),
+    ),
+  );
+  const at = (key?: string): VNode => <Remarks of={remarks.filter(({ line }) => keys.get(line) === key)} />;
+  const widgets = Object.fromEntries(remarks.flatMap(({ line }) => keys.get(line) ?? []).map((key) => [key, at(key)]));
   return (
-    <Diff viewType="unified" diffType="modify" hunks={hunks} tokens={tokens}>
-      {(all) =>
-        all.flatMap((hunk) => [
-          <Decoration key={`at ${hunk.content}`}>{hunk.content}</Decoration>,
-          <Hunk key={hunk.content} hunk={hunk} />,
-        ])
-      }
-    </Diff>
+    <>
+      {at(undefined)}
+      <Diff viewType="unified" diffType="modify" hunks={hunks} tokens={tokens} widgets={widgets}>
+        {(all) =>
+          all.flatMap((hunk) => [
+            <Decoration key={`at ${hunk.content}`}>{hunk.content}</Decoration>,
+            <Hunk key={hunk.content} hunk={hunk} />,
+          ])
+        }
+      </Diff>
+    </>
   );
 }

@@ -4,6 +4,7 @@ import { Badge, Some } from '../parts.js';
 import { inWords, outcomeTones } from '../tones.js';
 import { Checks } from './checks.js';
 import { Prose } from './prose.js';
+import { ReviewPair } from './review.js';
 
 const listStep = 30;
 
@@ -16,6 +17,7 @@ export function Evidence({ attempt }: { attempt: AttemptInspection }): VNode {
         <Verdict attempt={attempt} />
         {errorTail && outcome !== 'verified' && outcome !== 'rejected' && <pre class="output">{errorTail}</pre>}
       </Pair>
+      <ReviewPair attempt={attempt} />
       <Pair topic="Files changed" said={claim?.filesChanged} measure="In git">
         <Changes attempt={attempt} />
       </Pair>

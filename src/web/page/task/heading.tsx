@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import { describeReview } from '../../../report/review.js';
 import { describeSpend } from '../../../report/totals.js';
 import { describeDuration, proofMeaning } from '../../../report/wording.js';
 import type { Action, TaskInspection } from '../../inspect.js';
@@ -18,15 +19,18 @@ export function Heading({ task, onLand }: { task: TaskInspection; onLand(): void
   const start = (action: Action): void => (action === 'land' ? onLand() : setAsked(action));
   useKeys(Object.fromEntries(actions.map((action) => [actionKeys[action], () => start(action)])));
   const facts = [id, attemptCount > 0 && describeDuration(durationMs), describeSpend(spend)];
+  const review = describeReview(task, String);
   const isUnexplained =
     note?.kind === 'waiting' ||
     note?.kind === 'held' ||
     note?.kind === 'accepted' ||
+    note?.kind === 'answer' ||
     (note?.kind === 'cause' && task.reason !== 'rejected');
   return (
     <header>
       <h2>{title}</h2>
       <p class="facts">{facts.filter(Boolean).join(' · ')}</p>
+      {review && <p class="facts">Review: {review}</p>}
       <div class="standing">
         <Badge tone={standingTones[standing]}>{inWords(outcome)}</Badge>
         <span class="meaning">{proof && proofMeaning[proof]}</span>
@@ -40,6 +44,7 @@ export function Heading({ task, onLand }: { task: TaskInspection; onLand(): void
       </div>
       {isUnexplained && (
         <p class={`callout ${standingTones[standing]}`}>
+          {note.kind === 'answer' && <b>Answer</b>}
           {note.text} {(standing === 'stuck' || standing === 'held') && next && <Command text={next} />}
         </p>
       )}
