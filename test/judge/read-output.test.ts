@@ -10,6 +10,7 @@ const printed = (name) => readFileSync(new URL(`outputs/${name}.txt`, import.met
 const runs = [
   ['node-tap', 2, 2, ['grp > bad \\# one'], ['test/b.test.js']],
   ['node-spec', 2, 2, ['grp > bad # one'], ['test/b.test.js']],
+  ['tape', 2, 0, ['adds > should be strictly equal', 'rounds > should be strictly equal'], []],
   ['junit', 3, 2, ['test > test/b.test.js', 'grp > test > bad # one'], []],
   ['vitest', 2, 1, ['a.test.js > grp > bad'], ['b.test.js']],
   ['jest', 1, 1, ['test/a.test.js > grp › bad'], ['test/b.test.js']],

@@ -13,14 +13,21 @@ interface Point {
 export function readTap(output: string): TestReport | undefined {
   const plans = captures(output, /^1\.\.(\d+)(?: #.*)?$/gm);
   if (plans.length === 0 && !/^TAP version \d+$/m.test(output)) return undefined;
-  const points = [...output.matchAll(/^( *)(not )?ok(?: \d+|$)(?: -)? ?(.*)$/gm)].map(
-    ([, indent = '', not, rest = '']): Point => {
-      const [name = '', directive = ''] = rest.split(/(?:^| )# /);
-      return { depth: indent.length, ok: !not, name, skipped: /^(?:skip|todo)/i.test(directive) };
-    },
+  // In tape a point is one assertion, with a name like "should be equal". The test's title is the comment above it.
+  const isTape = /^# tests \d+\n# pass {2}\d+$/m.test(output);
+  const points = (isTape ? output.split(/^(?=# )/m) : [output]).flatMap((part) =>
+    pointsIn(part, isTape ? /^# (.*)/.exec(part)?.[1] : undefined),
   );
   const stopped = plans.length === 0 || /^ *Bail out!/m.test(output);
   return reportOf(points, stopped || points.filter(({ depth }) => depth === 0).length < sum(plans));
+}
+
+function pointsIn(output: string, title: string | undefined): Point[] {
+  return [...output.matchAll(/^( *)(not )?ok(?: \d+|$)(?: -)? ?(.*)$/gm)].map(([, indent = '', not, rest = '']) => {
+    const [own = '', directive = ''] = rest.split(/(?:^| )# /);
+    const name = title ? `${title} > ${own}` : own;
+    return { depth: indent.length, ok: !not, name, skipped: /^(?:skip|todo)/i.test(directive) };
+  });
 }
 
 /** The `spec` reporter of node:test, its default from Node 23 on. */
