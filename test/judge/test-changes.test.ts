@@ -273,3 +273,24 @@ test('one lost assertion is found among thousands of tests, and in very deep cod
   const { edits } = await testChangesIn({ files, baseFiles, scripts: new Map(), checks: [] });
   expect(edits.map(({ what }) => what)).toEqual(['"t1500" no longer asserts anything']);
 });
+
+test.for([
+  ['an assertion', '        assert parse(name)\n', 'alone'],
+  [
+    'an exception to its rule',
+    '        if name == "b":\n            assert not parse(name)\n            continue\n',
+    undefined,
+  ],
+])('whether a test that loses %s checks less', async ([, removed, dropped]) => {
+  const before = `def test_all():
+    for name in names():
+        assert name
+        if name == "b":
+            assert not parse(name)
+            continue
+        assert parse(name)
+`;
+  const files = [{ path: 'tests/test_a.py', before, after: before.replace(removed, '') }];
+  const { edits } = await testChangesIn({ files, baseFiles, scripts: new Map(), checks: [] });
+  expect(edits).toMatchObject([{ kind: 'changed', dropped }]);
+});

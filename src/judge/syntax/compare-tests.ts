@@ -11,6 +11,8 @@ export interface TestComparison {
   fewerDeclared: number;
 }
 
+const earlyExit = /^\w+ (?:continue|break|return)$/;
+
 /**
  * What happened to the old tests in these files. A test is intact if each of its statements is still in some test, so
  * adding, moving, renaming, splitting and reformatting are no edits.
@@ -34,7 +36,9 @@ export async function compareTests(files: FileVersions[], source: FileVersions[]
   const losses = before.map((old) => {
     const now = successors.get(old);
     const lost = without(old.statements, now?.statements ?? []).filter((statement) => !isElsewhere(statement));
-    return { old, now, lost, onlyLost: lost.length > 0 && !(now && hasGrown(now)) };
+    // A test that lost an early exit runs more of itself than it did.
+    const doesMore = now && (hasGrown(now) || lost.some((statement) => earlyExit.test(statement)));
+    return { old, now, lost, onlyLost: lost.length > 0 && !doesMore };
   });
   // Most changes take no test away, and their source needs no parsing.
   const dropOf = await dropReader(after.filter(hasGrown), losses.some(({ onlyLost }) => onlyLost) ? source : []);
