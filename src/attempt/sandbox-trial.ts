@@ -2,7 +2,6 @@ import { existsSync } from 'node:fs';
 import { mkdir, rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { quote } from 'shell-quote';
 import { agentFor } from '../agents/agents.js';
 import type { AgentChoice, Settings } from '../config/settings.js';
 import { SwarmError } from '../error/swarm-error.js';
@@ -12,6 +11,7 @@ import { newMark } from '../process/mark.js';
 import { readTail } from '../process/read-tail.js';
 import { supervise } from '../process/supervise.js';
 import { requireSandbox } from '../sandbox/sandbox.js';
+import { quoteWord } from '../shell/script.js';
 import { originOf } from '../task/origin.js';
 import { newId } from '../task/task.js';
 import { leaseSlot } from '../worktree/pool.js';
@@ -84,7 +84,7 @@ async function runAsAgent(
 async function tryWrites({ cwd, commonDir }: Repository, worktree: string, which: string, run: Runner): Promise<void> {
   const name = `.swarm-${newId('trial')}`;
   const outside = [cwd, commonDir, homedir(), dirname(worktree)].map((folder) => join(folder, name));
-  const tries = outside.map((file) => `touch ${quote([file])} 2> /dev/null || true`);
+  const tries = outside.map((file) => `touch ${quoteWord(file)} 2> /dev/null || true`);
   // By its resolved path, as most programs do: that needs every folder above the worktree.
   const output = await run([...tries, `cd -P . && touch "$PWD/${name}.inside"`].join('\n'));
   if (output === undefined) return;

@@ -1,15 +1,11 @@
-import { openSupplies } from '../attempt/context.js';
 import { SwarmError } from '../error/swarm-error.js';
 import { diffText } from '../git/diff.js';
 import { findCommit } from '../git/refs.js';
-import type { Repository } from '../git/repository.js';
-import { secretValues } from '../redact/known-secrets.js';
-import type { Redact } from '../redact/redact.js';
-import { createPatchRedactor } from '../redact/redact-patch.js';
+import { diffRedactor } from '../publish/diff-redactor.js';
 import { withProject } from '../store/project.js';
-import { type Selection, select } from '../store/select.js';
+import { attemptOf, type Selection, select } from '../store/select.js';
 import { receiveWork } from '../store/transfer.js';
-import { latestWork, type Task } from '../task/task.js';
+import { latestWork } from '../task/task.js';
 
 export interface DiffOptions extends Selection {
   /** Default: the result, or the last snapshot. */
@@ -59,16 +55,4 @@ export function diff(options: DiffOptions = {}): Promise<{ schema: 1; diffs: Tas
     }
     return { schema: 1, diffs };
   });
-}
-
-/** Hides the secrets that the task was given too, which no shape gives away. */
-export async function diffRedactor(repo: Repository, task: Task): Promise<Redact> {
-  const { secrets } = await openSupplies(repo, task);
-  return createPatchRedactor([...secretValues(process.env), ...secrets]);
-}
-
-export function attemptOf(task: Task, number: number): Task['attempts'][number] {
-  const attempt = task.attempts[number - 1];
-  if (attempt) return attempt;
-  throw new SwarmError('input', { message: `${task.id} has no attempt ${number}; it has had ${task.attempts.length}` });
 }

@@ -9,12 +9,11 @@ import { describeEvent } from '../report/events.js';
 import { plain } from '../report/markdown.js';
 import { receiveLogs } from '../store/log-mirror.js';
 import { type Project, withProject } from '../store/project.js';
-import { type Selection, select } from '../store/select.js';
+import { attemptOf, type Selection, select } from '../store/select.js';
 import type { Attempt } from '../task/attempt.js';
 import { causeOf } from '../task/policy.js';
 import { agentOf, isSettled, type Task } from '../task/task.js';
 import { logsFolder } from '../worktree/places.js';
-import { attemptOf } from './diff.js';
 
 const pollMs = 200;
 const order = ['setup', 'prompt', 'agent.log', 'agent.', 'agent', 'teardown', 'check-setup', 'check', ''];

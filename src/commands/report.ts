@@ -1,4 +1,3 @@
-import { quote } from 'shell-quote';
 import { parseDuration } from '../config/duration.js';
 import { SwarmError } from '../error/swarm-error.js';
 import { landedAmong } from '../land/landed.js';
@@ -11,6 +10,7 @@ import { type Assessment, assess } from '../report/assessment.js';
 import { withHold } from '../report/hold.js';
 import { byUrgency, type Report } from '../report/report.js';
 import { totalsOf } from '../report/totals.js';
+import { quoteWord } from '../shell/script.js';
 import { acrossProjects, type Source } from '../store/across-projects.js';
 import { readHolds } from '../store/holds.js';
 import { type Project, withProject } from '../store/project.js';
@@ -105,7 +105,7 @@ async function rowsOf(source: Source, tasks: Task[]): Promise<ReportTask[]> {
 
 /** swarm and git both take `-C`. */
 function fromAnywhere({ folder }: Source, command: string): string {
-  return folder === undefined ? command : command.replace(' ', () => ` -C ${quote([folder])} `);
+  return folder === undefined ? command : command.replace(' ', () => ` -C ${quoteWord(folder)} `);
 }
 
 function viewOf(parts: Part[], scope: string): ReportView {

@@ -24,7 +24,7 @@ export async function bisect<Item extends { id: string }, Failure>(
 
     const start: number = good;
     let bad = steps.length;
-    // If the last culprit was first in line, all may be bad. Trying the next one alone then saves log2(n) trials each.
+    // If the step just blamed was the first one left, all may be bad. Trying the next one alone then saves log2(n) trials each.
     if (streak && (await fails(good + 1))) bad = good + 1;
     else if (streak) good++;
     while (bad - good > 1) {

@@ -54,7 +54,7 @@ async function planFixes(
     const text = await store.text(id);
     const settings = { ...task.settings, runBudget: undefined, checks: checksOf(task, held, suite.settings.checks) };
     const note = await noteFor(project, task, held, signal);
-    // In the held task's own run, so that the night stays in view. That run then ends again, as after a retry.
+    // The fix joins the held task's run, so that `status` and `report` show both. That run then ends again.
     const beginnings = { ...shared, run, place: submissions.length, origin, replaces: id, note };
     const fix = { ...newTask({ name, title, file, digest, text, settings }, beginnings), needs };
     fixes.set(id, fix.id);

@@ -24,7 +24,7 @@ export interface LandSettings {
   start?: boolean;
   /** Push the branch, and open a pull request. */
   pr?: boolean;
-  /** Hears what is going on, which is stale once the landing has ended. Default: `onNotice`. */
+  /** Gets progress messages, which need not be kept once the landing has ended. Default: `onNotice`. */
   onProgress?: (message: string) => void;
   signal?: AbortSignal;
 }

@@ -29,7 +29,7 @@ interface StoredBranch extends Pick<Landing, 'landed' | 'pullRequest'> {
   target: Target;
 }
 
-/** A task's hold is kept until a landing tries that task again, so landing others forgets none. */
+/** Stores the branch and the holds. A task's hold stays until a later landing tries that same task. */
 export async function rememberLanding(
   store: TaskStore,
   { branch, commit, onto, landed, held, pullRequest }: Landing,

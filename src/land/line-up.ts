@@ -67,7 +67,7 @@ export async function lineUp(
 interface Relative {
   task: Task;
   needs: Task[];
-  /** The tasks on the land branch that it started from. They go first, but it may be able to do without them. */
+  /** The tasks on the land branch that it started from. They land first, but it is still tried if they are held. */
   beneath: Task[];
   missing?: string;
 }

@@ -48,7 +48,7 @@ export async function mergeQueue(
   };
 }
 
-/** Named after its commit, so that the same landing finds its branch again, unless someone has moved that. */
+/** Named after its commit, so that the same landing finds its branch again, unless someone has moved the branch. */
 async function createBranch(repo: Repository, commit: string): Promise<string> {
   for (let number = 1; ; number++) {
     const branch = `swarm/land/${commit.slice(0, 10)}${number > 1 ? `-${number}` : ''}`;

@@ -82,7 +82,7 @@ function account(
   return `${oneLine(redact(summary), longest / 2)}\n\nRemaining risks: ${oneLine(redact(risks), longest / 2)}`;
 }
 
-/** Whole parts only: a cut inside a code block would set what follows free. */
+/** Whole parts only: after a cut inside a code block, GitHub would render an agent's text as Markdown. */
 function within(longest: number, parts: string[]): string {
   let length = 0;
   const fitting = parts.filter((part) => {

@@ -68,7 +68,7 @@ async function add(
   return { reason: 'conflict', message, files };
 }
 
-/** Its people and times come from the result and the parent, never from the clock. */
+/** The author and dates come from the result and the parent, so that the same landing gives the same commit. */
 async function commitAs(repo: Repository, task: Completed, tree: string, parent: string): Promise<string> {
   const describe = async (commit: string, format: string): Promise<string[]> =>
     (await git(repo, ['rev-list', '-1', '--no-commit-header', '--date=raw', `--format=${format}`, commit])).split('\0');

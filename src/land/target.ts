@@ -1,8 +1,8 @@
-import { quote } from 'shell-quote';
 import { SwarmError } from '../error/swarm-error.js';
 import { branchTips, checkoutOf, currentBranch, remotesOf } from '../git/branches.js';
 import { branchOf, resolveBase } from '../git/refs.js';
 import type { Repository } from '../git/repository.js';
+import { quoteWord } from '../shell/script.js';
 import type { Task } from '../task/task.js';
 import { isUsersBranch } from './landed.js';
 
@@ -54,5 +54,5 @@ export async function splitRemote(repo: Repository, name: string): Promise<Remot
 }
 
 function gitCommand(words: string[]): string {
-  return ['git', ...words].map((word) => (/^[\w./:-]+$/.test(word) ? word : quote([word]))).join(' ');
+  return ['git', ...words].map(quoteWord).join(' ');
 }

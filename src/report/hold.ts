@@ -1,4 +1,4 @@
-import { quote } from 'shell-quote';
+import { quoteWord } from '../shell/script.js';
 import type { TaskState } from '../task/task.js';
 import type { Assessment } from './assessment.js';
 
@@ -32,5 +32,5 @@ function wayOut(id: string, { obstacle, onto, fix }: CurrentHold): string {
   if (obstacle === 'stranded') return `swarm drop ${id}`;
   if (obstacle === 'missing') return `swarm status ${id}`;
   // It names no task: alone, this one would not meet the task that it clashes with.
-  return quote(['swarm', 'land', '--fix', ...(onto ? ['--onto', onto] : [])]);
+  return `swarm land --fix${onto ? ` --onto ${quoteWord(onto)}` : ''}`;
 }

@@ -1,6 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { lstat, readdir, readFile, readlink, rm, symlink, writeFile } from 'node:fs/promises';
-import { basename, delimiter, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { basename, delimiter, dirname, isAbsolute, join, relative, resolve } from 'node:path';
+import { isWithin } from './policy.js';
 
 const largestScript = 1024 * 1024;
 const pathFile = /\.(pth|egg-link)$|^__editable__.*\.py$|^_.*editable.*\.py$|^pyvenv\.cfg$/;
@@ -28,7 +29,7 @@ interface Pointer {
 export async function repointCopies({ worktree, checkout, folders }: LinkSearch): Promise<void> {
   const root = realpathSync(worktree);
   const repoint = repointer(checkout, root);
-  for (const folder of existing(root, folders).filter((path) => isInside(path, root))) {
+  for (const folder of existing(root, folders).filter((path) => isWithin(root, path))) {
     for await (const { file, text, mode } of pointersIn(folder)) {
       const moved = repoint(text);
       if (moved === text) continue;
@@ -62,10 +63,10 @@ export async function findLinkToCheckout(search: LinkSearch): Promise<string | u
   const folders = [...new Set([...existing(worktree, search.folders), ...environments])].filter(
     (folder) => folder !== checkout,
   );
-  const allowed = [worktree, join(checkout, '.git'), ...folders.filter((folder) => isInside(folder, checkout))];
+  const allowed = [worktree, join(checkout, '.git'), ...folders.filter((folder) => isWithin(checkout, folder))];
   const leadsBack = (path: string): boolean => {
     const real = existsSync(path) ? realpathSync(path) : path;
-    return isInside(real, checkout) && !allowed.some((folder) => isInside(real, folder));
+    return isWithin(checkout, real) && !allowed.some((folder) => isWithin(folder, real));
   };
   const mentioned = (text: string): string[] => text.match(pattern) ?? [];
 
@@ -82,7 +83,7 @@ export async function findLinkToCheckout(search: LinkSearch): Promise<string | u
     for await (const { file, text, mode } of pointersIn(folder)) {
       const paths = mode === undefined ? [text] : file.endsWith('.pth') ? text.split(/\r?\n/) : [];
       const target = [...paths.map((path) => resolve(dirname(file), path)), ...mentioned(text)].find(leadsBack);
-      if (target) return `${isInside(file, worktree) ? relative(worktree, file) : file} leads to ${target}`;
+      if (target) return `${isWithin(worktree, file) ? relative(worktree, file) : file} leads to ${target}`;
     }
   }
   return undefined;
@@ -105,7 +106,7 @@ async function* pointersIn(path: string): AsyncGenerator<Pointer> {
 function repointer(checkout: string, worktree: string): (text: string) => string {
   const pattern = mentionsOf(checkout);
   return (text) =>
-    text.replace(pattern, (whole, rest: string) => (isInside(whole, worktree) ? whole : worktree + rest));
+    text.replace(pattern, (whole, rest: string) => (isWithin(worktree, whole) ? whole : worktree + rest));
 }
 
 /** Matches a path in the checkout, but not one in a neighbour whose name begins the same. Captures the part below it. */
@@ -118,8 +119,4 @@ function existing(worktree: string, folders: string[]): string[] {
   return folders
     .map((folder) => resolve(worktree, folder))
     .flatMap((path) => (existsSync(path) ? [realpathSync(path)] : []));
-}
-
-function isInside(path: string, folder: string): boolean {
-  return path === folder || path.startsWith(folder + sep);
 }

@@ -46,3 +46,10 @@ export async function findTask(store: TaskStore, words: string): Promise<Task> {
     hint: names.length > 0 ? `Did you mean ${closest(query, names)}?` : 'Nothing has been submitted here yet',
   });
 }
+
+/** The attempt that a person means by `--attempt`. */
+export function attemptOf(task: Task, number: number): Task['attempts'][number] {
+  const attempt = task.attempts[number - 1];
+  if (attempt) return attempt;
+  throw new SwarmError('input', { message: `${task.id} has no attempt ${number}; it has had ${task.attempts.length}` });
+}

@@ -1,9 +1,10 @@
 import { basename } from 'node:path';
 import { Hono } from 'hono';
 import { z } from 'zod';
-import { diff, diffRedactor } from '../commands/diff.js';
+import { diff } from '../commands/diff.js';
 import { type ReportTask, type ReportView, reportOn } from '../commands/report.js';
 import { changesBetween } from '../git/compare.js';
+import { diffRedactor } from '../publish/diff-redactor.js';
 import { sectionsOf } from '../report/report.js';
 import { select } from '../store/select.js';
 import { liveWorkers } from '../store/workers.js';

@@ -65,7 +65,7 @@ export async function secretsInCopies(checkout: string, paths: string[]): Promis
   return secrets;
 }
 
-/** An agent's commit can make a folder a link to anywhere, and this copy runs outside the sandbox. */
+/** Whether no link lies on the way. An agent's commit can add one, and the copy runs outside the sandbox. */
 async function staysInside(root: string, folder: string): Promise<boolean> {
   if (folder === root) return true;
   const stats = await lstat(folder).catch(() => undefined);

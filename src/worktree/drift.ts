@@ -9,7 +9,7 @@ export interface Drift {
   altered: BytePath[];
   /** Entries of the checkout that are gone, or are among the altered. */
   missing: BytePath[];
-  /** Entries beside those of the checkout that are no part of it, and altered that may hold some. */
+  /** Untracked entries in tracked folders, and altered tracked paths that are or were folders. */
   untracked: BytePath[];
   keepsSetUp: boolean;
 }

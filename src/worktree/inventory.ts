@@ -43,7 +43,7 @@ export function isFolder(stamp: Stamp | undefined): boolean {
   return ((stamp?.mode ?? 0) & constants.S_IFMT) === constants.S_IFDIR;
 }
 
-/** No process can set a file's change time. A folder's changes with its entries, which have their own stamps. */
+/** Uses the change time, which no process can set. Not for a folder, where adding any entry would change it. */
 export function stampOf(file: PathLike): Stamp {
   const stats = lstatSync(file);
   const { mode, uid, gid, ino, size, ctimeMs } = stats;

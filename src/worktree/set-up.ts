@@ -23,7 +23,7 @@ export interface SetupFailure extends CommandRun {
 }
 
 /**
- * A slot at a commit, with the copied files, after `setup`. That runs only if its last files there no longer serve.
+ * A slot at a commit, with the copied files, after `setup`. Set-up is skipped if its earlier files there can be reused.
  * `alter` edits the checkout first, and nothing that set-up makes of that is kept.
  */
 export async function setUp(

@@ -39,7 +39,7 @@ interface Contents {
   seen?: { drift: Drift; until: number };
 }
 
-/** A worktree that is used again and again, and each time is as a new one would be. */
+/** A reusable worktree. Before each use it is reset to the state of a fresh one. */
 export class Slot {
   private contents?: Contents;
   private used = false;
@@ -49,7 +49,7 @@ export class Slot {
     readonly path: string,
   ) {}
 
-  /** The worktree at a commit. It has `provisioned` if the files of an earlier set-up with this recipe still serve. */
+  /** The worktree at a commit. It has `provisioned` if the files of an earlier set-up with this recipe can be reused. */
   async open(
     commit: string,
     recipe: string | undefined,
@@ -57,7 +57,7 @@ export class Slot {
   ): Promise<Worktree> {
     const before = this.contents?.lfs === options.lfs ? this.contents : undefined;
     this.contents = undefined;
-    // Whatever an agent did to make the reset fail, a new worktree is free of it.
+    // An agent may have damaged the worktree so that it cannot be reset. Make a new one instead.
     const reused = before && (await this.reset(before, commit, recipe).catch(() => undefined));
     const contents = reused ?? (await this.create(commit, options));
     if (await outlastStamps(contents.worktree.aside)) this.contents = contents;
