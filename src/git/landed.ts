@@ -173,7 +173,7 @@ export interface Patch {
 const mostPathspecs = 100;
 
 /** The patch of each `<commit> <parent>` pair that changes anything, in one call. `paths` only saves work. */
-export async function readPatches(repo: Repository, pairs: string[], paths: string[] = []): Promise<Patch[]> {
+async function readPatches(repo: Repository, pairs: string[], paths: string[] = []): Promise<Patch[]> {
   const format = '--format=%x00%H %at %(trailers:key=Swarm-Task,valueonly,separator=%x2C)';
   const options = ['--stdin', '--patch', '--unified=0', '--full-index', '--no-renames', '--irreversible-delete'];
   const args = ['--literal-pathspecs', ...diffTree, ...options, format, '--'];
@@ -190,7 +190,7 @@ export async function readPatches(repo: Repository, pairs: string[], paths: stri
 }
 
 /** For `--stdin`, which overlooks a last line that has no end. */
-export function asLines(lines: string[]): string {
+function asLines(lines: string[]): string {
   return lines.map((line) => `${line}\n`).join('');
 }
 

@@ -87,7 +87,7 @@ async function noteFor({ repo, store }: Project, task: Completed, held: Held, si
 const longestDiff = 16_000;
 
 /** What the agent is told when a held task is done again. `diff` and `relay` are the old result's. */
-export function fixNote(task: Completed, held: Held, { diff, relay }: { diff: string; relay: string }): string {
+function fixNote(task: Completed, held: Held, { diff, relay }: { diff: string; relay: string }): string {
   const ref = task.attempts.at(-1)?.snapshot?.ref ?? task.state.commit;
   const clipped = diff.length > longestDiff ? `${diff.slice(0, longestDiff)}\n…` : diff;
   return [

@@ -74,7 +74,7 @@ export function landChosen(project: Project, settings: LandSettings, choose: () 
 const patienceMs = 2000;
 
 /** Runs `work` once no other landing in this clone does. */
-export function inLandingTurn<T>(
+function inLandingTurn<T>(
   repo: Repository,
   { signal, notice }: { signal: AbortSignal; notice(message: string): void },
   work: () => Promise<T>,

@@ -35,7 +35,7 @@ export interface Round {
   findings: Finding[];
 }
 
-export async function runRound(repo: Repository, trial: Trial, signal: AbortSignal): Promise<Round> {
+async function runRound(repo: Repository, trial: Trial, signal: AbortSignal): Promise<Round> {
   const round: Round = { checks: [], findings: [] };
   for (const [at, { settings, origin }] of trial.suites.entries()) {
     await requireTools({ ...settings, agents: [] }, repo.cwd);

@@ -83,7 +83,7 @@ export interface Output {
 }
 
 /** A shell that runs one script after another. It ends with its stdin, and so with this process. */
-export class Launcher {
+class Launcher {
   private readonly shell: ChildProcessWithoutNullStreams;
   private readonly environment = JSON.stringify(process.env);
   private alive = true;

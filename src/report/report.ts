@@ -26,7 +26,7 @@ export interface Report<R extends Row = Row> {
   landBranches: WaitingBranch[];
 }
 
-export const headings: Record<Standing, string> = {
+const headings: Record<Standing, string> = {
   stuck: 'Waiting for you',
   failed: 'Failed',
   held: 'Held back from landing',

@@ -123,7 +123,7 @@ function asSpend(usage: Usage | undefined): Spend {
   };
 }
 
-export function addSpends(spends: Spend[]): Spend {
+function addSpends(spends: Spend[]): Spend {
   const sum = (key: 'tokens' | 'costUsd'): number | null =>
     spends.some((spend) => spend[key] !== null) ? spends.reduce((total, spend) => total + (spend[key] ?? 0), 0) : null;
   return {

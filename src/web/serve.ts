@@ -75,7 +75,7 @@ async function listen(server: Server, port: number): Promise<number> {
 const assets = { '/': 'index.html', '/main.js': 'main.js', '/main.css': 'main.css', '/icon.svg': 'icon.svg' };
 
 /** The page itself, which holds no data. Read once, so that an upgrade cannot pair a new page with this server. */
-export async function assetRoutes(): Promise<Hono> {
+async function assetRoutes(): Promise<Hono> {
   const routes = new Hono();
   for (const [path, name] of Object.entries(assets)) {
     const text = await readFile(packageFile(`dist/page/${name}`), 'utf8');
@@ -89,7 +89,7 @@ export interface Refusal {
   error: string;
 }
 
-export function answerError(error: Error, context: Context, redact: Redact): Response {
+function answerError(error: Error, context: Context, redact: Redact): Response {
   const message =
     error instanceof ZodError
       ? error.issues.map(({ path, message }) => [...path, message].join(': ')).join('\n')

@@ -56,7 +56,7 @@ async function decide(project: Project, worker: WorkerContext, task: Task): Prom
   return runAttempt(worker, task, { agent: admission.agent, base });
 }
 
-export async function parkTask(publisher: Publisher, task: Task, wait: Wait): Promise<boolean> {
+async function parkTask(publisher: Publisher, task: Task, wait: Wait): Promise<boolean> {
   if ((await publisher.record(task.id, unlessChanged(task, park(wait)))) === undefined) return false;
   const { clone } = publisher.repo;
   if (wait.on === 'disk') await publisher.alert(`disk-${clone}`, `Tasks are waiting: ${wait.why}`);

@@ -61,7 +61,7 @@ const largestFile = 1024 * 1024;
  * Puts the files that an agent's own ignore rules keep out of its snapshot under a ref of their own. Most are
  * build output, so they are no part of the result and there are limits, but a rule that is too wide hides work.
  */
-export function saveHidden(repo: Repository, worktree: Worktree, snapshot: string, ref: string): Promise<void> {
+function saveHidden(repo: Repository, worktree: Worktree, snapshot: string, ref: string): Promise<void> {
   return withScratchIndex(worktree, async (own) => {
     const earlierRules = `${own.index}.ignore`;
     await writeFile(earlierRules, (await tryGit(own, ['cat-file', 'blob', `${worktree.start}:.gitignore`])).stdout);
@@ -86,7 +86,7 @@ export function saveHidden(repo: Repository, worktree: Worktree, snapshot: strin
 }
 
 /** A worktree as it was written down, with its paths into the repository leading to where that is now. */
-export function followMove(repo: Repository, worktree: Worktree): Worktree {
+function followMove(repo: Repository, worktree: Worktree): Worktree {
   const former = dirname(dirname(worktree.gitDir));
   if (former === repo.commonDir) return worktree;
   const moved: Worktree = JSON.parse(JSON.stringify(worktree), (_, value) =>
@@ -112,12 +112,7 @@ const readByGit = /(^|\/)\.git(ignore$|attributes$|modules$|\/)/;
  * Readies what an agent left for git, which passes over a folder that it cannot read, and waits for ever on a
  * pipe named `.gitignore`. Says whether an ignore file has been written since the checkout.
  */
-export async function tidy({
-  cwd,
-  aside,
-  provisioned,
-  changedPaths = {},
-}: Worktree): Promise<{ newIgnoreRules: boolean }> {
+async function tidy({ cwd, aside, provisioned, changedPaths = {} }: Worktree): Promise<{ newIgnoreRules: boolean }> {
   const notWork = new Set(provisioned?.excluded.map(bytesOf));
   const checkedOutAt = lstatSync(join(aside, 'index')).ctimeMs;
   const mayHoldChanges = folderTest(changedPaths);

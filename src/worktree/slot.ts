@@ -136,7 +136,7 @@ export class Slot {
 }
 
 /** These decide how other files are checked out, also those that have not changed. */
-export const checkoutRules: RegExp = /(^|\/)\.(gitattributes|gitmodules|lfsconfig)$/;
+const checkoutRules: RegExp = /(^|\/)\.(gitattributes|gitmodules|lfsconfig)$/;
 const [noMode, folderMode, submoduleMode] = ['000000', '040000', '160000'];
 
 /** A file, folder or submodule that differs between two commits, with its mode in each. */
@@ -145,7 +145,7 @@ export interface Difference {
   modes: string[];
 }
 
-export async function differences(repo: Repository, from: string, to: string): Promise<Difference[]> {
+async function differences(repo: Repository, from: string, to: string): Promise<Difference[]> {
   const raw = from === to ? '' : await git(repo, [...diffTree, '-t', '-z', from, to], asBytes);
   return [...raw.matchAll(/:(\d+) (\d+) [^\0]+\0([^\0]+)\0/g)].map(([, was = '', is = '', path = '']) => ({
     path,
@@ -153,17 +153,17 @@ export async function differences(repo: Repository, from: string, to: string): P
   }));
 }
 
-export function needsNewWorktree({ path, modes }: Difference): boolean {
+function needsNewWorktree({ path, modes }: Difference): boolean {
   return checkoutRules.test(path) || modes.includes(submoduleMode);
 }
 
 /** A file that became a folder is listed as both gone and written. */
-export function isWritten({ modes }: Difference): boolean {
+function isWritten({ modes }: Difference): boolean {
   return modes[1] !== noMode;
 }
 
 /** Whether set-up read this path, or put its own files where the commit now adds or removes something. */
-export function outdates(
+function outdates(
   { path, modes }: Difference,
   { isInput, files }: { isInput(path: string): boolean; files: Inventory },
 ): boolean {
