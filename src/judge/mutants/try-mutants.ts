@@ -7,7 +7,6 @@ import { isInDoubt, standingOf } from '../checks/check-rules.js';
 import { type ResultDiff, withShortLimit } from '../checks/cross-checks.js';
 import type { Measurement } from '../checks/measurement.js';
 import { type Observed, runToTheEnd } from '../checks/run-check.js';
-import { nameMatcher } from '../flags/edit.js';
 import type { RaisedFlag } from '../flags/policy.js';
 import { filesNamedIn } from '../output/named-files.js';
 import { doesWork } from '../scripts/commands.js';
@@ -124,10 +123,7 @@ async function failsInNewTest({ observation, output }: CheckRun, { testChanges }
   if (failed.length === 0) return namesOne(unloaded ?? lines);
   const added = files.filter(({ before }) => before === undefined);
   if (namesOne(failed, added)) return true;
-  const tests = await inSyntaxThread('findNewTests', files);
-  // A title that is computed fits the name of any test.
-  const telling = namesOne(lines) ? tests : tests.filter((names) => !names.every((name) => /^\$\{.*\}$/s.test(name)));
-  return telling.some((test) => failed.some(nameMatcher({ test })));
+  return inSyntaxThread('includesNewTest', failed, files, namesOne(lines));
 }
 
 /** Whether another mutation would only say again what a survivor has said: on its line, or in its function. */

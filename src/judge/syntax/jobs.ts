@@ -1,7 +1,7 @@
 import { flagsFrom } from '../flags/raise-flags.js';
 import { settingEdits } from '../flags/setting-edits.js';
 import { findMutations } from '../mutants/find-mutations.js';
-import { findNewTests } from '../mutants/new-tests.js';
+import { includesNewTest } from '../mutants/new-tests.js';
 import { compareTests } from './compare-tests.js';
 import { splitInlineTests } from './inline-tests.js';
 import { readObjectSettings } from './object-settings.js';
@@ -12,7 +12,7 @@ export const jobs = {
   addedSuppressions,
   compareTests,
   findMutations,
-  findNewTests,
+  includesNewTest,
   flagsFrom,
   readObjectSettings,
   settingEdits,
