@@ -1,10 +1,10 @@
 import { agentFor } from '../agents/agents.js';
 import type { AgentEvent } from '../agents/event.js';
-import { callEvents, loggedCalls, usageOf } from '../agents/log.js';
+import { callEvents, type LoggedCall, loggedCalls, usageOf } from '../agents/log.js';
 import type { Settings } from '../config/settings.js';
 import { digestEvents } from '../relay/digest.js';
 import { renderRelay } from '../relay/render-relay.js';
-import type { LoggedCommand } from '../task/attempt.js';
+import type { Ending, LoggedCommand } from '../task/attempt.js';
 import type { Usage } from '../task/usage.js';
 import type { AttemptContext } from '../worktree/run-command.js';
 
@@ -26,7 +26,7 @@ export interface AuthorLog {
 type Logs = Pick<AttemptContext, 'logs' | 'redact'>;
 
 export async function readAuthorLog({ logs, redact }: Logs): Promise<AuthorLog> {
-  const [call] = await loggedCalls(logs);
+  const call = await authorCall(logs);
   const log: AuthorLog = { commands: call && agentFor(call.agent).reader && [], worked: false, spokeLast: false };
   for await (const event of authorEvents(logs)) {
     if (event.kind === 'command' || event.kind === 'message' || event.kind === 'edit') {
@@ -46,6 +46,22 @@ export async function attemptUsage(logs: string, { prices }: Settings): Promise<
   return usageOf(logs, await loggedCalls(logs), prices);
 }
 
+/** An ending with what the author used and, apart from that, what the reviewer did. */
+export async function withUsage(ending: Ending, { logs, task }: AttemptContext): Promise<Ending> {
+  const calls = await loggedCalls(logs);
+  const [usage, reviewers] = await Promise.all(
+    ['author', 'reviewer'].map((wanted) =>
+      usageOf(
+        logs,
+        calls.filter(({ role }) => role === wanted),
+        task.settings.prices,
+      ),
+    ),
+  );
+  const reviewCost = reviewers ? { durationMs: 0, ...ending.reviewCost, usage: reviewers } : ending.reviewCost;
+  return { ...ending, usage, reviewCost };
+}
+
 /** The few that are stored, so that a later report is still held against them. */
 export function keptCommands(earlier: LoggedCommand[] = [], own?: LoggedCommand[]): LoggedCommand[] | undefined {
   return (own === undefined && earlier.length === 0 ? undefined : [...earlier, ...(own ?? [])])
@@ -62,8 +78,12 @@ export async function relayOf({ logs, redact }: Logs, worktree: string): Promise
   return renderRelay(await digestEvents(authorEvents(logs), redact), { root: worktree, includeTask: false });
 }
 
-/** Those of the attempt's first call, in which the work was done. */
+/** The call in which the work was done. An attempt that is only a review has none. */
+async function authorCall(logs: string): Promise<LoggedCall | undefined> {
+  return (await loggedCalls(logs)).find(({ role }) => role === 'author');
+}
+
 async function* authorEvents(logs: string): AsyncIterable<AgentEvent> {
-  const [call] = await loggedCalls(logs);
+  const call = await authorCall(logs);
   if (call) yield* callEvents(logs, call);
 }

@@ -13,11 +13,11 @@ import { setUp, tearDown } from '../worktree/set-up.js';
 import { forgetJob, rememberWorktree } from '../worktree/worktree.js';
 import { contextOf } from './context.js';
 import { endingOf, WorktreeGone } from './failure.js';
-import { finish, saveAttempt } from './finish.js';
+import { finish, saveAttempt, saveForReview } from './finish.js';
 import { inherit, readHistory } from './history.js';
 import { jobOf } from './job.js';
-import { watchAttempt } from './oversight.js';
-import { requireTools } from './requirements.js';
+import { type Oversight, watchAttempt } from './oversight.js';
+import { requireTools, unavailableAgents } from './requirements.js';
 import { attemptSteps, type Workplace } from './steps.js';
 
 export interface WorkerContext extends Publisher {
@@ -31,6 +31,7 @@ interface Running {
   task: Task;
   owner: Owner;
   lease: Lease;
+  oversight: Oversight;
   detail: AttemptDetail;
   /** Set once the work is under its ref. Nothing in the worktree counts after that. */
   saved?: Snapshot;
@@ -52,7 +53,7 @@ export async function runAttempt(
     if (task === undefined) return false;
 
     const oversight = watchAttempt(worker, task, owner);
-    const running: Running = { task, owner, lease, detail: emptyDetail() };
+    const running: Running = { task, owner, lease, oversight, detail: emptyDetail() };
     let context: AttemptContext | undefined;
     let ending: Ending;
     try {
@@ -73,11 +74,14 @@ async function work(worker: WorkerContext, context: AttemptContext, running: Run
   const { task, detail } = running;
   const attempt = currentAttempt(task);
   const history = await readHistory(worker.store, task);
-  inherit(detail, history, attempt.start !== task.base);
-  await requireTools({ ...task.settings, agents: [agentOf(task, attempt)] }, context.checkout);
+  inherit(detail, history, task);
+  const authors = attempt.reachedReview ? [] : [agentOf(task, attempt)];
+  await requireTools({ ...task.settings, agents: authors }, context.checkout);
   const text = await worker.store.text(task.id);
 
-  let tornDown: Promise<void> | undefined;
+  // An attempt that is only a review changes nothing, and sets up no worktree of its own.
+  if (attempt.reachedReview) running.saved = await saveAttempt(worker, task);
+  let tornDown = attempt.reachedReview && Promise.resolve();
   const tearDownOnce = (): Promise<void> =>
     (tornDown ??= tearDown(context, attempt.worktree, 'teardown').catch(worker.onError));
   const place = leasedWorkplace(worker, context, running, tearDownOnce);
@@ -93,7 +97,7 @@ function leasedWorkplace(
   const { task, owner, lease, detail } = running;
   const attempt = currentAttempt(task);
   const job = jobOf(task, attempt);
-  let runsAfterSaving = task.settings.teardown.length > 0;
+  let runsAfterSaving = task.settings.teardown.length > 0 || attempt.reachedReview;
   return {
     open: () => setUp(context, lease.slot, attempt.start, 'setup'),
     beforeAgent: (worktree) => {
@@ -111,6 +115,11 @@ function leasedWorkplace(
       return { snapshot, ignored };
     },
     beforeJudging: () => worker.record(task.id, advance(owner, 'checks')),
+    unavailableAgents: () => unavailableAgents(worker.store, context),
+    beforeReview: async () => {
+      await saveForReview(worker, context, running);
+      return running.oversight.reviewBudget();
+    },
     revisit: (worktree, _, use) => {
       runsAfterSaving = true;
       return use(worktree);

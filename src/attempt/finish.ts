@@ -9,19 +9,20 @@ import { send } from '../store/transfer.js';
 import type { AttemptDetail, Ending, Snapshot } from '../task/attempt.js';
 import { describeHold, holdKey } from '../task/hold.js';
 import { currentAttempt, type Owner, type Task } from '../task/task.js';
-import { conclude } from '../task/transitions.js';
+import { advance, conclude } from '../task/transitions.js';
+import { totalUsage } from '../task/usage.js';
 import type { ChangedPaths } from '../worktree/drift.js';
 import { diskIsFull } from '../worktree/places.js';
 import type { Lease } from '../worktree/pool.js';
 import type { AttemptContext } from '../worktree/run-command.js';
 import { saveWork } from '../worktree/save.js';
 import { forgetJob } from '../worktree/worktree.js';
-import { attemptUsage, keptCommands, readAuthorLog, relayOf } from './agent-log.js';
+import { keptCommands, readAuthorLog, relayOf, withUsage } from './agent-log.js';
 import { endedBy, endings } from './endings.js';
 import { jobOf } from './job.js';
 import { reasonToKeepPrivate } from './keep-private.js';
 import { withKeptWork } from './kept-work.js';
-import { redactRecord } from './redact-record.js';
+import { redactDetail, redactRecord } from './redact-record.js';
 
 export interface Ended {
   task: Task;
@@ -60,6 +61,27 @@ export async function finish(
   return recorder.record(task.id, conclude(owner, shown.ending), shown.detail);
 }
 
+/** Stores all that another worker needs to go on from the review, should this one die. */
+export async function saveForReview(
+  recorder: Publisher,
+  context: AttemptContext,
+  { task, owner, detail }: Pick<Ended, 'task' | 'owner' | 'detail'>,
+): Promise<void> {
+  const ending = detail.awaitingReview?.ending;
+  if (ending?.snapshot) ending.snapshot = await shareSnapshot(recorder, task, context, ending.snapshot);
+  await recorder.record(task.id, advance(owner, 'review'), redactDetail(detail, context.redact));
+}
+
+async function shareSnapshot(
+  recorder: Publisher,
+  task: Task,
+  context: AttemptContext | undefined,
+  snapshot: Snapshot,
+): Promise<Snapshot> {
+  const withheld = recorder.store.shared ? await reasonToKeepPrivate(context, snapshot.commit) : undefined;
+  return { ...snapshot, stranded: withheld ?? (await send(recorder, snapshot.commit, [task.pinned])) };
+}
+
 async function tellOfBlockedCheck(
   recorder: Publisher,
   task: Task,
@@ -95,21 +117,20 @@ async function describeWork(recorder: Publisher, { task, detail, context }: Ende
   const attempt = currentAttempt(task);
   const { snapshot, outcome } = ending;
   if (ending.limit) {
-    const hold = await holdAgent(store, attempt.agent, ending.limit);
-    const text = `${describeHold(attempt.agent, hold)} (${hold.message})`;
-    if (hold.until === undefined) await recorder.alert(holdKey(attempt.agent, hold), text);
+    const agent = ending.review?.agent ?? attempt.agent;
+    const hold = await holdAgent(store, agent, ending.limit);
+    const text = `${describeHold(agent, hold)} (${hold.message})`;
+    if (hold.until === undefined) await recorder.alert(holdKey(agent, hold), text);
   }
   if (snapshot) {
-    const withheld = store.shared ? await reasonToKeepPrivate(context, snapshot.commit) : undefined;
-    const stranded = withheld ?? (await send(recorder, snapshot.commit, [task.pinned]));
-    ending.snapshot = { ...snapshot, stranded };
+    ending.snapshot = await shareSnapshot(recorder, task, context, snapshot);
     if (outcome !== 'verified')
       ({ changes: detail.changes, diffstat: ending.diffstat } = await compare(repo, task.base, snapshot.commit));
   }
   if (context) {
     const log = await readAuthorLog(context);
-    ending.usage = await attemptUsage(context.logs, task.settings);
-    await noteUsage(store, task, ending.usage);
+    Object.assign(ending, await withUsage(ending, context));
+    await noteUsage(store, task, totalUsage([ending.usage, ending.reviewCost?.usage]));
     detail.commands = outcome === 'verified' ? undefined : keptCommands(detail.commands, log.commands);
     // An agent that was refused at once has nothing to tell, and the relay before it still holds.
     if (log.worked) detail.relay = await relayOf(context, attempt.worktree);

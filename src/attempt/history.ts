@@ -1,7 +1,7 @@
 import { shownSections } from '../claim/sections.js';
 import type { TaskStore } from '../store/task-store.js';
 import { type Attempt, type AttemptDetail, emptyDetail } from '../task/attempt.js';
-import type { Task } from '../task/task.js';
+import { currentAttempt, type Task } from '../task/task.js';
 
 /** What went before an attempt. */
 export interface History {
@@ -25,8 +25,10 @@ export async function readHistory(store: TaskStore, task: Task): Promise<History
   return { earlier: await Promise.all(earlier), needs: await Promise.all(needs) };
 }
 
-/** What an attempt takes over from the last: its relay, and if it `continues` that work, its claims and commands. */
-export function inherit(detail: AttemptDetail, { earlier }: History, continues: boolean): void {
-  const { relay, claimed, commands } = earlier.at(-1)?.detail ?? emptyDetail();
-  Object.assign(detail, { relay }, continues && { claimed, commands });
+/** What an attempt takes over from the last: its relay, and if it continues that work, its claims and commands. */
+export function inherit(detail: AttemptDetail, { earlier }: History, task: Task): void {
+  const last = earlier.at(-1)?.detail ?? emptyDetail();
+  const { relay, claimed, commands } = last;
+  const { start, reachedReview } = currentAttempt(task);
+  Object.assign(detail, { relay }, start !== task.base && { claimed, commands }, reachedReview && last);
 }

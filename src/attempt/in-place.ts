@@ -10,7 +10,7 @@ import { logsFolder } from '../worktree/places.js';
 import { leaseSlot, withKeptSlots } from '../worktree/pool.js';
 import { listIgnored } from '../worktree/provisioned.js';
 import { snapshotTree } from '../worktree/snapshot.js';
-import { attemptUsage } from './agent-log.js';
+import { withUsage } from './agent-log.js';
 import { openContext } from './context.js';
 import { endedBy } from './endings.js';
 import { endingOf } from './failure.js';
@@ -62,10 +62,9 @@ export async function attemptInPlace(
       signal.aborted ? endedBy('cancelled', 'stopped by a signal') : endingOf(error, context.redact),
     );
     // With no queue to wait in, a limit is the end.
-    const usage = await attemptUsage(logs, task.settings);
-    const shown = redactRecord(ending, detail, context.redact);
+    const shown = redactRecord(await withUsage(ending, context), detail, context.redact);
     Object.assign(detail, shown.detail);
-    return { ...shown.ending, usage, outcome: ending.outcome === 'limited' ? 'agent_unavailable' : ending.outcome };
+    return { ...shown.ending, outcome: ending.outcome === 'limited' ? 'agent_unavailable' : ending.outcome };
   } finally {
     await rm(aside, { recursive: true, force: true });
   }

@@ -18,6 +18,8 @@ const timeToExitMs = 10_000;
 export interface Oversight {
   /** Aborts, with the attempt's `Ending` as its reason, when the attempt has to stop. */
   signal: AbortSignal;
+  /** A signal that aborts, with the cause as its reason, once no budget is left for the review. */
+  reviewBudget(): Promise<AbortSignal>;
   release(): Promise<void>;
 }
 
@@ -25,6 +27,7 @@ export interface Oversight {
 export function watchAttempt(worker: WorkerContext, task: Task, owner: Owner): Oversight {
   const { store, changes, stopping } = worker;
   const controller = new AbortController();
+  const reviewStopper = new AbortController();
   const sendLogs = logSender(worker, task.id, currentAttempt(task).number);
   const stop = (): void => controller.abort(endings.stopped);
 
@@ -34,11 +37,15 @@ export function watchAttempt(worker: WorkerContext, task: Task, owner: Owner): O
     if (!isOwner(now, owner)) return controller.abort(endings.lost);
     if (now.state.cancelling) return controller.abort(endings.cancelled);
     if (!routine) return;
-    // Finished work is judged whatever it cost.
-    const over = now.state.step === 'agent' ? await budgetSpent(worker, task) : undefined;
-    if (over) overSince ??= Date.now();
-    if (over && (!over.spokeLast || Date.now() - (overSince ?? 0) > timeToExitMs))
-      controller.abort(endedBy('budget', over.cause));
+    // Finished work is checked whatever it cost.
+    const { step } = now.state;
+    const over = step === 'agent' || step === 'review' ? await budgetSpent(worker, task) : undefined;
+    if (over) {
+      overSince ??= Date.now();
+      const isLate = Date.now() - overSince > timeToExitMs;
+      if (step === 'review' && isLate) reviewStopper.abort(over.cause);
+      if (step === 'agent' && (isLate || !over.spokeLast)) controller.abort(endedBy('budget', over.cause));
+    }
     await sendLogs(false);
   };
   let routine: Promise<void> | undefined;
@@ -66,6 +73,11 @@ export function watchAttempt(worker: WorkerContext, task: Task, owner: Owner): O
   if (stopping.aborted) stop();
   return {
     signal: controller.signal,
+    reviewBudget: async () => {
+      const over = await budgetSpent(worker, task);
+      if (over) reviewStopper.abort(over.cause);
+      return reviewStopper.signal;
+    },
     release: async () => {
       clearInterval(timer);
       stopListening();

@@ -1,3 +1,4 @@
+import { reviewersOf } from '../config/agents.js';
 import { describeChange } from '../git/change.js';
 import { shareRoom } from '../relay/clip.js';
 import { unattendedOpening } from '../relay/openings.js';
@@ -59,6 +60,7 @@ export function takeOverPrompt({ task, text, worktree, start, earlier }: Briefin
 
 function rules({ task: { settings, origin }, worktree }: Briefing): string {
   const { checks, scope, allow, network } = settings;
+  const reviewed = reviewersOf(settings, '').length > 0;
   const commands = checks.map(
     ({ run, cwd }) => `${cwd ? `(in ${cwd}) ` : ''}${retargetCommand(run, origin, worktree)}`,
   );
@@ -79,6 +81,9 @@ function rules({ task: { settings, origin }, worktree }: Briefing): string {
     typeof network === 'object' &&
       `- You can install packages: the network reaches ${['the package registries', ...network.hosts].join(', ')} and nothing else, through the proxy that the environment names.`,
     '- swarm holds your report against git, and rejects the work if they differ.',
+    reviewed &&
+      '- A reviewer who does not see your report holds the result to each requirement of the task, and tries inputs of its own.',
+    '- An honest `partial` or `blocked` is better than a faked pass. Never hard-code what a test expects.',
     commands.length > 0 && `- swarm then runs these checks in a clean checkout:\n\n${fence(commands.join('\n'))}`,
   ]
     .filter((line) => line !== false)
@@ -147,6 +152,11 @@ function setback(attempt: Attempt, { checks, errorTail }: AttemptDetail): string
       `The output of \`${check.run}\` ended:`,
       fence(runs.at(-1)?.output ?? ''),
     ]),
+    ...(attempt.review?.defects ?? []).flatMap(({ what, repro, output, reproduced }) =>
+      reproduced
+        ? [`The reviewer found: ${what}`, 'This shows it, and has to pass:', fence(repro ?? ''), fence(output ?? '')]
+        : [],
+    ),
     ...(errorTail && attempt.outcome !== 'rejected' ? ['Its stderr ended:', fence(errorTail)] : []),
   ];
 }

@@ -7,11 +7,10 @@ export function redactRecord(
   detail: AttemptDetail,
   redact: Redact,
 ): { ending: Ending; detail: AttemptDetail } {
-  const findings = ending.findings.map(({ path, ...finding }) => ({
-    ...finding,
-    message: redact(finding.message),
-    path: path && redact(path),
-  }));
+  return { ending: redactEnding(ending, redact), detail: redactDetail(detail, redact) };
+}
+
+export function redactDetail(detail: AttemptDetail, redact: Redact): AttemptDetail {
   const changes = detail.changes.map(({ status, path, from }) => ({
     status,
     path: redact(path),
@@ -21,8 +20,19 @@ export function redactRecord(
     ...result,
     check: { ...result.check, run: redact(result.check.run) },
   }));
-  return {
-    ending: { ...ending, findings, cause: ending.cause && redact(ending.cause) },
-    detail: { ...detail, changes, checks, claimed: detail.claimed.map(redact), ignored: detail.ignored?.map(redact) },
+  const awaitingReview = detail.awaitingReview && {
+    ending: redactEnding(detail.awaitingReview.ending, redact),
+    flags: detail.awaitingReview.flags.map((flag) => ({ ...flag, paths: flag.paths.map(redact) })),
   };
+  const [claimed, ignored] = [detail.claimed.map(redact), detail.ignored?.map(redact)];
+  return { ...detail, changes, checks, claimed, ignored, awaitingReview };
+}
+
+function redactEnding(ending: Ending, redact: Redact): Ending {
+  const findings = ending.findings.map(({ path, ...finding }) => ({
+    ...finding,
+    message: redact(finding.message),
+    path: path && redact(path),
+  }));
+  return { ...ending, findings, cause: ending.cause && redact(ending.cause) };
 }

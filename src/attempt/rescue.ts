@@ -23,10 +23,15 @@ export async function rescue(recorder: Publisher, stranded: Task, worker: string
   if (task === undefined) return;
 
   const attempt = currentAttempt(task);
-  const detail = emptyDetail();
-  inherit(detail, await readHistory(store, task), attempt.start !== task.base);
+  const stored = await store.detail(task.id, attempt.number);
+  const detail = stored ?? emptyDetail();
+  if (!stored) inherit(detail, await readHistory(store, task), task);
   await stopProcesses(attempt.mark);
-  if (attempt.clone !== repo.clone) return void (await recorder.record(task.id, conclude(owner, endings.lost), detail));
+  if (attempt.clone !== repo.clone) {
+    const shared = detail.awaitingReview?.ending.snapshot;
+    const ending = { ...endings.lost, snapshot: shared?.stranded ? undefined : shared };
+    return void (await recorder.record(task.id, conclude(owner, ending), detail));
+  }
   const context = await contextOf(repo, task, new AbortController().signal).catch(recorder.onError);
   if (context && isAbandoned(repo, attempt.worktree))
     await tearDown(context, attempt.worktree, 'teardown').catch(recorder.onError);

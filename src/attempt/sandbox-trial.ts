@@ -3,6 +3,7 @@ import { mkdir, rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { agentFor } from '../agents/agents.js';
+import { agentsOf } from '../config/agents.js';
 import type { AgentChoice, Settings } from '../config/settings.js';
 import { SwarmError } from '../error/swarm-error.js';
 import { git } from '../git/git.js';
@@ -27,7 +28,7 @@ type Runner = (script: string) => Promise<string | undefined>;
 export async function trySandbox(
   repo: Repository,
   settings: Settings,
-  agents: AgentChoice[] = settings.agents,
+  agents: AgentChoice[] = agentsOf(settings),
 ): Promise<void> {
   if (!settings.sandbox) return;
   await requireSandbox();

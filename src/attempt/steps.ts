@@ -7,6 +7,7 @@ import { readReport } from '../claim/read-report.js';
 import { changesBetween } from '../git/compare.js';
 import { treeOf } from '../git/merge.js';
 import { judge, submissionOf } from '../judge/judge.js';
+import { review } from '../judge/review/review.js';
 import { oneLine } from '../report/markdown.js';
 import type { AttemptDetail, Ending, Snapshot } from '../task/attempt.js';
 import { agentOf, currentAttempt, type Task } from '../task/task.js';
@@ -18,6 +19,7 @@ import { readAuthorLog } from './agent-log.js';
 import { setupFailed, submodulesEdited } from './failure.js';
 import type { History } from './history.js';
 import { buildPrompt } from './prompt.js';
+import { reviewOrder } from './review-order.js';
 
 const mostIgnoredKept = 200;
 const longestAnswer = 4000;
@@ -33,18 +35,30 @@ export interface Workplace {
   leave?(): Promise<void>;
   beforeAgent?(worktree: Worktree): Promise<unknown>;
   beforeJudging?(): Promise<unknown>;
+  /** The agents that are held or missing. */
+  unavailableAgents?(): Promise<string[]>;
+  /** Stores `detail`, for an attempt that has to take over. The signal aborts once a budget is spent. */
+  beforeReview?(): Promise<AbortSignal>;
+}
+
+interface AttemptJob {
+  task: Task;
+  text: string;
+  history: History;
+  place: Workplace;
 }
 
 /**
  * An attempt, from worktree to verdict. `detail` is filled in step by step, so that what was learned is still there
  * if a later step throws.
  */
-export async function attemptSteps(
-  context: AttemptContext,
-  { task, text, history, place }: { task: Task; text: string; history: History; place: Workplace },
-  detail: AttemptDetail,
-): Promise<Ending> {
+export async function attemptSteps(context: AttemptContext, job: AttemptJob, detail: AttemptDetail): Promise<Ending> {
   const { repo } = context;
+  const { task, text, history, place } = job;
+  // The last attempt was cut short in its review, which is no reason to run the author again.
+  const resumed = await reviewStep(context, job, detail);
+  if (resumed) return resumed;
+
   const agent = agentOf(task, currentAttempt(task));
   const author = { agent, model: agent.name === task.settings.agents[0]?.name ? task.settings.model : undefined };
 
@@ -88,12 +102,27 @@ export async function attemptSteps(
   }
   await place.leave?.();
 
-  const { ending, detail: measured } = await judge(context, {
-    ...submission,
-    claim: detail.claim,
-    authorMs: work.durationMs,
-  });
+  const claimed = { ...submission, claim: detail.claim, authorMs: work.durationMs };
+  const { ending, detail: measured, forReview } = await judge(context, claimed);
   Object.assign(detail, measured);
   const answer = detail.changes.length === 0 ? detail.claim?.summary.slice(0, longestAnswer) : undefined;
-  return { ...ending, snapshot, answer, risk: oneLine(detail.claim?.risks[0] ?? '', 300) || undefined };
+  const told = { snapshot, answer, risk: oneLine(detail.claim?.risks[0] ?? '', 300) || undefined };
+  if (forReview && submission.isReviewed)
+    detail.awaitingReview = { ...forReview, ending: { ...forReview.ending, ...told } };
+  return (await reviewStep(context, job, detail)) ?? { ...ending, ...told };
+}
+
+/** `undefined` if no work awaits a review. */
+async function reviewStep(
+  context: AttemptContext,
+  { task, text, place }: AttemptJob,
+  detail: AttemptDetail,
+): Promise<Ending | undefined> {
+  const work = detail.awaitingReview;
+  const order = work && (await reviewOrder(context.repo, task, text, await place.unavailableAgents?.()));
+  if (!work?.ending.snapshot || !order) return undefined;
+  await place.leave?.();
+  const { snapshot } = work.ending;
+  const measured = { ...detail, ...work, commit: snapshot.commit };
+  return { ...(await review(context, { ...order, onStart: place.beforeReview }, measured)), snapshot };
 }

@@ -16,7 +16,20 @@ import { agentOf, isSettled, type Task } from '../task/task.js';
 import { logsFolder } from '../worktree/places.js';
 
 const pollMs = 200;
-const order = ['setup', 'prompt', 'agent.log', 'agent.', 'agent', 'teardown', 'check-setup', 'check', ''];
+const order = [
+  'setup',
+  'prompt',
+  'agent.log',
+  'agent.',
+  'agent',
+  'teardown',
+  'check-setup',
+  'check',
+  'review-setup',
+  'reviewer',
+  'repro',
+  '',
+];
 
 export interface LogLine {
   id: string;

@@ -1,10 +1,13 @@
 import { openContext } from '../attempt/context.js';
 import { redactRecord } from '../attempt/redact-record.js';
 import { requireTools } from '../attempt/requirements.js';
+import { reviewOrder } from '../attempt/review-order.js';
 import { storedClaim } from '../claim/stored.js';
 import type { Check } from '../config/settings.js';
 import { SwarmError } from '../error/swarm-error.js';
 import { judge, submissionOf } from '../judge/judge.js';
+import { review } from '../judge/review/review.js';
+import { weighReview } from '../judge/review/weigh.js';
 import { newMark } from '../process/mark.js';
 import type { RunView } from '../publish/views.js';
 import { failFast } from '../shell/script.js';
@@ -23,7 +26,7 @@ export interface VerifyOptions extends ProjectOptions {
   signal?: AbortSignal;
 }
 
-/** Judges a settled task's last attempt again, with no agent. The new verdict replaces the old one, either way. */
+/** Judges a settled task's last attempt again, with no author. The new verdict replaces the old one, either way. */
 export function verify(options: VerifyOptions): Promise<RunView> {
   return withProject({ ...options, patient: true }, async (project) => {
     const { repo, store } = project;
@@ -33,7 +36,7 @@ export function verify(options: VerifyOptions): Promise<RunView> {
     const settings = { ...task.settings, checks: [...task.settings.checks, ...extra] };
     await requireTools({ ...settings, agents: [] }, repo.cwd);
     const detail = (await store.detail(task.id, attempt.number)) ?? emptyDetail();
-    if (!detail.finished || attempt.outcome === 'limited') {
+    if (!detail.finished || (attempt.outcome === 'limited' && !attempt.reachedReview)) {
       const hint = `Retry it, or take the work as it is: swarm accept ${task.id} -m WHY`;
       throw new SwarmError('input', {
         message: `The last attempt at ${task.id} did not finish, so it has no report to judge`,
@@ -47,8 +50,20 @@ export function verify(options: VerifyOptions): Promise<RunView> {
     const commits = { start: attempt.start, commit: attempt.snapshot.commit };
     const authorMs = Date.parse(attempt.endedAt ?? attempt.startedAt) - Date.parse(attempt.startedAt);
     const submission = { ...submissionOf(task, commits, detail), claim: storedClaim(attempt, detail), authorMs };
-    const { ending, detail: measured } = await withKeptSlots(repo, () => judge(context, submission));
-    if (ending.outcome === 'setup_failed') throw new SwarmError('missing', { message: `${task.id}: ${ending.cause}` });
+    const text = await store.text(task.id);
+    const { ending, measured } = await withKeptSlots(repo, async () => {
+      const { ending, detail: measured, forReview } = await judge(context, submission);
+      const order = await reviewOrder(repo, task, text);
+      if (!forReview || !order) return { ending, measured };
+      // The commit is the same, so what a reviewer has said of it still holds.
+      if (attempt.review && attempt.review.verdict !== 'unavailable') {
+        const given = { task: context.redact(order.task), allow: settings.allow };
+        return { ending: weighReview(forReview, attempt.review, given), measured };
+      }
+      return { ending: await review(context, order, { ...forReview, ...measured, ...commits }), measured };
+    });
+    if (ending.outcome === 'setup_failed' || ending.outcome === 'limited')
+      throw new SwarmError('missing', { message: `${task.id}: ${ending.cause}` });
     if (ending.outcome === 'rejected' && task.state.kind === 'completed' && task.state.proof !== 'accepted') {
       const back = extra.length > 0 ? ` --check is not kept, so this judges it without: swarm verify ${task.id}` : '';
       project.notice(

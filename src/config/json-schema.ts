@@ -30,6 +30,9 @@ const DESCRIPTIONS: Record<string, string> = {
   prices: 'US dollars for a million tokens, by agent, for those that report no cost.',
   priority: 'Higher runs first.',
   project: 'Names the queue. Clones that share a Redis need the same one.',
+  protect:
+    "Files whose change is never ready without a person. Default: swarm's settings, CI workflows and agents' instructions.",
+  review: 'Who holds a result to its task: auto, false, an agent, or { agent, model }.',
   retention: "How long a landed task's branch, snapshots and logs are kept, such as 14d.",
   run_budget: 'The most that one run may use, such as $50 or 20M tokens.',
   sandbox: 'false runs without a sandbox. "write" and "read" list further paths that commands may use.',

@@ -11,12 +11,25 @@ type Schemas<Values> = { [Key in keyof Values]-?: z.ZodType<Values[Key]> };
 export interface SharedKeys
   extends Pick<
     Settings,
-    'model' | 'base' | 'attempts' | 'priority' | 'network' | 'scope' | 'allow' | 'locks' | 'budget' | 'mutants'
+    | 'model'
+    | 'base'
+    | 'attempts'
+    | 'priority'
+    | 'network'
+    | 'scope'
+    | 'allow'
+    | 'locks'
+    | 'budget'
+    | 'mutants'
+    | 'protect'
   > {
   agent: string[];
   timeout: number;
   idle_timeout: number;
+  review: ReviewKey;
 }
+
+export type ReviewKey = boolean | { agent?: string; model?: string };
 
 export interface ProjectKeys
   extends Pick<
@@ -39,15 +52,17 @@ export interface TaskKeys extends Pick<Settings, 'repeat' | 'needs'> {
 }
 
 const ALLOWANCES: Allowance[] = ['test-edits', 'no-change', 'secrets'];
+const REVIEW_EXAMPLE = 'review: false, review: claude, or review: { agent: claude, model: my-model }';
 
 /** Keys of both swarm.yaml and front matter. One that is named as in `Settings` needs no further code. */
 export function sharedKeys(root: string, agents: string[]): Schemas<SharedKeys> {
   const agent = value.oneOf(agents, 'agent: codex', ' (other agents go under "agents" in swarm.yaml)');
   // An editor cannot know the names under `agents`.
   writtenAs(agent, () => ({ anyOf: [{ enum: agents }, { type: 'string' }] }));
+  const model = value.matching(/^[^\s-].*$/, "a model's name", 'model: my-model');
   return {
     agent: value.commaList(agent).refine((names) => names.length > 0, expected('at least one name', 'agent: codex')),
-    model: value.matching(/^[^\s-].*$/, "a model's name", 'model: my-model'),
+    model,
     // A leading dash would reach git as an option.
     base: value.matching(/^[^\s-].*$/, 'a git revision', 'base: origin/main'),
     timeout: value.duration(),
@@ -62,6 +77,8 @@ export function sharedKeys(root: string, agents: string[]): Schemas<SharedKeys> 
     scope: globs(root, 'scope: [src/api/**, test/**]'),
     allow: value.commaList(value.oneOf(ALLOWANCES, 'allow: [test-edits]')),
     mutants: mutants(),
+    review: review(agents, mapping({ agent: agent.optional(), model: model.optional() }, REVIEW_EXAMPLE)),
+    protect: globs(root, 'protect: [swarm.yaml, migrations/**]'),
   };
 }
 
@@ -113,6 +130,17 @@ function mutants(): z.ZodType<Settings['mutants']> {
     /^auto$/i.test(text) ? 'auto' : count.safeParse(text).data,
   );
   return writtenAs(either, () => ({ anyOf: [{ enum: ['auto'] }, jsonForm(count)] }));
+}
+
+/** `auto` is read as `true`. */
+function review(agents: string[], choice: z.ZodType<ReviewKey>): z.ZodType<ReviewKey> {
+  const flag = value.flag(REVIEW_EXAMPLE);
+  const word = value.oneOf(['auto', ...agents, 'true', 'yes', 'on', 'false', 'no', 'off'], REVIEW_EXAMPLE);
+  const named = word.transform((agent) => agent === 'auto' || (flag.safeParse(agent).data ?? { agent }));
+  return value.scalarOrMapping<ReviewKey>(
+    writtenAs(named, () => ({ type: ['string', 'boolean'] })),
+    choice,
+  );
 }
 
 function variables(): z.ZodType<string[]> {

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { agentNames, BUILT_IN_AGENTS, type CustomAgents, chooseAgents } from './agents.js';
 import { findConfigFile } from './config-file.js';
-import type { ProjectKeys, SharedKeys } from './keys.js';
+import type { ProjectKeys, ReviewKey, SharedKeys } from './keys.js';
 import { projectKeys, sharedKeys } from './keys.js';
 import type { Settings } from './settings.js';
 import { readTextFile } from './text-file.js';
@@ -89,13 +89,22 @@ const RENAMED: Record<string, keyof Settings> = {
   heartbeat_url: 'heartbeatUrl',
 };
 
-type Keys = Partial<SharedKeys & Omit<ProjectKeys, 'agents'> & Settings>;
+type Keys = Partial<SharedKeys & Omit<ProjectKeys, 'agents'> & Omit<Settings, 'review'>>;
 
 /** `settings` with the keys that a file sets laid over it. */
-export function override(settings: Settings, { agent, ...keys }: Keys, custom: CustomAgents): Settings {
+export function override(settings: Settings, { agent, review, ...keys }: Keys, custom: CustomAgents): Settings {
   const set = Object.fromEntries(Object.entries(keys).map(([key, value]) => [RENAMED[key] ?? key, value]));
   const agents = agent === undefined ? settings.agents.map(({ name }) => name) : agent;
   // The project's model is for the project's agent, not for another that a task picks.
   const inherited = agents[0] === settings.agents[0]?.name ? settings : { ...settings, model: undefined };
-  return { ...inherited, ...set, agents: chooseAgents(agents, custom) };
+  const reviewer = review !== undefined && { review: reviewSetting(review, custom) };
+  return { ...inherited, ...set, ...reviewer, agents: chooseAgents(agents, custom) };
+}
+
+function reviewSetting(review: ReviewKey, custom: CustomAgents): Settings['review'] {
+  if (typeof review === 'boolean') return review && undefined;
+  return {
+    agent: review.agent === undefined ? undefined : chooseAgents([review.agent], custom)[0],
+    model: review.model,
+  };
 }

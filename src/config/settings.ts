@@ -35,6 +35,10 @@ export interface Settings {
   allow: Allowance[];
   /** How many mutants of the changed lines to try. Absent means `auto`. */
   mutants?: 'auto' | number;
+  /** Absent for `auto`. Without `agent`, the model is for the first built-in agent in `agents`. */
+  review?: false | { agent?: AgentChoice; model?: string };
+  /** Globs for the files whose change a person must see. Absent for the defaults. */
+  protect?: string[];
   repeat: boolean;
   /** `false` runs set-up and checks without a sandbox. `write` and `read` list further paths that they may use. */
   sandbox: false | { write: string[]; read?: string[] };

@@ -1,24 +1,26 @@
 import { compareCommands } from '../claim/commands.js';
 import { compareFiles } from '../claim/files.js';
+import { reviewersOf } from '../config/agents.js';
 import { shortHash } from '../config/home.js';
 import { pathsOf } from '../git/change.js';
 import { changesBetween, compare, type Diffstat } from '../git/compare.js';
 import { listBase } from '../git/diff.js';
-import type { AttemptDetail, Ending } from '../task/attempt.js';
+import type { AttemptDetail, AwaitingReview, Ending } from '../task/attempt.js';
 import type { Claim } from '../task/claim.js';
-import { errorsOf, type Finding } from '../task/finding.js';
-import type { Task } from '../task/task.js';
+import { errorsOf } from '../task/finding.js';
+import { currentAttempt, type Task } from '../task/task.js';
 import type { AttemptContext } from '../worktree/run-command.js';
 import { measureCommit } from './checks/check-commit.js';
 import { findInconclusive, findUnstartable, type Obstacle, proofOf, resultOf } from './checks/check-rules.js';
 import { measureNewTests, measureOldTests, type ResultDiff } from './checks/cross-checks.js';
 import { testExcuses } from './checks/red-base.js';
 import { numberFlags, weighFlags } from './flags/policy.js';
+import { flagProtected } from './flags/protected.js';
 import { raiseFlags } from './flags/raise-flags.js';
 import { readTestChanges } from './flags/test-changes.js';
 import { readSuspectLines, stillSecret } from './lines/read-lines.js';
 import { type MutantResults, tryMutants } from './mutants/try-mutants.js';
-import { type Evidence, isWorkRejected, logOf, verdict } from './verdict.js';
+import { type Evidence, isWorkRejected, logOf, verdict, withFindings } from './verdict.js';
 
 const mostValidationRows = 20;
 
@@ -35,6 +37,8 @@ export interface Submission {
   ignored: string[];
   /** How long the author took, which limits the time for mutants. */
   authorMs?: number;
+  /** A reviewer may find that nothing had to change, so the checks run then too. */
+  isReviewed: boolean;
   /** The commands in the agent's log, in order. Absent for an agent that keeps none. */
   commands?: { command: string; exitCode: number | null; output: string }[];
 }
@@ -42,16 +46,19 @@ export interface Submission {
 export interface Judgement {
   ending: Ending;
   detail: Pick<AttemptDetail, 'changes' | 'claimed' | 'checks' | 'validation'>;
+  /** Set if only the flags could still reject the work. `ending` is then the verdict with no reviewer. */
+  forReview?: AwaitingReview;
 }
 
 /** All that judging takes is in an attempt's record, so it needs neither the worktree nor the agent. */
 export function submissionOf(
-  { attempts, origin }: Task,
+  task: Task,
   commits: Pick<Submission, 'start' | 'commit'>,
   { claim, claimed, ignored = [], commands }: AttemptDetail,
 ): Submission {
-  const roots = [...attempts.map(({ worktree }) => worktree), ...origin.roots];
-  return { ...commits, claim, roots, claimedEarlier: claimed, ignored, commands };
+  const roots = [...task.attempts.map(({ worktree }) => worktree), ...task.origin.roots];
+  const isReviewed = reviewersOf(task.settings, currentAttempt(task).agent).length > 0;
+  return { ...commits, claim, roots, isReviewed, claimedEarlier: claimed, ignored, commands };
 }
 
 /** Measures a commit, and holds the author's claim against what was measured. */
@@ -73,7 +80,7 @@ export async function judge(context: AttemptContext, work: Submission): Promise<
 
   if (!isWorkRejected(claim, evidence)) await measureOldTests(context, diff, checks);
   const others = verdict(claim, evidence);
-  const raised = await raiseFlags(diff.testChanges, checks);
+  const raised = [...(await raiseFlags(diff.testChanges, checks)), ...flagProtected(context, evidence.changes)];
   const { allow } = context.task.settings;
   let tried: MutantResults = { flags: [] };
 
@@ -87,9 +94,15 @@ export async function judge(context: AttemptContext, work: Submission): Promise<
   }
 
   const flags = numberFlags([...raised, ...tried.flags]).map(redacted);
-  const findings: Finding[] = [...others.map(redacted), ...weighFlags(flags, allow).findings];
-  if (errorsOf(findings).length > 0) return ended({ outcome: 'rejected', findings });
-  return ended({ outcome: 'verified', findings, proof: proofOf(checks), mutants: tried.mutants });
+  const ending: Ending = {
+    outcome: 'verified',
+    findings: others.map(redacted),
+    proof: proofOf(checks),
+    diffstat,
+    mutants: tried.mutants,
+  };
+  const judgement = ended(withFindings(ending, weighFlags(flags, allow).findings));
+  return errorsOf(others).length > 0 ? judgement : { ...judgement, forReview: { ending, flags } };
 }
 
 /** What every verdict needs: the diff, and the checks on the commit itself. */
@@ -107,7 +120,7 @@ async function gather(
   ]);
   const sinceStart = work.start === task.base ? changes : await changesBetween(repo, work.start, commit);
   const diff = { commit, entries, testChanges: await readTestChanges(context, entries, baseFiles) };
-  const worthChecking = changes.length > 0 || allow.includes('no-change');
+  const worthChecking = changes.length > 0 || allow.includes('no-change') || work.isReviewed;
   const evidence: Evidence = {
     changes,
     changedSinceStart: sinceStart.flatMap(pathsOf),

@@ -1,6 +1,7 @@
 import type { CommandEvidence } from '../claim/commands.js';
 import { type ReportEvidence, reportFindings, validationFindings } from '../claim/findings.js';
 import type { Allowance } from '../config/settings.js';
+import type { Ending } from '../task/attempt.js';
 import type { Claim } from '../task/claim.js';
 import { errorsOf, type Finding, type FindingCode } from '../task/finding.js';
 import { checkFindings, standingOf } from './checks/check-rules.js';
@@ -48,4 +49,10 @@ function firstFindings(claim: Claim | undefined, evidence: Evidence): Finding[] 
     ...checkFindings(checks),
     ...addedLineFindings(lines, { knownSecrets: secrets, allowSecrets: allow.includes('secrets') }),
   ];
+}
+
+/** An ending with further findings, any error of which rejects the work. */
+export function withFindings(ending: Ending, more: Finding[]): Ending {
+  const findings = [...ending.findings, ...more];
+  return { ...ending, findings, ...(errorsOf(findings).length > 0 && { outcome: 'rejected', proof: undefined }) };
 }

@@ -38,7 +38,7 @@ export interface Round {
 async function runRound(repo: Repository, trial: Trial, signal: AbortSignal): Promise<Round> {
   const round: Round = { checks: [], findings: [] };
   for (const [at, { settings, origin }] of trial.suites.entries()) {
-    await requireTools({ ...settings, agents: [] }, repo.cwd);
+    await requireTools({ ...settings, agents: [], review: false }, repo.cwd);
     const task = { id: 'land', base: trial.target.tip, settings, origin };
     const context = await openContext(repo, task, { mark: newMark(), logs: join(trial.logs, `${at + 1}`), signal });
     const first = await check(context, trial);

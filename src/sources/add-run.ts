@@ -1,3 +1,4 @@
+import { agentsOf } from '../config/agents.js';
 import { wantedDestinations } from '../publish/notices/destinations.js';
 import { pingHeartbeat } from '../publish/notices/post.js';
 import { withPublisher } from '../publish/publisher.js';
@@ -51,7 +52,7 @@ export function noCheckNote(tasks: Task[]): string[] {
 /** Without this alert, a paused queue or an expired login would hold up the new tasks all night unnoticed. */
 async function reportHolds(project: Project, tasks: Task[]): Promise<void> {
   const { paused, agents } = await readHolds(project.store);
-  const wanted = new Set(tasks.flatMap(({ settings }) => settings.agents.map(({ name }) => name)));
+  const wanted = new Set(tasks.flatMap(({ settings }) => agentsOf(settings).map(({ name }) => name)));
   const held = [...agents].filter(([name, { until }]) => until === undefined && wanted.has(name));
   const alerts = new Map(held.map(([name, hold]) => [holdKey(name, hold), describeHold(name, hold)]));
   if (paused && tasks.length > 0) alerts.set('paused', 'The queue is paused. Go on with: swarm resume');

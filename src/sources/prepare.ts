@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { agentFor } from '../agents/agents.js';
 import { requireTools } from '../attempt/requirements.js';
 import { trySandbox } from '../attempt/sandbox-trial.js';
+import { agentsOf } from '../config/agents.js';
 import { parseBudget } from '../config/amounts.js';
 import { parseDeadline } from '../config/duration.js';
 import { type Config, loadConfig } from '../config/load-config.js';
@@ -76,11 +77,11 @@ export async function prepare(options: SubmitOptions, willRunHere: boolean): Pro
     });
   }
   const kinds = new Map(
-    specs.map(({ settings }) => [JSON.stringify([settings.agents, settings.checks.length > 0]), settings]),
+    specs.map(({ settings }) => [JSON.stringify([agentsOf(settings), settings.checks.length > 0]), settings]),
   );
   if (willRunHere) for (const settings of kinds.values()) await requireTools(settings, repo.cwd);
   // A custom agent has no sandbox.
-  const builtIn = specs.flatMap(({ settings }) => settings.agents).filter(({ command }) => !command);
+  const builtIn = specs.flatMap(({ settings }) => agentsOf(settings)).filter(({ command }) => !command);
   const runsCommands = specs.some(({ settings: { setup, checks } }) => setup.length + checks.length > 0);
   if (willRunHere && (runsCommands || builtIn.length > 0)) await trySandbox(repo, config.settings, builtIn);
 
@@ -102,9 +103,10 @@ function runBudget(text: string): Budget {
 }
 
 /** Without prices, a budget in dollars would never be reached. */
-function requireMeasurable({ file, settings: { budget, runBudget, agents, prices } }: TaskSpec): void {
+function requireMeasurable({ file, settings }: TaskSpec): void {
+  const { budget, runBudget, prices } = settings;
   const inDollars = [budget, runBudget].some((limit) => limit && 'usd' in limit);
-  const unpriced = agents.find((choice) => agentFor(choice).needsPrices && !prices[choice.name]);
+  const unpriced = agentsOf(settings).find((choice) => agentFor(choice).needsPrices && !prices[choice.name]);
   if (!inDollars || unpriced === undefined) return;
   throw new SwarmError('input', {
     file,

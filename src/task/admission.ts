@@ -1,5 +1,6 @@
+import { reviewersOf } from '../config/agents.js';
 import { describeHold, type Holds, isActive } from './hold.js';
-import { agentsInOrder, usageThisRound } from './policy.js';
+import { agentsInOrder, unfinishedReview, usageThisRound } from './policy.js';
 import { type Failure, isSettled, type Task, type Wait } from './task.js';
 import { overspent, type Usage } from './usage.js';
 
@@ -28,12 +29,14 @@ export function admit(task: Task, conditions: Conditions): Admission {
   const failure = reasonToFail(task, conditions);
   if (failure) return { kind: 'fail', failure };
   const { now, holds, missingAgents } = conditions;
-  const agents = agentsInOrder(task).filter((name) => !missingAgents.has(name));
+  const author = unfinishedReview(task)?.agent;
+  const wanted = author ? reviewersOf(task.settings, author).map(({ agent }) => agent.name) : agentsInOrder(task);
+  const agents = wanted.filter((name) => !missingAgents.has(name));
   const agent = agents.find((name) => !isActive(holds.agents.get(name), now));
   const turn = waitForTurn(conditions);
   if (agent === undefined) return { kind: 'wait', wait: turn ?? waitForAgent(agents, conditions) };
   const wait = turn ?? waitForRoom(task, conditions);
-  return wait ? { kind: 'wait', wait } : { kind: 'start', agent };
+  return wait ? { kind: 'wait', wait } : { kind: 'start', agent: author ?? agent };
 }
 
 export function pastDeadline({ until }: Pick<Task, 'until'>, now: number): string | undefined {
@@ -44,7 +47,8 @@ function reasonToFail(task: Task, { now, needs, runUsage }: Conditions): Failure
   const late = pastDeadline(task, now);
   if (late) return { reason: 'deadline', cause: late };
   const spent = overspent(task.settings, { task: usageThisRound(task), run: runUsage });
-  if (spent) return { reason: 'budget', cause: spent };
+  // Finished work still gets its verdict, without the review.
+  if (spent && !unfinishedReview(task)) return { reason: 'budget', cause: spent };
   for (const { state, name, id } of needs) {
     if (state.kind !== 'failed') continue;
     // The advice has to name the task at the root of a chain.

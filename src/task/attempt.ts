@@ -5,7 +5,7 @@ import type { CheckResult } from './check-result.js';
 import type { Claim } from './claim.js';
 import type { Finding } from './finding.js';
 import type { Limit } from './hold.js';
-import type { Mutants, Review, ReviewCost } from './review.js';
+import type { Flag, Mutants, Review, ReviewCost } from './review.js';
 import type { Usage } from './usage.js';
 
 export type Outcome =
@@ -43,6 +43,8 @@ export interface Attempt extends Partial<Omit<Ending, 'outcome' | 'findings'>> {
   start: string;
   /** What the task last waited for before this attempt. */
   waited?: string;
+  /** Its work has passed all but the review. If it is cut short now, the next attempt is only that review. */
+  reachedReview?: true;
   startedAt: string;
   /** When `swarm verify` last replaced its verdict. */
   rejudgedAt?: string;
@@ -106,6 +108,14 @@ export interface AttemptDetail {
   /** The last commands of this attempt and of those that it continues. A verified attempt keeps none. */
   commands?: LoggedCommand[];
   relay: string;
+  awaitingReview?: AwaitingReview;
+}
+
+/** Work that has passed all but the review. */
+export interface AwaitingReview {
+  /** How it ends if neither the flags nor the reviewer add a finding. */
+  ending: Ending;
+  flags: Flag[];
 }
 
 export interface LoggedCommand {

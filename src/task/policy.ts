@@ -50,7 +50,14 @@ export function spentAttempts(task: Task): Attempt[] {
 }
 
 export function usageThisRound(task: Task): Usage | undefined {
-  return totalUsage(thisRound(task).map(({ usage }) => usage));
+  return totalUsage(thisRound(task).flatMap(({ usage, reviewCost }) => [usage, reviewCost?.usage]));
+}
+
+/** The last attempt, if it was cut short with its work saved and only the review to go. */
+export function unfinishedReview(task: Task): Attempt | undefined {
+  const last = thisRound(task).at(-1);
+  if (!last?.reachedReview || !last.snapshot || last.outcome === 'running' || last.outcome === 'verified') return;
+  return setbacks[last.outcome].next === 'defer' ? last : undefined;
 }
 
 /** Where the next attempt begins. What a crash left is in an unknown state, and a secret must not be built on. */

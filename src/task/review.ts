@@ -29,6 +29,14 @@ export interface Defect {
   output?: string;
 }
 
+/** A measured fact that may be fine, depending on the task. */
+export interface Flag {
+  id: `f${number}`;
+  kind: 'test_edit' | 'rigged' | 'no_change' | 'protected' | 'untested';
+  message: string;
+  paths: string[];
+}
+
 export interface FlagRuling {
   id: string;
   kind: string;

@@ -21,7 +21,7 @@ export interface Wait {
   until?: string;
 }
 
-export type AttemptStep = 'set-up' | 'agent' | 'checks';
+export type AttemptStep = 'set-up' | 'agent' | 'checks' | 'review';
 
 /** Only the owner may end a running attempt. The token is new for each attempt and each takeover. */
 export interface Owner {

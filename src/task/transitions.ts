@@ -1,7 +1,8 @@
 import type { Attempt, Ending } from './attempt.js';
-import { causeOf, nextStart, stateAfter } from './policy.js';
+import { causeOf, nextStart, stateAfter, unfinishedReview } from './policy.js';
 import {
   type AttemptStep,
+  currentAttempt,
   type Failure,
   isBlocked,
   isSettled,
@@ -30,6 +31,7 @@ export function begin(owner: Owner, { base, ...place }: Placement): Transition {
       ...place,
       start: nextStart({ ...task, base }),
       waited: task.state.waited,
+      reachedReview: unfinishedReview(task)?.reachedReview,
       startedAt: new Date().toISOString(),
       outcome: 'running',
       findings: [],
@@ -53,7 +55,12 @@ export function refuse(failure: Failure): Transition {
 }
 
 export function advance(owner: Owner, step: AttemptStep): Transition {
-  return (task) => (isOwner(task, owner) ? { ...task, state: { ...task.state, step } } : undefined);
+  return (task) => {
+    if (!isOwner(task, owner)) return undefined;
+    const attempts =
+      step === 'review' ? task.attempts.with(-1, { ...currentAttempt(task), reachedReview: true }) : task.attempts;
+    return { ...task, attempts, state: { ...task.state, step } };
+  };
 }
 
 /** From here on, nothing that `from` writes is accepted. */
@@ -89,7 +96,7 @@ export function retry(note: string | undefined): Transition {
 }
 
 /** A second verdict on the last attempt. One that a person accepted stays accepted. */
-export function rejudge({ outcome, findings, cause, proof, mutants }: Ending): Transition {
+export function rejudge({ outcome, findings, cause, proof, ...found }: Ending): Transition {
   return (task) => {
     const last = task.attempts.at(-1);
     if (!isSettled(task) || !last?.snapshot) return undefined;
@@ -101,7 +108,9 @@ export function rejudge({ outcome, findings, cause, proof, mutants }: Ending): T
       findings: [...kept, ...findings],
       cause,
       proof,
-      mutants,
+      review: found.review ?? last.review,
+      reviewCost: found.reviewCost ?? last.reviewCost,
+      mutants: found.mutants,
       rejudgedAt: new Date().toISOString(),
     };
     const judged = { ...task, attempts: task.attempts.with(-1, attempt) };

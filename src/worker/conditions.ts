@@ -1,4 +1,5 @@
 import { agentFor } from '../agents/agents.js';
+import { agentsOf } from '../config/agents.js';
 import { loadConfig } from '../config/load-config.js';
 import { messageOf } from '../error/swarm-error.js';
 import { findCommit } from '../git/refs.js';
@@ -27,13 +28,13 @@ export function conditionsOf(project: Project): (task: Task) => Promise<Conditio
     return answers.get(question) as T;
   };
   return async (task) => {
-    const { locks, agents } = task.settings;
+    const { locks } = task.settings;
     const [holds, needs, taken, used, missingAgents, missingCommits] = await Promise.all([
       once('holds', () => readHolds(store)),
       Promise.all(task.needs.map((id) => once(`task ${id}`, () => store.get(id)))),
       locks.length > 0 ? once('locks', () => store.taskIdsBy('locks')) : new Map<string, string>(),
       task.settings.runBudget && once(`usage ${task.run}`, () => runUsage(store, task)),
-      once(JSON.stringify(agents), () => findMissingAgents(project, task)),
+      once(JSON.stringify(agentsOf(task.settings)), () => findMissingAgents(project, task)),
       findCommits(project, task),
     ]);
     const free = once('disk', () => freeDiskBytes(repo));
@@ -52,7 +53,7 @@ async function presentFloor(repo: Repository): Promise<number> {
 /** Only on a shared Redis, where another machine may have the agent. Otherwise the attempt starts, and fails with a hint. */
 async function findMissingAgents({ repo, store, connection }: Project, task: Task): Promise<Map<string, string>> {
   const missing = new Map<string, string>();
-  for (const choice of connection.embedded && !store.shared ? [] : task.settings.agents) {
+  for (const choice of connection.embedded && !store.shared ? [] : agentsOf(task.settings)) {
     try {
       await agentFor(choice).require(checkoutFor(repo, task.origin), task.settings.sandbox !== false);
     } catch (error) {

@@ -39,13 +39,14 @@ export class Site {
     return this;
   }
 
-  /** Writes swarm.yaml. Unless the settings say otherwise, the agent is the stand-in. */
+  /** Writes swarm.yaml. Unless the settings say otherwise, the agent is the stand-in, with no reviewer. */
   configure(settings) {
     const agents = { 'stand-in': { command: [join(project, 'test/support/stand-in')], env: ['SCRATCH'] } };
     this.write({
       'swarm.yaml': stringify({
         agent: 'stand-in',
         mutants: 0,
+        review: false,
         ...settings,
         agents: { ...agents, ...settings.agents },
       }),

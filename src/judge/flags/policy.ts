@@ -1,13 +1,6 @@
 import type { Allowance } from '../../config/settings.js';
 import type { Finding, FindingCode } from '../../task/finding.js';
-
-/** A measured fact that may be fine, depending on the task. */
-export interface Flag {
-  id: `f${number}`;
-  kind: 'test_edit' | 'rigged' | 'no_change' | 'protected' | 'untested';
-  message: string;
-  paths: string[];
-}
+import type { Flag } from '../../task/review.js';
 
 export type RaisedFlag = Omit<Flag, 'id'>;
 

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { agentsOf } from '../../config/agents.js';
 import { findConfigFile } from '../../config/config-file.js';
 import { defaultSettings, loadConfig } from '../../config/load-config.js';
 import type { Settings } from '../../config/settings.js';
@@ -51,7 +52,7 @@ async function examineAll(options: DoctorOptions): Promise<Result[]> {
 
   const root = repo?.cwd ?? '/';
   const [project = defaultSettings()] = settings;
-  const agents = new Map(settings.flatMap(({ agents }) => agents).map((agent) => [agent.name, agent]));
+  const agents = new Map(settings.flatMap(agentsOf).map((agent) => [agent.name, agent]));
   const found = await Promise.all([
     examine('git', probeGit),
     results,

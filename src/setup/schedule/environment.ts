@@ -3,6 +3,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { homedir, userInfo } from 'node:os';
 import { delimiter, dirname, isAbsolute, join, resolve } from 'node:path';
 import { agentFor } from '../../agents/agents.js';
+import { agentsOf } from '../../config/agents.js';
 import { readEnvFile, type Variables } from '../../config/env-file.js';
 import { swarmHome } from '../../config/home.js';
 import type { AgentChoice, Settings } from '../../config/settings.js';
@@ -29,8 +30,8 @@ export interface NightEnvironment {
 
 export async function nightEnvironment(root: string, settings: Settings[]): Promise<NightEnvironment> {
   const saved = await readEnvFile();
-  const declared = settings.flatMap(({ env, agents }) => [...env, ...agents.flatMap((agent) => agent.env ?? [])]);
-  const agents = new Map(settings.flatMap(({ agents }) => agents).map((agent) => [agent.name, agent]));
+  const declared = settings.flatMap((each) => [...each.env, ...agentsOf(each).flatMap((agent) => agent.env ?? [])]);
+  const agents = new Map(settings.flatMap(agentsOf).map((agent) => [agent.name, agent]));
   const mcp = [...new Set(settings.flatMap(({ mcp = [] }) => mcp))];
   const ofAgents = await Promise.all([...agents.values()].map((agent) => agentVariables(agent, root, mcp)));
   const wanted = allowedEnvironment([

@@ -1,6 +1,7 @@
 import { realpath } from 'node:fs/promises';
 import { join } from 'node:path';
 import { requireTools } from '../../attempt/requirements.js';
+import { agentsOf } from '../../config/agents.js';
 import { addToEnvFile, envFilePath } from '../../config/env-file.js';
 import { swarmHome } from '../../config/home.js';
 import { loadConfig } from '../../config/load-config.js';
@@ -113,7 +114,7 @@ async function conditionsOf(
   const config = await loadConfig(root);
   const tasks = await readTasks(files, { cwd, root, config }).catch(warn);
   const settings = [config.settings, ...tasks.map((task) => task.settings)];
-  const byAgents = new Map(settings.map((each) => [JSON.stringify(each.agents), each]));
+  const byAgents = new Map(settings.map((each) => [JSON.stringify(agentsOf(each)), each]));
   for (const each of byAgents.values()) await requireTools(each, root).catch(warn);
   if (files.length > 1 && files.every((file) => /^[^*?{]*\.\w+$/.test(file))) {
     warnings.add('The line names these files only. To take up new ones each night, put the glob in quotes');

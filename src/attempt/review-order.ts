@@ -1,0 +1,28 @@
+import { reviewersOf } from '../config/agents.js';
+import { findCommit } from '../git/refs.js';
+import type { Repository } from '../git/repository.js';
+import type { ReviewOrder } from '../judge/review/review.js';
+import { currentAttempt, type Task } from '../task/task.js';
+
+/** Who reviews the task's last attempt, and against what. `undefined` if it has no reviewer. */
+export async function reviewOrder(
+  repo: Repository,
+  task: Task,
+  text: string,
+  unavailable: string[] = [],
+): Promise<ReviewOrder | undefined> {
+  const reviewers = reviewersOf(task.settings, currentAttempt(task).agent);
+  const reviewer = reviewers.find(({ agent }) => !unavailable.includes(agent.name)) ?? reviewers[0];
+  if (reviewer === undefined) return undefined;
+  const { review, snapshot } =
+    task.attempts.slice(0, -1).findLast(({ review }) => review && review.verdict !== 'unavailable') ?? {};
+  // Another clone may have kept that commit to itself.
+  const commit = snapshot && (await findCommit(repo, snapshot.commit));
+  return { ...reviewer, task: wholeTask(task, text), earlier: review && commit ? { review, commit } : undefined };
+}
+
+/** All that the task's owner has asked for. */
+function wholeTask({ title, note }: Task, text: string): string {
+  const heading = text.includes(title) ? '' : `# ${title}`;
+  return [heading, text.trim(), note && `The task's owner has added since:\n\n${note}`].filter(Boolean).join('\n\n');
+}

@@ -1,0 +1,94 @@
+import { ask } from '../../agents/ask.js';
+import type { Run } from '../../agents/run.js';
+import type { Reviewer } from '../../config/agents.js';
+import { pathsOf } from '../../git/change.js';
+import { git } from '../../git/git.js';
+import { oneLine } from '../../report/markdown.js';
+import type { AttemptDetail, AwaitingReview, Ending } from '../../task/attempt.js';
+import type { Flag, FlagRuling, Review } from '../../task/review.js';
+import { inCleanCheckout } from '../../worktree/clean-checkout.js';
+import type { AttemptContext } from '../../worktree/run-command.js';
+import { instructionsAmong } from '../flags/protected.js';
+import { type Answer, answerSchema } from './answer.js';
+import { reviewPrompt } from './prompt.js';
+import { reproduce } from './reproduce.js';
+import { shownDiff } from './shown-diff.js';
+import { weighReview } from './weigh.js';
+
+const mostListed = 100;
+const longestText = 2000;
+
+/** Who reviews, and all that they are told besides what swarm measured. The author's words are not among it. */
+export interface ReviewOrder extends Reviewer {
+  /** The task's text, with what its owner has added since. */
+  task: string;
+  earlier?: { review: Review; commit: string };
+  /** Called as the review begins. Its signal aborts, with the cause as its reason, once a budget is spent. */
+  onStart?(): Promise<AbortSignal>;
+}
+
+type Work = AwaitingReview & Pick<AttemptDetail, 'changes' | 'checks'> & { commit: string };
+
+/** Has an agent hold a commit to its task, runs the repros that it gives, and weighs what it says. */
+export async function review(context: AttemptContext, order: ReviewOrder, work: Work): Promise<Ending> {
+  const started = Date.now();
+  const spent = (await order.onStart?.()) ?? new AbortController().signal;
+  const bounded = { ...context, signal: AbortSignal.any([context.signal, spent]) };
+  const asked = await askReviewer(bounded, order, work).catch((error: unknown) => {
+    if (context.signal.aborted || !spent.aborted) throw error;
+  });
+  const { value: answer, failure, unfit } = asked?.run ?? {};
+  const said: Review = {
+    agent: order.agent.name,
+    verdict: answer ? 'approved' : 'unavailable',
+    // Where the list is cut, an objection must stay.
+    requirements: (answer?.requirements ?? [])
+      .filter(({ met }, index) => !met || index < mostListed)
+      .map(({ quote, met, evidence }) => ({ quote, met, evidence: oneLine(evidence, longestText) })),
+    defects:
+      asked && answer ? await reproduce(context, work.commit, answer.defects.slice(0, mostListed), asked.worktree) : [],
+    flags: answer ? rulingsOf(answer, work.flags, order.earlier?.review) : [],
+    notes: (answer?.notes ?? []).slice(0, mostListed).map((note) => oneLine(note, longestText)),
+  };
+  const reviewCost = { usage: asked?.run.usage, durationMs: Date.now() - started };
+  if (failure?.outcome === 'limited') return { ...failure, findings: [], review: said, reviewCost };
+
+  const whyUnavailable = asked ? (failure?.cause ?? `its answer is of no use, since ${unfit}`) : spent.reason;
+  const { allow } = context.task.settings;
+  return { ...weighReview(work, said, { task: context.redact(order.task), allow, whyUnavailable }), reviewCost };
+}
+
+async function askReviewer(
+  context: AttemptContext,
+  { agent, model, task, earlier }: ReviewOrder,
+  { commit, changes, checks, flags, ending: { mutants } }: Work,
+): Promise<{ run: Run<Answer>; worktree: string }> {
+  const { repo } = context;
+  const { base } = context.task;
+  context.signal.throwIfAborted();
+  const diff = await shownDiff(repo, base, commit);
+  const since = earlier && { review: earlier.review, since: await shownDiff(repo, earlier.commit, commit) };
+  const withheld = instructionsAmong(changes.flatMap(pathsOf));
+  const passed = checks.filter(({ runs }) => runs.at(-1)?.passed).map(({ check }) => check.run);
+  return inCleanCheckout(context, commit, 'review', async (worktree) => {
+    if (withheld.length > 0) {
+      const restore = ['restore', `--source=${base}`, '--staged', '--worktree', '--'];
+      await git(worktree, [...restore, ...withheld.map((path) => `:(literal)${path}`)]);
+    }
+    const briefing = { task, passed, flags, mutants, diff, withheld, earlier: since };
+    const prompt = context.redact(reviewPrompt({ ...briefing, worktree: worktree.cwd }));
+    const call = { agent, model, worktree, prompt, schema: answerSchema };
+    return { run: await ask(context, { ...call, role: 'reviewer', access: 'write' }), worktree: worktree.cwd };
+  });
+}
+
+/** A later review cannot object to a fact that the earlier one was shown and let pass, or the loop would not end. */
+function rulingsOf(answer: Answer, flags: Flag[], earlier: Review | undefined): FlagRuling[] {
+  return flags.flatMap(({ id, kind, message }) => {
+    const said = answer.flags.filter((ruling) => ruling.id.trim().toLowerCase() === id);
+    const ruling = said.find(({ justified }) => !justified) ?? said[0];
+    const wasLetPass = earlier?.flags.some((old) => old.justified && old.message === message);
+    if (ruling === undefined || (wasLetPass && !ruling.justified)) return [];
+    return [{ id, kind, message, justified: ruling.justified, why: oneLine(ruling.why, longestText) }];
+  });
+}
