@@ -15,9 +15,9 @@ class SlowFirst extends BaseSequencer {
 
 const all = globSync('test/**/*.test.ts', { cwd: import.meta.dirname });
 
-/** A test is slow if it needs the built CLI or a repository of its own, as all do that use these helpers. */
+/** A test is slow if it needs the build or a repository of its own, as all do that use these helpers or the parsers. */
 function isSlow(file) {
-  const helpers = /\/(fixtures|yard|harness|support|sessions)\.js'|dist\//;
+  const helpers = /\/(fixtures|yard|harness|support|sessions)\.js'|dist\/|judge\/syntax\//;
   return file.startsWith('test/e2e/') || helpers.test(readFileSync(join(import.meta.dirname, file), 'utf8'));
 }
 
