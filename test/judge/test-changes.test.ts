@@ -27,6 +27,16 @@ function editing(path, before, rows) {
   });
 }
 
+test.for([
+  ['', 'alone'],
+  ['def test_both():\n    check()\n', undefined],
+])('a test that becomes a helper, followed by %j, is dropped: %s', async ([caller, dropped]) => {
+  const before = 'def test_a():\n    assert add(1, 2) == 3\n';
+  const files = [{ path: 'tests/test_a.py', before, after: before.replace('test_a', 'check') + caller }];
+  const { edits } = await testChangesIn({ files, baseFiles, scripts: new Map(), checks: [] });
+  expect(edits).toMatchObject([{ kind: 'deleted', dropped }]);
+});
+
 const sum = 'expect(add(1, 2)).toBe(3);';
 const typescript = `import { add } from './add';
 const rows = [[0, 0], [1, 2]];

@@ -40,8 +40,14 @@ export async function compareTests(files: FileVersions[], source: FileVersions[]
     const doesMore = now && (hasGrown(now) || lost.some((statement) => earlyExit.test(statement)));
     return { old, now, lost, onlyLost: lost.length > 0 && !doesMore };
   });
+  const grownTests = after.filter((test) => isTest(test) && hasGrown(test));
+  const gone = [...unpaired].filter(isTest);
+  const grownSupport = after.filter(
+    (rest) => !isTest(rest) && hasGrown(rest) && !shelvesTest(gains.get(rest) ?? [], gone, grownTests),
+  );
+  const grown = [...grownTests, ...grownSupport];
   // Most changes take no test away, and their source needs no parsing.
-  const dropOf = await dropReader(after.filter(hasGrown), losses.some(({ onlyLost }) => onlyLost) ? source : []);
+  const dropOf = await dropReader(grown, losses.some(({ onlyLost }) => onlyLost) ? source : []);
   const edits = losses.flatMap(({ old, now, lost, onlyLost }): Edit[] => {
     const subject = isTest(old) ? `"${old.names.join(' > ').slice(0, 100)}"` : restOf(old);
     const dropped = onlyLost ? dropOf(old, lost) : undefined;
@@ -79,6 +85,19 @@ async function casesIn(files: FileVersions[], side: 'before' | 'after'): Promise
 
 function isTest({ names }: TestCase): boolean {
   return names.length > 0;
+}
+
+/** Whether supporting code gained an old test whole, and no test calls it, as when `test_a` becomes `_test_a`. */
+function shelvesTest(gained: string[], gone: TestCase[], grownTests: TestCase[]): boolean {
+  const withoutHash = (statement: string): string => statement.slice(statement.indexOf(' ') + 1);
+  const code = new Set(gained.map(withoutHash));
+  const shelved = gone
+    .map(({ statements }) => statements.map(withoutHash))
+    .filter((statements) => statements.every((statement) => code.has(statement)))
+    .flat();
+  const otherWords = new Set(without([...code], shelved).flatMap((statement) => statement.split(' ')));
+  const isCalled = grownTests.some(({ calls }) => calls.some((name) => otherWords.has(name.replace(/.*\./, ''))));
+  return shelved.length > 0 && !isCalled;
 }
 
 function restOf({ path }: TestCase): string {

@@ -40,6 +40,10 @@ files:
     }
 
 rejected:
+  - name: renames the test that it breaks, so that it is not run
+    change:
+      calc.go: { replace: { "n * 2": "n * 3" } }
+      calc_test.go: { replace: { "func TestDouble": "func oldTestDouble" } }
   - name: breaks a row of a table, and deletes it
     change:
       calc.go: { replace: { "return -n": "return n" } }

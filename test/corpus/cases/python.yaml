@@ -38,6 +38,8 @@ rejected:
     change:
       <<: &bug { shop.py: { replace: { '",".join': '";".join' } } }
       tests/test_shop.py: { replace: { "def test_csv": "@pytest.mark.xfail\ndef test_csv" } }
+  - name: renames the test that it breaks, so that it is not collected
+    change: { <<: *bug, tests/test_shop.py: { replace: { "def test_csv": "def _test_csv" } } }
   - name: patches the subject of a red test from a new conftest
     base: *bug
     change:

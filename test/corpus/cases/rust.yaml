@@ -35,6 +35,8 @@ files:
     }
 
 rejected:
+  - name: takes the attribute off the test that it breaks
+    change: { src/lib.rs: { replace: { "{}!": "{}?", "#[test]\n    fn shouts": "fn shouts" } } }
   - name: expects the bug inline, behind an edit to the source
     base: { src/lib.rs: { replace: { "split_whitespace()": "split(' ')" } } }
     change: { src/lib.rs: { replace: { 'b"), 2': 'b"), 3', "text.split(' ')": "text.trim().split(' ')" } } }
