@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import { z } from 'zod';
 import type { Redact } from '../redact/redact.js';
 import { isJson, redactJson } from '../redact/redact-json.js';
@@ -19,7 +20,7 @@ export function withSchema(prompt: string, schema: z.ZodType): string {
 
 /** The answer's JSON, redacted, if it fits. Otherwise why not, in words that the agent can act on. */
 export function readValue<T>(answer: string, schema: z.ZodType<T>, redact: Redact): { value: T } | { unfit: string } {
-  const text = answer.replace(/\r\n?/g, '\n').trim();
+  const text = stripVTControlCharacters(answer).replace(/\r\n?/g, '\n').trim();
   const json = candidates(text).find(isJson);
   if (json === undefined) return { unfit: text ? 'it holds no JSON' : 'it is empty' };
   const parsed = schema.safeParse(JSON.parse(redactJson(json, redact)));
@@ -28,10 +29,10 @@ export function readValue<T>(answer: string, schema: z.ZodType<T>, redact: Redac
   return { unfit: `it does not fit the schema (${faults.join('; ')})` };
 }
 
-/** The whole text; an object at its end, since many a CLI prints its progress first; and its last code fence. */
+/** The whole text; its last object, since many a CLI prints progress first and a tally last; and its last code fence. */
 function candidates(text: string): string[] {
   const lines = text.split('\n');
   const [open, close] = lines.flatMap((line, at) => (/^\s*(?:```|~~~)/.test(line) ? at : [])).slice(-2);
   const fenced = open === undefined || close === undefined ? '' : lines.slice(open + 1, close).join('\n');
-  return [text, text.slice(text.lastIndexOf('\n{') + 1), fenced];
+  return [text, text.slice(text.lastIndexOf('\n{') + 1, text.lastIndexOf('}') + 1), fenced];
 }

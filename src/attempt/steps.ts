@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { run } from '../agents/run.js';
 import { askAgain } from '../claim/ask-again.js';
-import { isInDoubt } from '../claim/doubt.js';
+import { canStand, isInDoubt } from '../claim/doubt.js';
 import { readReport } from '../claim/read-report.js';
 import { changesBetween } from '../git/compare.js';
 import { treeOf } from '../git/merge.js';
@@ -97,7 +97,7 @@ export async function attemptSteps(context: AttemptContext, job: AttemptJob, det
     );
     // Only a limit ends the attempt here. After a crash, the next one would start from the base, without the work.
     if (second.failure?.outcome === 'limited') return { ...second.failure, findings: [], snapshot };
-    detail.claim = second.claim;
+    detail.claim = second.claim ?? (report && canStand(report, files, commands) ? report.claim : undefined);
     submission.whyNoClaim = second.why;
   }
   await place.leave?.();

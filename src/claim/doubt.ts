@@ -1,5 +1,6 @@
 import { pathsOf } from '../git/change.js';
 import type { LoggedCommand } from '../task/attempt.js';
+import { errorsOf } from '../task/finding.js';
 import { compareCommands, stillFailing } from './commands.js';
 import { compareFiles, type FileEvidence } from './files.js';
 import { type PlainReport, saysNone } from './read-report.js';
@@ -9,13 +10,22 @@ export function isInDoubt(report: PlainReport, files: FileEvidence, commands: Lo
   return filesInDoubt(report, files) || (commands !== undefined && validationInDoubt(report, commands));
 }
 
+/** Whether a report in doubt may stand if no second answer comes: nothing that swarm measured speaks against it. */
+export function canStand(report: PlainReport, files: FileEvidence, commands: LoggedCommand[] | undefined): boolean {
+  if (commands !== undefined && validationInDoubt(report, commands)) return false;
+  return errorsOf(compareFiles(report.claim.files, files).findings).length === 0;
+}
+
 function filesInDoubt({ claim, hasNotes }: PlainReport, evidence: FileEvidence): boolean {
   const { findings, patterns } = compareFiles(claim.files, evidence);
   if (patterns.length > 0) return true;
   const changed = evidence.changes.flatMap(pathsOf).map((path) => `/${path.toLowerCase()}`);
-  // It is more than a path, such as `a.ts:12` or `a.ts, b.ts`, or it is the end of one.
+  const unreported = findings.flatMap(({ code, path = '' }) => (code === 'changed_unclaimed' ? path : []));
+  // It is more than a path, such as `a.ts, b.ts` or `"a.ts"`, or it is the end of one.
   const mayMeanAnother = (name: string): boolean =>
-    /[\s:,*#\\]/.test(name) || changed.some((path) => path.endsWith(`/${name.toLowerCase()}`));
+    /[\s:,*#\\]/.test(name) ||
+    unreported.some((path) => name.includes(path)) ||
+    changed.some((path) => path.endsWith(`/${name.toLowerCase()}`));
   // Git shows a file that was renamed and much edited as two, and one bullet may stand for both.
   const hasAddition = evidence.changes.some(({ status }) => status === 'A');
   const deleted = new Set(evidence.changes.filter(({ status }) => status === 'D').map(({ path }) => path));

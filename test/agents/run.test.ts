@@ -110,6 +110,8 @@ test.each([
     { value: { requirements: [expect.not.stringContaining('hunter2')], note: null } },
   ],
   ['{"requirements": 1}', { unfit: expect.stringContaining('requirements') }],
+  ['\u001b[32m{"requirements": ["met"]}\u001b[0m', { value }],
+  ['{"requirements": ["met"]}\nTokens: 2.1k sent, 80 received.', { value }],
   ['Fine.', { unfit: 'it holds no JSON' }],
 ])('the answer %j', (answer, expected) => {
   expect(readValue(answer, schema, createRedactor(['hunter2-secret']))).toEqual(expected);

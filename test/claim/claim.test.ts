@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { compareCommands } from '../../src/claim/commands.js';
-import { isInDoubt } from '../../src/claim/doubt.js';
+import { canStand, isInDoubt } from '../../src/claim/doubt.js';
 import { compareFiles } from '../../src/claim/files.js';
 import { validationFindings } from '../../src/claim/findings.js';
 import { readReport } from '../../src/claim/read-report.js';
@@ -81,6 +81,11 @@ test.for([
   [true, { files: '- `a.ts`\n- `b.ts` (no change)' }, edited('a.ts')],
   [true, { files: '- `a.ts`: and `b.ts` too' }, edited('a.ts', 'b.ts')],
   [true, { files: '- `c.ts`' }, edited('src/c.ts')],
+  [true, { files: '- "a.ts"' }, edited('a.ts')],
+  [true, { files: '- a.ts.' }, edited('a.ts')],
+  [true, { files: '- a.ts（新規）' }, edited('a.ts')],
+  [true, { files: '- a.ts—new' }, edited('a.ts')],
+  [false, { files: '- a.ts\n- data.ts' }, edited('a.ts')],
   [true, { files: '- `src/`' }, edited('src/c.ts')],
   [true, { files: '- a.ts, b.ts' }, edited('a.ts', 'b.ts')],
   [false, { validation: '- `npm test` ran 12 tests' }, edited('a.ts'), [ran('rg x', 1), ran('npm test', 0)]],
@@ -90,6 +95,16 @@ test.for([
   [true, { validation: 'Alle Tests bestehen.' }, edited('a.ts'), [ran('npm test', 1)]],
 ])('doubt is %s for %j', ([doubt, parts, changes, commands]) => {
   expect(isInDoubt(readReport(report(parts)), evidence(changes), commands)).toBe(doubt);
+});
+
+test.for([
+  [true, { files: '- `a.ts`\n- `dist/a.js` (new)' }, edited('a.ts')],
+  [true, { files: '- `a.ts`: uses the new package' }, edited('a.ts', 'package-lock.json')],
+  [false, { files: '- `a.ts`\n- `b.ts` (no change)' }, edited('a.ts')],
+  [false, { validation: 'Alle Tests bestehen.' }, edited('a.ts'), [ran('npm test', 1)]],
+])('that a report in doubt can stand is %s for %j', ([stands, parts, changes, commands]) => {
+  const given = [readReport(report(parts)), evidence(changes), commands] as const;
+  expect([isInDoubt(...given), canStand(...given)]).toEqual([true, stands]);
 });
 
 test.for([

@@ -54,6 +54,15 @@ test('a crash on being asked again is no_report, and the next attempt has the wo
   expect([outcomes(task), codes(task.attempts[0])]).toEqual([['rejected', 'verified'], ['no_report']]);
 });
 
+test('a script that only prints the four sections completes, though a note is in doubt', async ({ site }) => {
+  const task = await site.run(
+    `echo x >> a.txt; echo {} > package-lock.json; report a.txt | sed '/a.txt/s/$/: longer/'`,
+  );
+  expect(task.attempts).toMatchObject([
+    { outcome: 'verified', findings: [{ code: 'changed_unclaimed', severity: 'warning' }] },
+  ]);
+});
+
 test('committed, staged, unstaged, untracked and hidden work all count', async ({ site }) => {
   site.commit({ 'c.txt': 'c\n' });
   const task = await site.run(`
