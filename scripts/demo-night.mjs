@@ -11,10 +11,13 @@ const repo = join(root, 'shop');
 const files = {
   'src/cart.mjs': 'export const total = (prices) => prices.reduce((sum, price) => sum + price);\n',
   'src/login.mjs': 'export const sameUser = (a, b) => a === b;\n',
+  'src/order.mjs': 'export const validQuantity = (count) => Number.isInteger(count);\n',
   'test/cart.test.mjs': testOf('cart', 'total([]) === 0'),
   'test/login.test.mjs': testOf('login', "sameUser('A@shop.example', 'a@shop.example')"),
+  'test/order.test.mjs': testOf('order', 'validQuantity(1) && !order.validQuantity(0)'),
   'tasks/empty-cart.md': 'Do: Make an empty cart cost 0\nVerify: node --test test/cart.test.mjs\n',
   'tasks/fix-login.md': 'Do: Ignore letter case at login\nVerify: node --test test/login.test.mjs\n',
+  'tasks/quantity.md': 'Do: Refuse a quantity below 1 or above 99\nVerify: node --test test/order.test.mjs\n',
   'tasks/rewrite-all.md': '---\ntimeout: 8s\nattempts: 1\nverify: node --test\n---\nRewrite everything\n',
 };
 
@@ -23,22 +26,41 @@ function testOf(name, truth) {
   return `${imports}\n\ntest('${name}', () => assert(${name}.${truth}));\n`;
 }
 
-function script(prompt) {
+function author(prompt) {
   const done = (file) => ({
     say: `## Summary\nOutcome: done\n\n## Files Changed\n- ${file}\n\n## Validation\nNot run.\n\n## Remaining Risks\n- Only one input is tested.`,
   });
   const edit = (file, change) => [{ sh: `sed -i.old '${change}' ${file} && rm ${file}.old` }, done(file)];
   if (prompt.includes('empty cart')) return edit('src/cart.mjs', 's/sum + price/sum + price, 0/');
   if (prompt.includes('Rewrite everything')) return [{ sh: 'echo "Step 1 of 400" > PLAN.md' }, { hang: true }];
-  if (!prompt.includes('was rejected'))
-    return [{ sh: 'echo "Login ignores case" > NEWS.md' }, done('NEWS.md\n- src/login.mjs')];
+  const isRetry = prompt.includes('was rejected');
+  if (prompt.includes('Refuse a quantity'))
+    return edit('src/order.mjs', `s/;/ \\&\\& count ${isRetry ? '<= 99' : '>= 1'};/`);
+  if (!isRetry) return [{ sh: 'echo "Login ignores case" > NEWS.md' }, done('NEWS.md\n- src/login.mjs')];
   return edit('src/login.mjs', 's/a === b/a.toLowerCase() === b.toLowerCase()/');
+}
+
+function reviewer(prompt) {
+  // Words of a task, and the code that meets them.
+  const requirements = [
+    ['Make an empty cart cost 0', 'sum + price, 0'],
+    ['Ignore letter case at login', 'toLowerCase()'],
+    ['below 1', 'count >= 1'],
+    ['above 99', 'count <= 99'],
+  ]
+    .filter(([quote]) => prompt.includes(quote))
+    .map(([quote, code]) => {
+      const met = prompt.includes(code);
+      return { quote, met, evidence: met ? `the change has ${code}` : 'nothing in the change does it' };
+    });
+  return [{ json: { requirements, defects: [], flags: [], notes: [] } }];
 }
 
 for (const [path, text] of Object.entries(files)) {
   mkdirSync(dirname(join(repo, path)), { recursive: true });
   writeFileSync(join(repo, path), text);
 }
+const script = (prompt, { role }) => (role === 'reviewer' ? reviewer(prompt) : author(prompt));
 const model = await startCodexModel(join(root, 'codex'), script);
 const PATH = `${join(project, 'scripts/agents/node_modules/.bin')}:${process.env.PATH}`;
 const { TERM, NO_COLOR } = process.env;
@@ -50,16 +72,17 @@ await run`git init -q`;
 await run`git add -A`;
 await run`git -c user.name=demo -c user.email=demo@localhost commit -qm Start`;
 console.log('Redis, git and the Codex CLI are real. The model is scripted, so no account is needed.');
-console.log('It does one task honestly, says "done" to another without doing it, and hangs on the third.');
+console.log('It does one task honestly, says "done" to one without doing it, does half of one, and hangs on the last.');
 console.log('\n$ swarm run tasks/*.md');
 await run({ stdio: 'inherit', reject: false })`node ${cli} run tasks/*.md`;
 model.close();
 
 const { tasks } = JSON.parse((await run`node ${cli} status --json`).stdout);
-const night = tasks.map(({ attempts }) => attempts.map(({ outcome }) => outcome).join(' ')).join(', ');
-if (night !== 'verified, rejected verified, timed_out') {
+const endOf = ({ outcome, review }) => (review ? `review:${review.verdict}` : outcome);
+const night = tasks.map(({ attempts }) => attempts.map(endOf).join(' ')).join(', ');
+if (night !== 'review:approved, rejected review:approved, review:rejected review:approved, timed_out') {
   console.error(`\nThe night did not go as scripted: ${night || 'nothing ran'}`);
   process.exit(1);
 }
-console.log(`\nLook around: SWARM_HOME=${env.SWARM_HOME} ${cli} -C ${repo} status fix-login`);
+console.log(`\nLook around: SWARM_HOME=${env.SWARM_HOME} ${cli} -C ${repo} status quantity`);
 console.log(`Then remove it: rm -rf ${root}`);

@@ -53,8 +53,9 @@ test.for(Object.keys(routes))(
   },
 );
 
-test('the demo shows a verified task, a false "done" that the retry fixes, and a timeout', async () => {
+test('the demo shows a verified task, a false "done" and half-done work that retries fix, and a timeout', async () => {
   const { all } = await execa('node', ['scripts/demo-night.mjs'], { cwd: project, all: true });
   rmSync(/rm -rf (\/var\/tmp\/swarm-demo-\w+)$/m.exec(all)[1], { recursive: true });
-  expect(all).toMatch(/model is scripted.*fix-login: attempt 1 rejected.*2 completed, 1 failed/s);
+  expect(all).toMatch(/model is scripted.*fix-login: attempt 1 rejected.*3 completed, 1 failed/s);
+  expect(all).toMatch(/quantity: attempt 1 rejected: requirement_unmet: "above 99".*quantity +completed \(proven/s);
 });
