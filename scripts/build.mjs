@@ -17,12 +17,10 @@ execFileSync(compiler, { stdio: 'inherit' });
 
 // The library stays as compiled. The programs are bundled: finding and loading a thousand files was most of a start.
 const { build } = await import('esbuild');
-const workers = readdirSync('workers').map((file) => ({ in: `workers/${file}`, out: file.replace('.ts', '') }));
-await build({
-  entryPoints: [{ in: 'src/cli/main.ts', out: 'swarm' }, ...workers],
+const requireFor = "import { createRequire as requireFor } from 'node:module';";
+const programs = {
   outdir: 'dist/bin',
   bundle: true,
-  splitting: true,
   platform: 'node',
   format: 'esm',
   target: 'node20',
@@ -32,9 +30,25 @@ await build({
   external: ['msgpackr-extract', 'pg', 'redis'],
   plugins: [{ name: 'english-only', setup: dropZodLocales }],
   banner: {
-    js: "import { createRequire as requireFor } from 'node:module'; const require = requireFor(import.meta.url), __filename = import.meta.filename;",
+    js: `${requireFor} const require = requireFor(import.meta.url), __filename = import.meta.filename;`,
   },
-});
+};
+// Only short commands load their code piece by piece. Whatever lasts is one file, which no upgrade can take away.
+const workers = readdirSync('workers').filter((file) => file !== 'syntax.ts');
+await Promise.all([
+  build({ ...programs, entryPoints: [{ in: 'src/cli/start.ts', out: 'swarm' }], splitting: true }),
+  build({ ...programs, entryPoints: workers.map((file) => `workers/${file}`) }),
+  // It is started from memory, so it has no address of its own.
+  build({
+    ...programs,
+    entryPoints: ['workers/syntax.ts'],
+    define: { 'import.meta.url': 'hostUrl' },
+    banner: {
+      js: `${requireFor} import { getEnvironmentData as fromHost } from 'node:worker_threads'; const hostUrl = fromHost('swarm:url'), require = requireFor(hostUrl);`,
+    },
+    footer: { js: '//# sourceURL=syntax.js' },
+  }),
+]);
 
 // The syntax thread's parsers. Their package has many more, and users need none of it.
 const parsers = ['go', 'javascript', 'python', 'rust', 'tsx', 'typescript'].map((name) => `tree-sitter-${name}.wasm`);

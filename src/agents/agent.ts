@@ -27,6 +27,8 @@ export interface Agent {
   working?(): (line: string) => boolean;
   /** The agent's own records, which are fuller than stdout. An agent that keeps them can resume. */
   sessions?: Sessions;
+  /** The files that a process touches while it refreshes the login. */
+  loginFiles?(): string[];
   /** If a failed run is one that no retry would mend: what the user has to do. */
   diagnose?(failure: AgentFailure): string | undefined;
 }

@@ -17,7 +17,8 @@ export type AgentEvent =
   /** What is still open on the agent's own list. Each replaces the one before. */
   | { kind: 'todos'; open: string[] }
   | { kind: 'denied'; tool: string; input: string }
-  | { kind: 'error'; message: string }
+  /** `outage`: the provider is overloaded or out of reach, and the CLI is trying again. */
+  | { kind: 'error'; message: string; outage?: true }
   | Usage
   | Limit
   /**

@@ -1,4 +1,4 @@
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { mkdtemp, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { stripVTControlCharacters } from 'node:util';
@@ -81,6 +81,8 @@ interface Heard {
   limit?: Limit;
   end?: AgentEvent & { kind: 'end' };
   isWorking?: boolean;
+  /** The outage that the CLI is waiting out. */
+  outage?: string;
 }
 
 /**
@@ -101,20 +103,25 @@ export async function run<T = never>(context: AttemptContext, call: Call<T>): Pr
   await writeFile(join(logs, promptLog), redact(prompt), { mode: 0o600 });
 
   const heard: Heard = {};
+  const startedAt = Date.now();
   // Many other CLIs print nothing until they are done.
   const idleMs = settings.idleTimeoutMs ?? (agent.reader && defaultIdleMs);
   const idle = idleMs === undefined ? undefined : { ms: idleMs, isWorking: () => heard.isWorking === true };
   const exit = await withRequest(context, agent, { ...call, prompt, schema: cliSchema }, async (request) => {
     const launch = { ...(await agent.invocation(request)), cwd: request.worktree, input: prompt, timeoutMs };
-    return supervise({ ...launch, log, errorLog, readOutput: listener(agent, heard), idle }, context);
+    const isDone = (): boolean => heard.end !== undefined;
+    return supervise({ ...launch, log, errorLog, readOutput: listener(agent, heard), idle, isDone }, context);
   });
 
-  const finished = (succeeded(exit) || (heard.end?.unanswered && !exit.stopped)) && heard.end?.failure === undefined;
+  const endedWell = succeeded(exit) || exit.stopped === 'done' || (heard.end?.unanswered && !exit.stopped);
+  const finished = endedWell && heard.end?.failure === undefined;
   // After a failure, only the agent's own record has the usage, and the exact time at which a limit ends.
   for await (const event of finished ? [] : sessionEvents(logs, logged)) {
     if (event.kind === 'usage') heard.usage = event;
     if (event.kind === 'limit' && heard.limit) heard.limit.resetsAt = event.resetsAt ?? heard.limit.resetsAt;
   }
+  // While another process refreshes the login, a CLI may report only that its old token was refused.
+  if (heard.limit?.cause === 'login' && (await loginChangedSince(agent, startedAt))) heard.limit.cause = 'refresh';
   const said = agent.reader ? ((finished ? heard.answer : heard.lastWords) ?? '') : await readTail(log, longestAnswer);
   const stderr = await readTail(errorLog, errorTailBytes);
   const failure = finished ? undefined : failureOf(agent, { exit, heard, stderr, timeoutMs, idleMs }, redact);
@@ -160,7 +167,9 @@ function listener(agent: Agent, heard: Heard): ((stdout: Readable) => void) | un
   if (read === undefined) return undefined;
   const hear = (line: string): void => {
     for (const event of read(line)) {
-      if (event.kind === 'session') heard.session = event.id;
+      // A session that opens again has begun another turn.
+      if (event.kind === 'session') Object.assign(heard, { session: event.id, end: undefined });
+      heard.outage = event.kind === 'error' && event.outage ? event.message : undefined;
       if (event.kind === 'message') heard.lastWords = event.text || heard.lastWords;
       if (event.kind === 'message' && !event.commentary) heard.answer = event.text;
       if (event.kind === 'usage') heard.usage = event;
@@ -168,6 +177,7 @@ function listener(agent: Agent, heard: Heard): ((stdout: Readable) => void) | un
       if (event.kind === 'end') heard.end = event;
     }
     heard.isWorking = isWorking?.(line);
+    if (heard.isWorking) heard.outage = undefined;
   };
   return (stdout) => void lines(stdout).on('data', hear);
 }
@@ -177,6 +187,11 @@ function failureOf(
   { exit, heard, stderr, ...limits }: { exit: Exit; heard: Heard; stderr: string; timeoutMs: number; idleMs?: number },
   redact: AttemptContext['redact'],
 ): Failure {
+  // A network that drops packets gives no error for minutes, so the time runs out before the CLI gives up.
+  if (heard.outage !== undefined && (exit.stopped === 'timeout' || exit.stopped === 'idle')) {
+    const message = brief(redact(heard.outage));
+    return { outcome: 'limited', cause: message, limit: { kind: 'limit', cause: 'outage', message } };
+  }
   if (exit.stopped === 'timeout')
     return { outcome: 'timed_out', cause: `the agent timed out after ${prettyMs(limits.timeoutMs)}` };
   if (exit.stopped === 'idle')
@@ -189,8 +204,13 @@ function failureOf(
   const said = brief(failure ?? errors.findLast((line) => /error|fatal/i.test(line)) ?? errors.at(-1) ?? '');
   const fix = agent.diagnose?.({ exitCode: exit.code, failure, started: heard.session !== undefined, stderr });
   if (fix !== undefined) return { outcome: 'agent_unavailable', cause: `${fix} (${said})` };
-  const ending = succeeded(exit) ? 'failed' : describeExit(exit);
+  const ending = succeeded(exit) || exit.stopped === 'done' ? 'failed' : describeExit(exit);
   return { outcome: 'crashed', cause: `the agent ${ending}${said && `: ${said}`}` };
+}
+
+async function loginChangedSince(agent: Agent, time: number): Promise<boolean> {
+  const files = await Promise.all((agent.loginFiles?.() ?? []).map((file) => stat(file).catch(() => undefined)));
+  return files.some((file) => file !== undefined && file.mtimeMs > time);
 }
 
 function brief(text: string): string {

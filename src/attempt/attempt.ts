@@ -12,6 +12,7 @@ import type { AttemptContext } from '../worktree/run-command.js';
 import { setUp, tearDown } from '../worktree/set-up.js';
 import { forgetJob, rememberWorktree } from '../worktree/worktree.js';
 import { contextOf } from './context.js';
+import { endings } from './endings.js';
 import { endingOf, WorktreeGone } from './failure.js';
 import { finish, saveAttempt, saveForReview } from './finish.js';
 import { inherit, readHistory } from './history.js';
@@ -19,6 +20,8 @@ import { jobOf } from './job.js';
 import { type Oversight, watchAttempt } from './oversight.js';
 import { requireTools, unavailableAgents } from './requirements.js';
 import { attemptSteps, type Workplace } from './steps.js';
+
+const wipedAlert = `SWARM_HOME was deleted under a running worker, whose tasks go on from their last snapshots. If the queue was kept there, commands no longer reach it. To stop the worker, run: kill ${process.pid}`;
 
 export interface WorkerContext extends Publisher {
   worker: string;
@@ -52,7 +55,7 @@ export async function runAttempt(
     );
     if (task === undefined) return false;
 
-    const oversight = watchAttempt(worker, task, owner);
+    const oversight = watchAttempt(worker, task, owner, lease);
     const running: Running = { task, owner, lease, oversight, detail: emptyDetail() };
     let context: AttemptContext | undefined;
     let ending: Ending;
@@ -61,6 +64,11 @@ export async function runAttempt(
       ending = await work(worker, context, running);
     } catch (error) {
       ending = oversight.signal.aborted ? oversight.signal.reason : endingOf(error, context?.redact);
+    }
+    // Whatever ran in a deleted folder, passed or failed, says nothing about the task.
+    if (lease.isWiped()) {
+      ending = endings.wiped;
+      await worker.alert(`wiped-${worker.worker}`, wipedAlert);
     }
     await oversight.release();
     await finish(worker, { ...running, ending, context });

@@ -10,6 +10,7 @@ export const endings = {
   asleep: endedBy('interrupted', 'its worker was frozen or asleep'),
   cutOff: endedBy('interrupted', 'its worker could not reach Redis'),
   diskFull: endedBy('interrupted', 'the disk was full'),
+  wiped: endedBy('interrupted', 'its worktree was deleted with SWARM_HOME'),
   cancelled: endedBy('cancelled', 'cancelled'),
   lost: endedBy('lost', 'its worker was lost'),
 } satisfies Record<string, Ending>;

@@ -7,7 +7,7 @@ import { holdAgent } from '../store/holds.js';
 import { noteUsage } from '../store/runs.js';
 import { send } from '../store/transfer.js';
 import type { AttemptDetail, Ending, Snapshot } from '../task/attempt.js';
-import { describeHold, holdKey } from '../task/hold.js';
+import { describeHold, holdKey, needsAlert } from '../task/hold.js';
 import { currentAttempt, type Owner, type Task } from '../task/task.js';
 import { advance, conclude } from '../task/transitions.js';
 import { totalUsage } from '../task/usage.js';
@@ -120,7 +120,7 @@ async function describeWork(recorder: Publisher, { task, detail, context }: Ende
     const agent = ending.review?.agent ?? attempt.agent;
     const hold = await holdAgent(store, agent, ending.limit);
     const text = `${describeHold(agent, hold)} (${hold.message})`;
-    if (hold.until === undefined) await recorder.alert(holdKey(agent, hold), text);
+    if (needsAlert(hold)) await recorder.alert(holdKey(agent, hold), text);
   }
   if (snapshot) {
     ending.snapshot = await shareSnapshot(recorder, task, context, snapshot);

@@ -7,6 +7,7 @@ import { currentAttempt, type Owner, type Task } from '../task/task.js';
 import { isOwner } from '../task/transitions.js';
 import { overspent, totalUsage } from '../task/usage.js';
 import { logsFolder } from '../worktree/places.js';
+import type { Lease } from '../worktree/pool.js';
 import { attemptUsage, readAuthorLog } from './agent-log.js';
 import type { WorkerContext } from './attempt.js';
 import { endedBy, endings } from './endings.js';
@@ -24,7 +25,7 @@ export interface Oversight {
 }
 
 /** Watches for all that ends an attempt from outside, and shares its logs meanwhile. */
-export function watchAttempt(worker: WorkerContext, task: Task, owner: Owner): Oversight {
+export function watchAttempt(worker: WorkerContext, task: Task, owner: Owner, lease: Lease): Oversight {
   const { store, changes, stopping } = worker;
   const controller = new AbortController();
   const reviewStopper = new AbortController();
@@ -63,6 +64,7 @@ export function watchAttempt(worker: WorkerContext, task: Task, owner: Owner): O
     const now = Date.now();
     const late = pastDeadline(task, now);
     if (store.isConnected) connected = now;
+    if (lease.isWiped()) controller.abort(endings.wiped);
     if (late) controller.abort(endedBy('deadline', late));
     if (now - awake > longestStandstillMs) controller.abort(endings.asleep);
     if (now - connected > longestStandstillMs) controller.abort(endings.cutOff);

@@ -3,6 +3,7 @@ import { sharedUrl, stopEmbedded } from '../store/connection.js';
 import { isListening } from '../store/embedded-server.js';
 import { type ProjectOptions, withProject } from '../store/project.js';
 import { allLiveWorkers, askToStop, countAllWorkers, isAlive } from '../store/workers.js';
+import { forbidRestart } from '../worker/background.js';
 
 const patienceMs = 30_000;
 
@@ -20,7 +21,9 @@ export interface Stopped {
 export async function stop(options: ProjectOptions = {}): Promise<Stopped> {
   const wasUp = sharedUrl() !== undefined || (await isListening());
   if (!wasUp) return { schema: 1, workers: 0, redis: 'not_running', unsettled: 0 };
-  return withProject(options, async ({ store, connection, notice }) => {
+  return withProject(options, async (project) => {
+    const { store, connection, notice } = project;
+    await forbidRestart(project);
     const workers = (await allLiveWorkers(store)).filter(({ background }) => background);
     for (const { id, pid } of workers) {
       await askToStop(store, id);

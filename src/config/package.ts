@@ -1,12 +1,33 @@
+import { readdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
+import { getEnvironmentData, setEnvironmentData } from 'node:worker_threads';
+
+const keptFiles = 'swarm:kept-files';
+let root: string | undefined;
 
 /** A file of swarm's own package. Found by the package's name, since this code runs bundled and unbundled. */
 export function packageFile(path: string): string {
-  return join(dirname(createRequire(import.meta.url).resolve('@swarm-queue/swarm/package.json')), path);
+  root ??= dirname(createRequire(import.meta.url).resolve('@swarm-queue/swarm/package.json'));
+  return join(root, path);
 }
 
-/** The built script of one of swarm's own processes or threads. */
-export function entryPoint(name: 'swarm' | 'worker' | 'watchdog' | 'syntax'): string {
+/** The built script of one of swarm's own processes. */
+export function entryPoint(name: 'swarm' | 'supervisor' | 'worker' | 'watchdog'): string {
   return packageFile(`dist/bin/${name}.js`);
+}
+
+/** Reads what the syntax thread is made of into memory, since an upgrade may replace it before the thread starts. */
+export function keepPackageFiles(): void {
+  const paths = [
+    'dist/bin/syntax.js',
+    ...readdirSync(packageFile('dist/grammars')).map((name) => `dist/grammars/${name}`),
+  ];
+  setEnvironmentData(keptFiles, new Map(paths.map((path) => [path, readPackageFile(path)])));
+}
+
+/** As `keepPackageFiles` found it, if this process called that. */
+export function readPackageFile(path: string): Uint8Array {
+  const kept = getEnvironmentData(keptFiles) as Map<string, Uint8Array> | undefined;
+  return kept?.get(path) ?? readFileSync(packageFile(path));
 }

@@ -10,6 +10,7 @@ import { type Mark, markCommand, stopProcesses } from './mark.js';
 import { guard } from './watchdog.js';
 
 const drainMs = 3000;
+const lingerMs = 10_000;
 
 /** What all the processes of one attempt share. They run one at a time. */
 export interface Supervision {
@@ -25,6 +26,8 @@ export interface Launch {
   timeoutMs: number;
   /** Ends it after that long with no output, unless `isWorking` says that it has a reason. */
   idle?: { ms: number; isWorking(): boolean };
+  /** Whether it has given its result. If it stays alive after that, it is ended as `done`. */
+  isDone?: () => boolean;
   /** Written to stdin, which is then closed. */
   input?: string;
   log: string;
@@ -39,7 +42,7 @@ export interface Exit {
   code: number | null;
   signal: string | null;
   /** Set if swarm ended it. */
-  stopped?: 'timeout' | 'idle' | 'abort';
+  stopped?: 'timeout' | 'idle' | 'abort' | 'done';
   durationMs: number;
 }
 
@@ -68,12 +71,20 @@ export async function supervise(launch: Launch, { mark, signal, redact }: Superv
   let stopped: Exit['stopped'];
   let stopping: Promise<void> | undefined;
   const stop = (why: Exit['stopped']): void => {
-    stopped ??= why;
+    stopped ??= why !== 'abort' && launch.isDone?.() ? 'done' : why;
     stopping ??= stopProcesses(mark, child.pid);
   };
   const abort = (): void => stop('abort');
   const timer = awakeTimer(launch.timeoutMs, () => stop('timeout'));
   const silence = launch.idle && watchSilence([child.stdout, child.stderr], launch.idle, () => stop('idle'));
+  const { isDone } = launch;
+  const linger =
+    isDone &&
+    awakeTimer(
+      lingerMs,
+      () => stop('done'),
+      () => !isDone(),
+    );
   signal.addEventListener('abort', abort);
   try {
     // Not the pipes' end: a child that holds them open would keep finished work waiting.
@@ -82,6 +93,7 @@ export async function supervise(launch: Launch, { mark, signal, redact }: Superv
   } finally {
     timer.cancel();
     silence?.cancel();
+    linger?.cancel();
     signal.removeEventListener('abort', abort);
     await (stopping ?? stopProcesses(mark, child.pid));
     callOff();

@@ -17,7 +17,7 @@ export type Outcome =
   | 'interrupted'
   /** The worker died or froze, and another took over. */
   | 'lost'
-  /** The provider refused: a usage limit, a spent quota or a lapsed login. */
+  /** The provider refused: a usage limit, an outage, a spent quota or a login that is not usable. */
   | 'limited'
   | 'deadline'
   | 'budget'

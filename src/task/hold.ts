@@ -1,14 +1,21 @@
-/** Why the provider refused a failed turn. It comes just before that turn's `end`. Only `usage` passes by itself. */
+/** Why the provider refused a failed turn. It comes just before that turn's `end`. */
 export interface Limit {
   kind: 'limit';
-  cause: 'usage' | 'quota' | 'login';
+  /** `outage`: it is overloaded, failing or out of reach. `refresh`: another process is renewing the login. */
+  cause: 'usage' | 'outage' | 'refresh' | 'quota' | 'login';
   message: string;
   /** Epoch milliseconds. */
   resetsAt?: number;
 }
 
-const firstBackOffMs = 30_000;
-const longestBackOffMs = 30 * 60_000;
+/** For the causes that pass by themselves. Each pause is twice the one before. */
+const pauses: Partial<Record<Limit['cause'], { firstMs: number; longestMs: number }>> = {
+  usage: { firstMs: 30_000, longestMs: 30 * 60_000 },
+  outage: { firstMs: 10_000, longestMs: 10 * 60_000 },
+  refresh: { firstMs: 10_000, longestMs: 10 * 60_000 },
+};
+/** About five minutes of short pauses. */
+const mostQuietStrikes = 5;
 const longestResetMs = 8 * 24 * 60 * 60_000;
 
 /** Why no task may start with an agent. Without `until`, it lasts until `swarm resume`. */
@@ -34,21 +41,33 @@ export function isActive(hold: Hold | undefined, now: number): hold is Hold {
 export function holdAfter({ cause, message, resetsAt }: Limit, before: Hold | undefined, now: number): Hold {
   const active = isActive(before, now) ? before : undefined;
   const told = resetsAt !== undefined && resetsAt > now ? Math.min(resetsAt, now + longestResetMs) : undefined;
-  if (active && (active.until === undefined || (cause === 'usage' && (told ?? 0) <= active.until))) return active;
-  if (cause !== 'usage') return { cause, message, since: now, strikes: 0 };
-  const strikes = before?.until !== undefined && now - before.until < longestBackOffMs ? before.strikes + 1 : 0;
-  const until = told ?? now + Math.min(firstBackOffMs * 2 ** strikes, longestBackOffMs);
+  const pause = pauses[cause];
+  if (active && (active.until === undefined || (pause && (told ?? 0) <= active.until))) return active;
+  if (!pause) return { cause, message, since: now, strikes: 0 };
+  const follows = before?.cause === cause && now - (before.until ?? 0) < pause.longestMs;
+  const strikes = follows ? before.strikes + 1 : 0;
+  // No refresh takes this long, so the login has lapsed.
+  if (cause === 'refresh' && strikes >= mostQuietStrikes) return { cause: 'login', message, since: now, strikes: 0 };
+  const until = told ?? now + Math.min(pause.firstMs * 2 ** strikes, pause.longestMs);
   return { cause, message, since: now, until, strikes };
 }
 
 export function describeHold(agent: string, { cause }: Pick<Hold, 'cause'>): string {
-  if (cause === 'usage') return `${agent} is at its usage limit`;
-  return cause === 'login'
-    ? `${agent} is not logged in. Log in, then run: swarm resume`
-    : `${agent}’s quota is used up. Add credit, then run: swarm resume`;
+  return {
+    usage: `${agent} is at its usage limit`,
+    outage: `${agent}’s provider is overloaded or out of reach`,
+    refresh: `another process is refreshing ${agent}’s login`,
+    login: `${agent} is not logged in. Log in, then run: swarm resume`,
+    quota: `${agent}’s quota is used up. Add credit, then run: swarm resume`,
+  }[cause];
 }
 
-/** Alerts about one hold count as one. */
-export function holdKey(agent: string, { since }: Hold): string {
-  return `hold-${agent}-${since}`;
+/** Whether a person should hear of it. An outage that lasts may be a wrong address or proxy. */
+export function needsAlert({ cause, until, strikes }: Hold): boolean {
+  return until === undefined || (cause === 'outage' && strikes >= mostQuietStrikes);
+}
+
+/** Alerts about one hold, or about the many of one outage, count as one. */
+export function holdKey(agent: string, { cause, since }: Hold): string {
+  return `hold-${agent}-${cause === 'outage' ? cause : since}`;
 }

@@ -3,24 +3,27 @@ import { errorsOf } from './finding.js';
 import type { FailureReason, Task, TaskState } from './task.js';
 import { totalUsage, type Usage } from './usage.js';
 
-const mostLostWorkers = 5;
-
 type Setback = Exclude<Outcome, 'verified'>;
 
-/** `retry` spends one of the task's attempts and `defer` does not. `reason` is what the task fails with in the end. */
+/**
+ * `retry` spends one of the task's attempts. `defer` does not, and ends the task once it has happened `most` times in
+ * a round. `reason` is what the task fails with in the end.
+ */
+type Rule = ({ next: 'retry' | 'give_up' } | { next: 'defer'; most: number }) & { reason: FailureReason };
+
 const setbacks = {
   rejected: { next: 'retry', reason: 'rejected' },
   timed_out: { next: 'retry', reason: 'timed_out' },
   crashed: { next: 'retry', reason: 'agent_failed' },
-  interrupted: { next: 'defer', reason: 'lost' },
-  lost: { next: 'defer', reason: 'lost' },
-  limited: { next: 'defer', reason: 'agent_failed' },
+  interrupted: { next: 'defer', most: 10, reason: 'lost' },
+  lost: { next: 'defer', most: 5, reason: 'lost' },
+  limited: { next: 'defer', most: 40, reason: 'agent_failed' },
   deadline: { next: 'give_up', reason: 'deadline' },
   budget: { next: 'give_up', reason: 'budget' },
   cancelled: { next: 'give_up', reason: 'cancelled' },
   setup_failed: { next: 'give_up', reason: 'setup_failed' },
   agent_unavailable: { next: 'give_up', reason: 'agent_failed' },
-} as const satisfies Record<Setback, { next: 'retry' | 'defer' | 'give_up'; reason: FailureReason }>;
+} as const satisfies Record<Setback, Rule>;
 
 /** The state that follows the task's last attempt, which has ended. */
 export function stateAfter(task: Task, last: Attempt & { outcome: Outcome }): TaskState {
@@ -28,12 +31,13 @@ export function stateAfter(task: Task, last: Attempt & { outcome: Outcome }): Ta
     if (!last.snapshot || !last.proof) throw new Error('A verified attempt needs a commit and a proof');
     return { kind: 'completed', commit: last.snapshot.commit, proof: last.proof };
   }
-  const { next, reason } = setbacks[last.outcome];
+  const rule: Rule = setbacks[last.outcome];
+  const { reason } = rule;
   const failed = (note = ''): TaskState => ({ kind: 'failed', reason, cause: `${causeOf(last)}${note}` });
-  if (next === 'give_up') return failed();
-  if (next === 'defer') {
-    const lost = thisRound(task).filter(({ outcome }) => outcome === 'lost').length;
-    return last.outcome === 'lost' && lost >= mostLostWorkers ? failed(` (${lost} times)`) : { kind: 'queued' };
+  if (rule.next === 'give_up') return failed();
+  if (rule.next === 'defer') {
+    const times = timesEnded(task, last.outcome);
+    return times >= rule.most ? failed(` (${times} times)`) : { kind: 'queued' };
   }
   const spent = spentAttempts(task);
   if (spent.length >= task.settings.attempts) return failed();
@@ -47,6 +51,11 @@ export function spentAttempts(task: Task): Attempt[] {
   return thisRound(task).filter(
     ({ outcome }) => outcome === 'verified' || (outcome !== 'running' && setbacks[outcome].next === 'retry'),
   );
+}
+
+/** How many attempts of this round ended that way. */
+export function timesEnded(task: Task, how: Outcome): number {
+  return thisRound(task).filter(({ outcome }) => outcome === how).length;
 }
 
 export function usageThisRound(task: Task): Usage | undefined {
@@ -65,7 +74,7 @@ export function nextStart(task: Task): string {
   const last = task.attempts.at(-1);
   if (last === undefined || addedSecret(last)) return task.base;
   if (last.outcome === 'crashed') {
-    // A crash that changed no file, as when the provider could not be reached, leaves the earlier work usable.
+    // A crash that changed no file leaves the earlier work usable.
     const began = task.attempts.find(({ snapshot }) => snapshot?.commit === last.start)?.snapshot;
     return began && began.tree === last.snapshot?.tree ? last.start : task.base;
   }

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import type { AgentChoice } from '../config/settings.js';
 import type { Attempt, Proof } from './attempt.js';
+import type { Limit } from './hold.js';
 import type { Origin } from './origin.js';
 import type { TaskSpec } from './spec.js';
 
@@ -16,7 +17,7 @@ export interface Failure {
 
 /** Why a queued task cannot start. `machine`: the worker that looked at it lacks its agent or its commits. */
 export interface Wait {
-  on: 'needs' | 'lock' | 'pause' | 'usage' | 'quota' | 'login' | 'disk' | 'machine';
+  on: 'needs' | 'lock' | 'pause' | Limit['cause'] | 'disk' | 'machine';
   why: string;
   until?: string;
 }

@@ -1,10 +1,12 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdir, open } from 'node:fs/promises';
+import { mkdir, open, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { swarmHome } from '../config/home.js';
+import { shortHash, swarmHome } from '../config/home.js';
 import { entryPoint } from '../config/package.js';
 import { SwarmError } from '../error/swarm-error.js';
+import type { Repository } from '../git/repository.js';
+import type { TaskView } from '../publish/views.js';
 import type { Project } from '../store/project.js';
 import { dueRuns } from '../store/runs.js';
 import { liveWorkers } from '../store/workers.js';
@@ -15,6 +17,8 @@ export interface Orders {
   cwd: string;
   project: string;
   concurrency?: number;
+  /** Set to have it settle the queue and run nothing. */
+  giveUpBecause?: string;
 }
 
 /** Sees to it that queued tasks will run, or says that nothing will run them. */
@@ -38,14 +42,32 @@ export async function finishInBackground(project: Project, noticesLeft = false):
   if (isNeeded) await startDetached(project, 0);
 }
 
+export function workerLog(repo: Repository): string {
+  return join(cloneFolder(repo), 'worker.log');
+}
+
+/** Keeps the present background worker from being started again, should it be dead or die now. */
+export async function forbidRestart(project: Project): Promise<void> {
+  // Without the folder, no worker was started here.
+  await writeFile(stopFile(project), new Date().toISOString()).catch(() => {});
+}
+
+function stopFile({ repo, name }: Project): string {
+  return join(cloneFolder(repo), `stop-${shortHash(name)}`);
+}
+
 /** Resolves once the worker has said that it is up. */
 async function startDetached(project: Project, concurrency?: number): Promise<void> {
-  const folder = cloneFolder(project.repo);
-  await mkdir(folder, { recursive: true, mode: 0o700 });
-  const file = join(folder, 'worker.log');
+  await mkdir(cloneFolder(project.repo), { recursive: true, mode: 0o700 });
+  const file = workerLog(project.repo);
   const log = await open(file, 'a', 0o600);
   const orders: Orders = { cwd: project.repo.cwd, project: project.name, concurrency };
-  const child = spawn(process.execPath, [entryPoint('worker'), JSON.stringify(orders)], {
+  // What a worker without tasks leaves undone is left to the next command.
+  const args =
+    concurrency === 0
+      ? [entryPoint('worker'), JSON.stringify(orders)]
+      : [entryPoint('supervisor'), JSON.stringify({ ...orders, stopFile: stopFile(project) })];
+  const child = spawn(process.execPath, args, {
     env: { ...process.env, SWARM_HOME: swarmHome() },
     detached: true,
     stdio: ['ignore', log.fd, log.fd, 'ipc'],
@@ -60,10 +82,16 @@ async function startDetached(project: Project, concurrency?: number): Promise<vo
 }
 
 /** The other side of `startDetached`. */
-export function takeOrders(): Orders & { onReady(): void; onNotice(message: string): void } {
+export function takeOrders(): Orders & {
+  onReady(): void;
+  onChange(task: TaskView): void;
+  onNotice(message: string): void;
+} {
+  const tell = (news: string): void => void (process.connected && process.send?.(news, () => {}));
   return {
     ...JSON.parse(process.argv[2] ?? '{}'),
-    onReady: () => void (process.connected && process.send?.('ready', () => {})),
+    onReady: () => tell('ready'),
+    onChange: ({ state }) => state === 'completed' && tell('progress'),
     onNotice: (message) => console.error(`${new Date().toISOString()} ${message}`),
   };
 }

@@ -9,6 +9,7 @@ import { blockedCheck } from '../store/blocked-checks.js';
 import type { Project } from '../store/project.js';
 import { liveWorkers } from '../store/workers.js';
 import { admit } from '../task/admission.js';
+import { timesEnded } from '../task/policy.js';
 import { type Failure, type Task, type Wait, waitOf } from '../task/task.js';
 import { park, refuse, unlessChanged, unpark } from '../task/transitions.js';
 import { conditionsOf } from './conditions.js';
@@ -74,7 +75,11 @@ export async function wake(project: Project, publisher: Publisher, parked: Task[
   const conditionsFor = conditionsOf(project);
   const promised = new Set<string>();
   let takenOver = 0;
-  const inTurn = parked.toSorted((a, b) => b.settings.priority - a.settings.priority || a.place - b.place);
+  // Tasks take turns at trying a provider that is down. One whose own request fails it would otherwise starve the rest.
+  const tries = (task: Task): number => (waitOf(task)?.on === 'outage' ? timesEnded(task, 'limited') : 0);
+  const inTurn = parked.toSorted(
+    (a, b) => b.settings.priority - a.settings.priority || tries(a) - tries(b) || a.place - b.place,
+  );
   for (const task of inTurn) {
     const waiting = waitOf(task);
     if (waiting === undefined) continue;

@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import type { Repository } from '../git/repository.js';
 import { showLife } from '../process/life-sign.js';
 import { lifeSignOf, makeWorktreesFolder, worktreePath } from './places.js';
@@ -13,6 +14,8 @@ export interface Lease {
   release(): Promise<void>;
   /** Leaves the files on disk, since they hold work that could not be saved. */
   abandon(): Promise<void>;
+  /** Whether the folder of all worktrees has been deleted since, as with the whole of `SWARM_HOME`. */
+  isWiped(): boolean;
 }
 
 interface Pool {
@@ -22,7 +25,7 @@ interface Pool {
   users: number;
   idle: Map<Slot, NodeJS.Timeout>;
   removals: Promise<unknown>;
-  life: Promise<() => void>;
+  life?: Promise<() => void>;
 }
 
 const pools = new Map<string, Pool>();
@@ -38,7 +41,9 @@ export async function leaseSlot(repo: Repository): Promise<Lease> {
     ended ??= leave(repo, pool);
     return ended;
   };
-  return { slot, release: end(true), abandon: end(false) };
+  const { life } = pool;
+  const isWiped = (): boolean => pool.life !== life || !existsSync(lifeSignOf(repo, pool.owner));
+  return { slot, release: end(true), abandon: end(false), isWiped };
 }
 
 /** A new slot that nobody else gets, before or after. */
@@ -65,20 +70,29 @@ export async function withKeptSlots<T>(repo: Repository, work: () => Promise<T>)
 }
 
 async function join(repo: Repository): Promise<Pool> {
-  const pool = pools.get(repo.clone) ?? newPool(repo);
+  const pool = pools.get(repo.clone) ?? newPool();
   pools.set(repo.clone, pool);
   pool.users++;
-  await pool.life.catch((error: unknown) => {
+  await keepLifeSign(repo, pool).catch((error: unknown) => {
     pools.delete(repo.clone);
     throw error;
   });
   return pool;
 }
 
-function newPool(repo: Repository): Pool {
-  const owner = randomBytes(4).toString('hex');
-  const life = makeWorktreesFolder(repo).then(() => showLife(lifeSignOf(repo, owner)));
-  return { owner, made: 0, users: 0, idle: new Map(), removals: Promise.resolve(), life };
+function newPool(): Pool {
+  return { owner: randomBytes(4).toString('hex'), made: 0, users: 0, idle: new Map(), removals: Promise.resolve() };
+}
+
+/** Also if it has been deleted, or other processes would take the pool's next worktrees for a dead worker's. */
+async function keepLifeSign(repo: Repository, pool: Pool): Promise<void> {
+  const [{ life }, file] = [pool, lifeSignOf(repo, pool.owner)];
+  const endLife = life && (await life);
+  if (pool.life === life && !existsSync(file)) {
+    endLife?.();
+    pool.life = makeWorktreesFolder(repo).then(() => showLife(file));
+  }
+  await pool.life;
 }
 
 async function leave(repo: Repository, pool: Pool): Promise<void> {
@@ -86,7 +100,7 @@ async function leave(repo: Repository, pool: Pool): Promise<void> {
   pools.delete(repo.clone);
   for (const slot of pool.idle.keys()) discard(pool, slot);
   await pool.removals;
-  (await pool.life)();
+  (await pool.life)?.();
 }
 
 function discard(pool: Pool, slot: Slot): void {

@@ -121,7 +121,7 @@ test('only a failed turn can be a limit', () => {
   const limits = (...records) => only('limit', readStream('codex', jsonl(records)));
   const said = { type: 'item.completed', item: { type: 'agent_message', text } };
   expect(limits(said, { type: 'error', message: text }, { type: 'turn.completed' })).toEqual([]);
-  expect(limits(said, { type: 'turn.failed', error: { message: 'stream disconnected' } })).toEqual([]);
+  expect(limits(said, { type: 'turn.failed', error: { message: 'the turn went wrong' } })).toEqual([]);
   expect(limits({ type: 'turn.failed', error: { message: text } })).toEqual([
     { kind: 'limit', cause: 'usage', message: text },
   ]);

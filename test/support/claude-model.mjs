@@ -17,6 +17,7 @@ export async function startClaudeModel(folder, script) {
     const session = request.headers['x-claude-code-session-id'] ?? body.metadata.user_id;
     const scripted = next(session, { ...turnOf(said.flat(), said[0].at(-1)), schema });
     const step = scripted.json ? { ...scripted, ...structured(scripted.json, schema) } : scripted;
+    if (step.drop) return response.destroy();
     if (step.status) return sendError(response, step);
     if (!step.hang) sendEvents(response, eventsFor(step, id, body.model), step.headers);
   });

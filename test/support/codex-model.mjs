@@ -18,6 +18,7 @@ export async function startCodexModel(folder, script) {
       ...turnOf(said, said.at(-1)),
       schema: body.text?.format?.schema,
     });
+    if (step.drop) return response.destroy();
     if (step.status) return sendError(response, step);
     if (step.hang) return;
     const input = step.tokens ?? 100;

@@ -36,6 +36,7 @@ export function sendEvents(response, events, headers) {
  *   { say: 'text' }                    the final answer
  *   { json: value }                    the same, in the way that the CLI asks for a schema
  *   { status: 429, error, headers }    an HTTP error
+ *   { drop: true }                     close the connection
  *   { hang: true }                     never answer
  *
  * `call` is `{ role, schema, resumed }`, and is also in `calls`, with its `prompt`. `role` is `author` unless the

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { defaultSettings } from '../../src/config/load-config.js';
 import { admit } from '../../src/task/admission.js';
-import { holdAfter } from '../../src/task/hold.js';
+import { holdAfter, needsAlert } from '../../src/task/hold.js';
 import { resolveNeeds } from '../../src/task/needs.js';
 import { spentAttempts } from '../../src/task/policy.js';
 import { isSettled, newTask } from '../../src/task/task.js';
@@ -118,4 +118,32 @@ test('needs are refused exactly when they form a cycle', () => {
     }),
     seeded,
   );
+});
+
+test.for([
+  ['lost', 5],
+  ['interrupted', 10],
+  ['limited', 40],
+])('an attempt that is %s spends nothing, but %i of them end the task until a retry', ([outcome, most]) => {
+  const attempt = (task) => to.conclude(owner(1), { outcome, findings: [] })(to.begin(owner(1), place)(task));
+  let task = fresh({ attempts: 1 });
+  while (!isSettled(task) && task.attempts.length < 100) task = attempt(task);
+  expect([task.attempts.length, task.state.cause]).toEqual([most, `${outcome} (${most} times)`]);
+  expect(attempt(to.retry(undefined)(task)).state.kind).toBe('queued');
+});
+
+test('the pause after an outage grows to ten minutes, and a refresh that never ends is a lapsed login', () => {
+  const holds = (cause, count) => {
+    const all = [holdAfter({ cause }, undefined, 0)];
+    while (all.length < count) all.push(holdAfter({ cause }, all.at(-1), all.at(-1).until + 1));
+    return all;
+  };
+  const outage = holds('outage', 8);
+  expect(outage.map(({ since, until }) => (until - since) / 1000)).toEqual([10, 20, 40, 80, 160, 320, 600, 600]);
+  expect(outage.findIndex(needsAlert)).toBe(5);
+  const last = outage.at(-1);
+  expect(holdAfter({ cause: 'outage' }, last, last.until - 1)).toBe(last);
+  expect(holdAfter({ cause: 'outage' }, last, last.until + 3_600_000).strikes).toBe(0);
+  expect(holdAfter({ cause: 'usage' }, last, last.until).strikes).toBe(0);
+  expect(holds('refresh', 6).map(({ cause }) => cause)).toEqual([...Array(5).fill('refresh'), 'login']);
 });

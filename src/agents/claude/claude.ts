@@ -89,6 +89,7 @@ export const claude: BuiltInAgent = {
 
   reader: claudeStreamReader,
   working: claudeWorking,
+  loginFiles: () => ['.oauth_refresh.lock', '.credentials.json'].map((name) => join(claudeConfigDir(), name)),
 
   diagnose({ failure = '', started, stderr }) {
     if (!started && /unknown option|option .* is invalid/i.test(stderr)) {

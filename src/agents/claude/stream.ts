@@ -34,6 +34,15 @@ const denied: Rule<Stream> = rule(denial.extend({ subtype: z.literal('permission
   tools.deny(event.tool_use_id, event.tool_name, event.tool_input ?? event.message),
 );
 
+const retry = rule(
+  z.object({ subtype: z.literal('api_retry'), error: text, error_status: maybe(z.number()) }),
+  // A request that got no answer has no status.
+  ({ error, error_status: status }) =>
+    !status || claudeCause('', error, status) === 'outage'
+      ? [{ kind: 'error', message: `API Error: ${status ?? 'no answer'}. Trying again`, outage: true }]
+      : [],
+);
+
 const resultLine = z.object({
   subtype: z.string().catch('success'),
   is_error: maybe(z.boolean()),
@@ -58,7 +67,7 @@ const result: Rule<Stream> = rule(resultLine, (line, stream) => {
 });
 
 const streamLine = byType<Stream>({
-  system: (line, stream) => init(line, stream) ?? denied(line, stream),
+  system: (line, stream) => init(line, stream) ?? denied(line, stream) ?? retry(line, stream),
   assistant: assistantLine,
   user: userLine,
   rate_limit_event: rule(

@@ -70,6 +70,7 @@ export const codex: BuiltInAgent = {
   inOwnSandbox: (request, command) => inCodexSandbox(cli, request, command),
   reader: () => codexStreamEvents,
   working: codexWorking,
+  loginFiles: () => [join(codexHome(), 'auth.json')],
 
   diagnose({ exitCode, failure = '', started, stderr }: AgentFailure) {
     if (!started && (exitCode === 2 || /unknown feature flag/i.test(stderr))) {

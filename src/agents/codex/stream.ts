@@ -51,7 +51,10 @@ const streamLine = byType({
     z.object({ error: withMessage.catch({ message: 'the turn failed' }) }),
     ({ error: { message } }) => failureEvents({ message, cause: codexCause(message), at: Date.now() }),
   ),
-  error,
+  error: rule(withMessage, ({ message }) => {
+    const why = /^Reconnecting\.\.\. \d+\/\d+ \((.*)\)$/s.exec(message)?.[1];
+    return [{ kind: 'error', message, ...(why && codexCause(why) === 'outage' && { outage: true }) }];
+  }),
 });
 
 const codexCommand = z.object({

@@ -1,5 +1,5 @@
 import { Language as Grammar, Parser, type TreeCursor } from 'web-tree-sitter';
-import { packageFile } from '../../config/package.js';
+import { readPackageFile } from '../../config/package.js';
 import { languageOf } from './language.js';
 
 /** A plain copy of a tree-sitter node. It is quicker to walk than the original, and needs no freeing. */
@@ -62,9 +62,9 @@ function grammarOf(path: string): string {
 }
 
 async function loadParser(name: string): Promise<Parser> {
-  runtime ??= Parser.init({ locateFile: (): string => packageFile('dist/grammars/web-tree-sitter.wasm') });
+  runtime ??= Parser.init({ wasmBinary: readPackageFile('dist/grammars/web-tree-sitter.wasm') });
   await runtime;
-  return new Parser().setLanguage(await Grammar.load(packageFile(`dist/grammars/tree-sitter-${name}.wasm`)));
+  return new Parser().setLanguage(await Grammar.load(readPackageFile(`dist/grammars/tree-sitter-${name}.wasm`)));
 }
 
 function copy(cursor: TreeCursor, source: string, depth: number): SyntaxNode {

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
-import { Worker } from 'node:worker_threads';
+import { setEnvironmentData, Worker } from 'node:worker_threads';
 import pLimit from 'p-limit';
-import { entryPoint } from '../../config/package.js';
+import { readPackageFile } from '../../config/package.js';
 import type { JobReply, JobRequest, Jobs } from './jobs.js';
 
 const idleMs = 20_000;
@@ -22,8 +22,9 @@ export function inSyntaxThread<Name extends keyof Jobs>(
 
 async function send(request: JobRequest): Promise<unknown> {
   clearTimeout(idleTimer);
+  setEnvironmentData('swarm:url', import.meta.url);
   // The host program's flags, such as `--input-type`, may be invalid for a thread.
-  thread ??= new Worker(entryPoint('syntax'), { execArgv: [] });
+  thread ??= new Worker(threadScript(), { execArgv: [] });
   thread.ref();
   thread.postMessage(request);
   try {
@@ -37,6 +38,11 @@ async function send(request: JobRequest): Promise<unknown> {
     endThread();
     throw error;
   }
+}
+
+function threadScript(): URL {
+  const source = Buffer.from(readPackageFile('dist/bin/syntax.js'));
+  return new URL(`data:text/javascript;base64,${source.toString('base64')}`);
 }
 
 function endThread(): void {
