@@ -9,6 +9,7 @@ import { advance, begin } from '../task/transitions.js';
 import { keepUncommittable } from '../worktree/kept.js';
 import { type Lease, leaseSlot } from '../worktree/pool.js';
 import type { AttemptContext } from '../worktree/run-command.js';
+import { rewordSnapshot } from '../worktree/save.js';
 import { setUp, tearDown } from '../worktree/set-up.js';
 import { forgetJob, rememberWorktree } from '../worktree/worktree.js';
 import { contextOf } from './context.js';
@@ -121,6 +122,12 @@ function leasedWorkplace(
       forgetJob(worktree.cwd);
       running.saved = snapshot;
       return { snapshot, ignored };
+    },
+    reword: async (message) => {
+      // No message is worth a task.
+      if (running.saved && message !== job.message)
+        running.saved = await rewordSnapshot(worker.repo, job, running.saved, message).catch(() => running.saved);
+      return running.saved;
     },
     beforeJudging: () => worker.record(task.id, advance(owner, 'checks')),
     unavailableAgents: () => unavailableAgents(worker.store, context),

@@ -1,6 +1,7 @@
-import { isContained } from '../git/landed.js';
+import { containedAmong, isContained, listCommits, presentAmong, type Work } from '../git/landed.js';
 import { applyCommit } from '../git/merge.js';
 import { commitTree, findCommit, isAncestor } from '../git/refs.js';
+import type { Repository } from '../git/repository.js';
 import type { TaskStore } from '../store/task-store.js';
 import { type Clone, receiveWork, send } from '../store/transfer.js';
 import type { Failure, Task } from '../task/task.js';
@@ -10,10 +11,19 @@ export async function baseOf(clone: Clone, task: Task): Promise<string | Failure
   const { repo, store } = clone;
   if (task.needs.length === 0 || task.attempts.length > 0) return task.base;
   const blocked = (cause: string): Failure => ({ reason: 'blocked', cause });
-  let base = task.pinned;
-  for (const need of await allNeeds(store, task)) {
-    const missing = await receiveWork(clone, need);
+  const needs = await allNeeds(store, task);
+  const here = await presentAmong(repo, resultsOf(needs));
+  const missingOf = new Map<string, string | undefined>();
+  for (const need of needs.filter(({ id }) => !here.some((result) => result.id === id)))
+    missingOf.set(need.id, await receiveWork(clone, need));
+  const landed = new Set((await containedAmong(repo, resultsOf(needs), task.pinned)).map(({ id }) => id));
+  const open = needs.filter(({ id }) => !landed.has(id));
+
+  let { base, holds } = await furthestResult(repo, task.pinned, await presentAmong(repo, resultsOf(open)));
+  for (const need of open) {
+    if (need.state.kind === 'completed' && holds.has(need.state.commit)) continue;
     if (await hasLandedIn(clone, need, task.pinned)) continue;
+    const missing = missingOf.get(need.id);
     const commit = need.state.kind === 'completed' ? await findCommit(repo, need.state.commit) : undefined;
     if (commit === undefined && need.landedIn) {
       return blocked(
@@ -35,6 +45,29 @@ export async function baseOf(clone: Clone, task: Task): Promise<string | Failure
   }
   const problem = await send(clone, base, [task.pinned]);
   return problem === undefined ? base : blocked(`the merge of its needs cannot be shared: ${problem}`);
+}
+
+function resultsOf(tasks: Task[]): (Work & { id: string })[] {
+  return tasks.flatMap(({ id, base, state }) => (state.kind === 'completed' ? { id, base, commit: state.commit } : []));
+}
+
+/**
+ * The first result that builds on `pinned` and that no other builds on, with the commits that it holds. Starting there
+ * costs three calls of git, however long the chain of needs beneath it is.
+ */
+async function furthestResult(
+  repo: Repository,
+  pinned: string,
+  results: Work[],
+): Promise<{ base: string; holds: Set<string> }> {
+  const since = async (tips: string[], ...flags: string[]): Promise<Set<string>> =>
+    new Set(tips.length === 0 ? [] : await listCommits(repo, [...tips, `^${pinned}`], ...flags));
+  const commits = results.map(({ commit }) => commit);
+  const descendants = await since(commits, '--ancestry-path');
+  const onPinned = commits.filter((commit) => descendants.has(commit));
+  const beneath = await since(onPinned.map((commit) => `${commit}^`));
+  const base = onPinned.find((commit) => !beneath.has(commit)) ?? pinned;
+  return { base, holds: await since([base]) };
 }
 
 /** Whether a base has a task's result, or one that took its place. */

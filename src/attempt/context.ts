@@ -6,6 +6,7 @@ import { secretsInEnvFiles } from '../sandbox/logins.js';
 import { checkoutFor } from '../task/origin.js';
 import { currentAttempt, type Task } from '../task/task.js';
 import { findCopies, secretsInCopies } from '../worktree/copy.js';
+import { readEncrypted } from '../worktree/encrypted.js';
 import { logsFolder } from '../worktree/places.js';
 import type { AttemptContext } from '../worktree/run-command.js';
 
@@ -27,7 +28,8 @@ export async function openSupplies(
   const copies = await findCopies(checkout, task.settings.copy);
   const given = Object.entries(pickVariables(task.settings.env)).map(([name, value]) => `${name}=${value}`);
   const inFiles = [...(await secretsInCopies(checkout, copies)), ...(await secretsInEnvFiles(checkout))];
-  const secrets = [...given.flatMap(secretsGiven), ...inFiles];
+  const decrypted = (await readEncrypted(repo, task.base))?.secrets ?? [];
+  const secrets = [...given.flatMap(secretsGiven), ...inFiles, ...decrypted];
   const redact = createRedactor([...secretValues(process.env), ...secrets]);
   return { checkout, copies, secrets, redact };
 }

@@ -5,6 +5,7 @@ import { commitTree } from '../git/refs.js';
 import type { Repository } from '../git/repository.js';
 import type { AttemptDetail, Ending } from '../task/attempt.js';
 import { commitMessage, currentAttempt, type Task } from '../task/task.js';
+import { readEncrypted } from '../worktree/encrypted.js';
 import { inPlace } from '../worktree/in-place.js';
 import { logsFolder } from '../worktree/places.js';
 import { leaseSlot, withKeptSlots } from '../worktree/pool.js';
@@ -37,7 +38,8 @@ export async function attemptInPlace(
   const aside = join(logs, 'aside');
   await mkdir(aside, { recursive: true, mode: 0o700 });
   try {
-    const own = await inPlace(repo, task.base, aside, ownFiles);
+    const encrypted = task.settings.allow.includes('secrets') ? undefined : await readEncrypted(repo, task.base);
+    const own = { ...(await inPlace(repo, task.base, aside, ownFiles)), encrypted };
     const base = await commitTree(repo, await snapshotTree(own), [task.base], 'Before the attempt');
     const context = await openContext(repo, { ...task, base }, { mark: attempt.mark, logs, signal });
     const place: Workplace = {

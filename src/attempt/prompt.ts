@@ -23,12 +23,15 @@ export interface Briefing extends History {
   start: string;
   /** The output of a set-up that the last attempt's changes broke. */
   brokenSetup?: string;
+  /** The latest subjects in the repository's log. */
+  subjects?: string[];
 }
 
 export function buildPrompt(briefing: Briefing): string {
   const { task, text, worktree } = briefing;
   const parts = [
     rules(briefing),
+    commitRequest(briefing),
     report,
     '# The task',
     retargetText(text, task.origin, worktree),
@@ -88,6 +91,13 @@ function rules({ task: { settings, origin }, worktree }: Briefing): string {
   ]
     .filter((line) => line !== false)
     .join('\n');
+}
+
+function commitRequest({ subjects = [] }: Briefing): string {
+  const request =
+    'If you changed a file, give the message for your commit just before your report, in a code block whose language is `commit`: a subject line, and after a blank line why.';
+  const style = `Follow the repository's rules for messages, and the style of its latest subjects:`;
+  return subjects.length === 0 ? request : `${request} ${style}\n\n${quote(subjects.join('\n'))}`;
 }
 
 const report = `End with a report of exactly these four sections:

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { run } from '../agents/run.js';
 import { askAgain } from '../claim/ask-again.js';
+import { messageFor, recentSubjects, takeCommitMessage } from '../claim/commit-message.js';
 import { canStand, isInDoubt } from '../claim/doubt.js';
 import { readReport } from '../claim/read-report.js';
 import { changesBetween } from '../git/compare.js';
@@ -29,6 +30,8 @@ export interface Workplace {
   open(): Promise<{ worktree: Worktree; failure?: SetupFailure }>;
   /** Saves what the agent left, once all of its processes are gone. `ignored` is what no commit can hold. */
   save(worktree: Worktree): Promise<{ snapshot: Snapshot; ignored: string[] }>;
+  /** Gives the saved work another commit message. */
+  reword?(message: string): Promise<Snapshot | undefined>;
   /** Gives `use` a worktree that has the saved work, and in which no change counts any more. */
   revisit<T>(worktree: Worktree, snapshot: Snapshot, use: (worktree: Worktree) => Promise<T>): Promise<T>;
   /** Gives the worktree back, so that it and its set-up can serve for the checks. */
@@ -55,6 +58,9 @@ interface AttemptJob {
 export async function attemptSteps(context: AttemptContext, job: AttemptJob, detail: AttemptDetail): Promise<Ending> {
   const { repo } = context;
   const { task, text, history, place } = job;
+  const reword = async (): Promise<Snapshot | undefined> =>
+    place.reword?.(messageFor(task, detail.claim?.commit_message, context.redact));
+  if (detail.awaitingReview) await reword();
   // The last attempt was cut short in its review, which is no reason to run the author again.
   const resumed = await reviewStep(context, job, detail);
   if (resumed) return resumed;
@@ -69,12 +75,21 @@ export async function attemptSteps(context: AttemptContext, job: AttemptJob, det
     return setupFailed(brokenSetup, detail);
 
   await place.beforeAgent?.(worktree);
-  const prompt = buildPrompt({ ...history, task, text, worktree: cwd, start, brokenSetup: brokenSetup?.output });
+  const subjects = await recentSubjects(repo, task.pinned);
+  const prompt = buildPrompt({
+    ...history,
+    task,
+    text,
+    worktree: cwd,
+    start,
+    subjects,
+    brokenSetup: brokenSetup?.output,
+  });
   const work = await run(context, { ...author, worktree, role: 'author', access: 'write', prompt });
   Object.assign(detail, { answer: work.answer, errorTail: work.stderr, finished: !work.failure });
 
   const hasSubmodules = existsSync(join(cwd, '.gitmodules'));
-  const { snapshot, ignored } = await place.save(worktree);
+  let { snapshot, ignored } = await place.save(worktree);
   detail.ignored = ignored.slice(0, mostIgnoredKept);
   context.signal.throwIfAborted();
   if (work.failure) return { ...work.failure, findings: [], snapshot };
@@ -100,9 +115,11 @@ export async function attemptSteps(context: AttemptContext, job: AttemptJob, det
     detail.claim = second.claim ?? (report && canStand(report, files, commands) ? report.claim : undefined);
     submission.whyNoClaim = second.why;
   }
+  if (detail.claim) detail.claim.commit_message ||= takeCommitMessage(work.answer).message;
+  snapshot = (await reword()) ?? snapshot;
   await place.leave?.();
 
-  const claimed = { ...submission, claim: detail.claim, authorMs: work.durationMs };
+  const claimed = { ...submission, commit: snapshot.commit, claim: detail.claim, authorMs: work.durationMs };
   const { ending, detail: measured, forReview } = await judge(context, claimed);
   Object.assign(detail, measured);
   const answer = detail.changes.length === 0 ? detail.claim?.summary.slice(0, longestAnswer) : undefined;

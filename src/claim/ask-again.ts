@@ -24,7 +24,7 @@ const question = `Give your report again, as JSON. The work is over: change no f
 - validation: each command that you ran to check the work, exactly as you ran it, with the result of its last run.
 - risks: at least one thing that could still be wrong, the worst first.
 - questions: what a person has to answer before the work can go on, if anything.
-- commit_message: a message for the commit, or null.`;
+- commit_message: a message for the commit, in the style of this repository's log, or null.`;
 
 export interface Author extends Pick<Call, 'agent' | 'model' | 'worktree'> {
   /** The task's text. */

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
 import { packageFile } from '../config/package.js';
+import { SwarmError } from '../error/swarm-error.js';
 import { projectOptions } from './command.js';
 import { acceptCommand } from './commands/accept.js';
 import { cancelCommand } from './commands/cancel.js';
@@ -30,7 +31,7 @@ import { verifyCommand } from './commands/verify.js';
 import { waitCommand } from './commands/wait.js';
 import { workerCommand } from './commands/worker.js';
 import { reportError, tellIfUnattended } from './errors.js';
-import { flush } from './terminal.js';
+import { flush, watchOutput } from './terminal.js';
 
 const { version } = JSON.parse(readFileSync(packageFile('package.json'), 'utf8'));
 
@@ -73,13 +74,18 @@ for (const [heading, commands] of Object.entries(groups)) {
   for (const command of commands) program.addCommand(command.helpGroup(heading));
 }
 
-// A reader that has seen enough, such as `head`, or a terminal that was closed, is no reason to drop running work.
-for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+watchOutput();
 
 try {
   await program.parseAsync();
 } catch (error) {
   process.exitCode ??= reportError(error, program.opts());
 }
-await flush();
+const lost = await flush();
+if (lost) {
+  const message = `The output could not be written: ${lost.message}`;
+  const code = reportError(new SwarmError('missing', { message }), {});
+  process.exitCode ||= code;
+  await flush();
+}
 process.exit();

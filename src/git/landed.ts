@@ -55,7 +55,7 @@ async function squashedLandBranches(repo: Repository, target: string): Promise<W
 /** A few calls of git serve any amount of work; only a change that was mixed into another costs a trial merge. */
 async function shownAmong<T extends Work>(repo: Repository, all: T[], target: string): Promise<T[]> {
   if (all.length === 0) return [];
-  const present = await presentHere(repo, all);
+  const present = await presentAmong(repo, all);
   const outside = new Set(await listCommits(repo, [...present.map(({ commit }) => commit), `^${target}`]));
   const open = present.filter(({ commit }) => outside.has(commit));
   if (open.length === 0) return present;
@@ -138,13 +138,13 @@ async function historySince(repo: Repository, open: Work[], target: string): Pro
 }
 
 /** Another clone's commits may not have been fetched. */
-async function presentHere<T extends Work>(repo: Repository, all: T[]): Promise<T[]> {
+export async function presentAmong<T extends Work>(repo: Repository, all: T[]): Promise<T[]> {
   const input = asLines(all.flatMap(({ base, commit }) => [base, commit]));
   const found = new Set((await git(repo, ['cat-file', '--batch-check=%(objectname)'], { input })).split('\n'));
   return all.filter(({ base, commit }) => found.has(base) && found.has(commit));
 }
 
-async function listCommits(repo: Repository, range: string[], ...options: string[]): Promise<string[]> {
+export async function listCommits(repo: Repository, range: string[], ...options: string[]): Promise<string[]> {
   return (await git(repo, ['rev-list', ...options, '--stdin'], { input: asLines(range) })).split('\n').filter(Boolean);
 }
 

@@ -48,7 +48,7 @@ export async function branchOf(repo: Repository, base: string): Promise<string |
   return /^refs\/(?:heads|remotes)\/(.+)$/.exec(stdout)?.[1];
 }
 
-/** Creates the ref unless it exists, and returns the commit that it holds. swarm's refs never move. */
+/** Creates the ref unless it exists, and returns the commit that it holds. */
 export async function createRef(repo: Repository, ref: string, commit: string): Promise<string> {
   const { code, stderr } = await tryGit(repo, ['-c', 'core.filesRefLockTimeout=3000', 'update-ref', ref, commit, '']);
   const held = code === 0 ? commit : await findCommit(repo, ref);

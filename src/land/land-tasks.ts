@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { loadConfig } from '../config/load-config.js';
+import { SwarmError } from '../error/swarm-error.js';
 import type { Repository } from '../git/repository.js';
 import { withLock } from '../process/lock.js';
 import type { Project } from '../store/project.js';
@@ -13,6 +14,7 @@ import { lineUp, type Only } from './line-up.js';
 import { mergeQueue } from './merge-queue.js';
 import { openPullRequest, pullRequestBase } from './pull-request.js';
 import { type Choice, chooseForRun } from './selection.js';
+import { signCommand } from './sign.js';
 
 export interface LandSettings {
   /** Default: the branch that the tasks were based on. */
@@ -64,6 +66,12 @@ export function landChosen(project: Project, settings: LandSettings, choose: () 
     if (landing.held.some(({ fix }) => fix) && settings.start !== false) await ensureWorker(project);
     const { branch, commit } = landing;
     if (base && branch && commit) {
+      if (landing.unsigned !== undefined) {
+        throw new SwarmError('missing', {
+          message: `${branch} was not pushed, since its commits could not be signed: ${landing.unsigned}`,
+          hint: `Sign them, and run this again: ${signCommand(landing.base, branch)}`,
+        });
+      }
       landing.pullRequest = await openPullRequest(project, { ...landing, branch, commit }, base);
       await remember();
     }

@@ -32,6 +32,8 @@ export interface Landing {
   branch: string | null;
   commit: string | null;
   command: string | null;
+  /** Why the commits are not signed, though `commit.gpgsign` is on. `command` then signs them first. */
+  unsigned?: string;
   /** In the order of their commits. */
   landed: string[];
   held: Held[];

@@ -7,7 +7,7 @@ import type { TaskStore } from '../store/task-store.js';
 import type { Task } from '../task/task.js';
 import { fixFingerprint, type HoldReason, hasResult, type Landing } from './landing.js';
 import type { Candidate } from './line-up.js';
-import { fastForwardCommand, type Target } from './target.js';
+import { type Target, takeCommand } from './target.js';
 
 const format = 1;
 
@@ -22,7 +22,7 @@ interface StoredHold {
   others: string[];
 }
 
-interface StoredBranch extends Pick<Landing, 'landed' | 'pullRequest'> {
+interface StoredBranch extends Pick<Landing, 'landed' | 'pullRequest' | 'unsigned'> {
   format: typeof format;
   branch: string;
   commit: string;
@@ -32,7 +32,7 @@ interface StoredBranch extends Pick<Landing, 'landed' | 'pullRequest'> {
 /** Stores the branch and the holds. A task's hold stays until a later landing tries that same task. */
 export async function rememberLanding(
   store: TaskStore,
-  { branch, commit, onto, landed, held, pullRequest }: Landing,
+  { branch, commit, onto, landed, held, pullRequest, unsigned }: Landing,
   { candidates, target }: { candidates: Candidate[]; target: Target },
 ): Promise<void> {
   const before: string[] = [];
@@ -47,7 +47,8 @@ export async function rememberLanding(
     return [id, { format, commit: task.state.commit, reason, message, onto, others: [...others] }];
   });
   if (branch && commit) {
-    await writeDocument<StoredBranch>(store, ['land-branch'], { format, branch, commit, target, landed, pullRequest });
+    const stored: StoredBranch = { format, branch, commit, target, landed, pullRequest, unsigned };
+    await writeDocument(store, ['land-branch'], stored);
   }
   await writeRows(store, 'land-holds', holds);
 }
@@ -88,7 +89,7 @@ export async function waitingBranch(
   const { branch, commit, target, landed, pullRequest } = stored;
   const [head, tip] = await Promise.all([findCommit(repo, `refs/heads/${branch}`), findCommit(repo, target.name)]);
   if (head !== commit || tip !== target.tip || (await store.getAll(landed)).some(isDiscarded)) return undefined;
-  const command = await fastForwardCommand(repo, target, branch);
+  const command = await takeCommand(repo, target, branch, stored.unsigned);
   return { branch, onto: target.name, tasks: landed, command, pullRequest: pullRequest ?? null };
 }
 

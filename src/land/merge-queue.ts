@@ -9,8 +9,9 @@ import { bisect } from './bisect.js';
 import type { Hold, Landing } from './landing.js';
 import type { Candidate } from './line-up.js';
 import { type Checking, landLogs, Rounds } from './round.js';
+import { isSignedCopy, signCommits, wantsSignatures } from './sign.js';
 import { type StackedTask, stacker } from './stack.js';
-import { fastForwardCommand } from './target.js';
+import { takeCommand } from './target.js';
 
 /** Makes a branch of the candidates that apply and pass together. Only one may run in a clone at a time. */
 export async function mergeQueue(
@@ -31,15 +32,16 @@ export async function mergeQueue(
   );
   const { steps, held } = await stack(blamed);
   const { checks, findings } = await rounds.roundOf(steps, true);
-  const commit = steps.at(-1)?.commit ?? null;
-  const branch = commit && (await createBranch(repo, commit));
+  const checked = steps.at(-1)?.commit;
+  const { branch = null, commit = null, unsigned } = checked ? await createBranch(repo, target.tip, checked) : {};
   return {
     schema: 1,
     onto: target.name,
     base: target.tip,
     branch,
     commit,
-    command: branch && (await fastForwardCommand(repo, target, branch)),
+    command: branch && (await takeCommand(repo, target, branch, unsigned)),
+    unsigned,
     landed: steps.map(({ id }) => id),
     held,
     checks,
@@ -48,11 +50,27 @@ export async function mergeQueue(
   };
 }
 
-/** Named after its commit, so that the same landing finds its branch again, unless someone has moved the branch. */
-async function createBranch(repo: Repository, commit: string): Promise<string> {
+/**
+ * Named after the commit that was checked, so that the same landing finds its branch again, unless someone has moved
+ * the branch. `unsigned` says why commits that should be signed are not.
+ */
+async function createBranch(
+  repo: Repository,
+  base: string,
+  checked: string,
+): Promise<{ branch: string; commit: string; unsigned?: string }> {
+  const name = `swarm/land/${checked.slice(0, 10)}`;
+  let [commit, unsigned]: [string, string?] = [checked];
+  if (await wantsSignatures(repo)) {
+    for (const [branch, tip] of await branchTips(repo))
+      if (branch.startsWith(name) && (await isSignedCopy(repo, base, checked, tip))) return { branch, commit: tip };
+    const signed = await signCommits(repo, base, checked);
+    if ('commit' in signed) commit = signed.commit;
+    else unsigned = signed.why;
+  }
   for (let number = 1; ; number++) {
-    const branch = `swarm/land/${commit.slice(0, 10)}${number > 1 ? `-${number}` : ''}`;
-    if ((await createRef(repo, `refs/heads/${branch}`, commit)) === commit) return branch;
+    const branch = `${name}${number > 1 ? `-${number}` : ''}`;
+    if ((await createRef(repo, `refs/heads/${branch}`, commit)) === commit) return { branch, commit, unsigned };
   }
 }
 

@@ -1,7 +1,7 @@
 import { git } from '../git/git.js';
 import { applyCommit } from '../git/merge.js';
 import type { Repository } from '../git/repository.js';
-import { commitMessage, type Task } from '../task/task.js';
+import type { Task } from '../task/task.js';
 import type { Completed, Held, Hold } from './landing.js';
 import type { Candidate } from './line-up.js';
 import type { Target } from './target.js';
@@ -68,12 +68,12 @@ async function add(
   return { reason: 'conflict', message, files };
 }
 
-/** The author and dates come from the result and the parent, so that the same landing gives the same commit. */
+/** The message, author and dates come from the result and the parent, so that the same landing gives the same commit. */
 async function commitAs(repo: Repository, task: Completed, tree: string, parent: string): Promise<string> {
   const describe = async (commit: string, format: string): Promise<string[]> =>
     (await git(repo, ['rev-list', '-1', '--no-commit-header', '--date=raw', `--format=${format}`, commit])).split('\0');
-  const [[name = '', email = '', authored = ''], [parentDate = '']] = await Promise.all([
-    describe(task.state.commit, '%an%x00%ae%x00%ad'),
+  const [[name = '', email = '', authored = '', message = ''], [parentDate = '']] = await Promise.all([
+    describe(task.state.commit, '%an%x00%ae%x00%ad%x00%B'),
     describe(parent, '%cd'),
   ]);
   const committed = Number.parseInt(parentDate, 10) > Number.parseInt(authored, 10) ? parentDate : authored;
@@ -85,7 +85,7 @@ async function commitAs(repo: Repository, task: Completed, tree: string, parent:
     GIT_COMMITTER_EMAIL: email,
     GIT_COMMITTER_DATE: `@${committed}`,
   };
-  return git(repo, ['commit-tree', '--no-gpg-sign', tree, '-p', parent], { input: commitMessage(task), env });
+  return git(repo, ['commit-tree', '--no-gpg-sign', tree, '-p', parent], { input: `${message.trimEnd()}\n`, env });
 }
 
 function some(names: string[]): string {

@@ -5,6 +5,7 @@ import type { Repository } from '../git/repository.js';
 import { quoteWord } from '../shell/script.js';
 import type { Task } from '../task/task.js';
 import { isUsersBranch } from './landed.js';
+import { signCommand } from './sign.js';
 
 /** What the tasks land on. */
 export interface Target {
@@ -31,8 +32,19 @@ export async function homeFinder(repo: Repository): Promise<(task: Task) => stri
   return ({ baseBranch }) => [baseBranch, current].find((name) => isUsersBranch(name) && tips.has(name));
 }
 
-/** The command that moves the target to a branch, and refuses if the target has moved meanwhile. */
-export async function fastForwardCommand(repo: Repository, target: Target, branch: string): Promise<string> {
+/** The command that moves the target to a branch. It first signs the commits that swarm could not. */
+export async function takeCommand(
+  repo: Repository,
+  target: Target,
+  branch: string,
+  unsigned?: string,
+): Promise<string> {
+  const command = await fastForwardCommand(repo, target, branch);
+  return unsigned === undefined ? command : `${signCommand(target.tip, branch)} && ${command}`;
+}
+
+/** It refuses if the target has moved meanwhile. */
+async function fastForwardCommand(repo: Repository, target: Target, branch: string): Promise<string> {
   const merge = ['merge', '--ff-only', branch];
   if (target.branch === undefined) return gitCommand(target.name === 'HEAD' ? merge : ['switch', branch]);
   const remote = await splitRemote(repo, target.branch);

@@ -61,3 +61,7 @@ export function describeWaiting(waiting: WaitingBranch): { text: string; next: s
     next: pullRequest ?? command,
   };
 }
+
+export function unsignedLine(why: string): string {
+  return `The commits are unsigned, so the command below signs them first. Signing failed: ${why}`;
+}

@@ -4,6 +4,7 @@ import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { execa } from 'execa';
 import { socketFolder, swarmHome } from '../config/home.js';
+import { encrypts } from '../git/filters.js';
 import type { Repository } from '../git/repository.js';
 import { removeFolder } from '../process/remove-folder.js';
 import { quoteWord } from '../shell/script.js';
@@ -96,6 +97,7 @@ export async function openSandbox(request: SandboxRequest): Promise<Sandbox> {
     ['read', request.readOnly ? writable.filter((path) => isWithin(worktree, path)) : []],
     // An agent's CLI runs git outside the sandbox, and would follow this file to a config that a command wrote.
     ['read', [join(worktree, '.git')]],
+    ['deny', [join(worktree, '.git/git-crypt')].filter(existsSync)],
   ]);
   const policy: SandboxPolicy = {
     paths,
@@ -123,7 +125,7 @@ export async function openSandbox(request: SandboxRequest): Promise<Sandbox> {
     PATH: worktreeFirst(request.env.PATH ?? '', checkout, worktree),
     ...caches?.env,
     ...(isLinux ? { TMPDIR: '/tmp' } : await scrubbedCopies(scrubbed, shared)),
-    ...lfsVariables(repo, shared),
+    ...filterVariables(repo, shared),
     ...ownCargoTarget(shared),
   };
   const hosts = typeof network === 'object' && !policy.network ? network.hosts : undefined;
@@ -207,11 +209,18 @@ async function scrubbedCopies(scrubbed: Map<string, string>, folder: string): Pr
   return env;
 }
 
-/** Even `git status` makes Git LFS write to its store, which a sandbox cannot. It gets a scratch one, and still reads the real one. */
-function lfsVariables({ commonDir }: Repository, folder: string): Record<string, string> {
-  if (!existsSync(join(commonDir, 'lfs/objects'))) return {};
+/** Lets git work where its filters cannot. */
+function filterVariables({ commonDir }: Repository, folder: string): Record<string, string> {
+  // Even `git status` makes Git LFS write to its store. It gets a scratch one, and still reads the real one.
+  const hasLfs = existsSync(join(commonDir, 'lfs/objects'));
+  // A sandbox has no key, and no command in it can write an object.
+  const filters = readFileSync(join(commonDir, 'config'), 'utf8').match(/(?<=^\[filter ")[^"]+/gm) ?? [];
+  const keyless = filters
+    .filter(encrypts)
+    .flatMap((name) => [`filter.${name}.clean=cat`, `filter.${name}.smudge=cat`, `diff.${name}.textconv=cksum <`]);
+  const settings = [...(hasLfs ? [`lfs.storage=${folder}/lfs`] : []), ...keyless];
   return {
-    GIT_CONFIG_PARAMETERS: quoteWord(`lfs.storage=${folder}/lfs`),
-    GIT_ALTERNATE_OBJECT_DIRECTORIES: join(commonDir, 'objects'),
+    ...(settings.length > 0 && { GIT_CONFIG_PARAMETERS: settings.map(quoteWord).join(' ') }),
+    ...(hasLfs && { GIT_ALTERNATE_OBJECT_DIRECTORIES: join(commonDir, 'objects') }),
   };
 }

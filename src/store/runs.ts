@@ -20,6 +20,8 @@ export interface RunLanding {
   commit: string | null;
   /** Fast-forwards the target to the branch. */
   command: string | null;
+  /** Why the commits could not be signed. */
+  unsigned?: string;
   /** Ids. */
   landed: string[];
   held: { id: string; reason: string; message: string; files: string[] }[];

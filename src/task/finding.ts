@@ -33,3 +33,6 @@ export interface Finding {
 export function errorsOf(findings: Finding[]): Finding[] {
   return findings.filter((finding) => finding.severity === 'error');
 }
+
+/** The first line of a file that a snapshot holds encrypted, since it would have given plain text away. */
+export const sealedMark = 'swarm encrypted the rest of this file, since it holds the text of an encrypted one';

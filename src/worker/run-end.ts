@@ -66,9 +66,9 @@ async function landOnce(
   if (earlier?.end === end) return earlier.landing;
   let landing: RunLanding;
   try {
-    const { branch, commit, command, landed, held } = await landRun(project, tasks, { signal });
+    const { branch, commit, command, unsigned, landed, held } = await landRun(project, tasks, { signal });
     const holds = held.map(({ id, reason, message, files }) => ({ id, reason, message, files }));
-    landing = { branch, commit, command, landed, held: holds, error: null };
+    landing = { branch, commit, command, unsigned, landed, held: holds, error: null };
   } catch (error) {
     landing = { branch: null, commit: null, command: null, landed: [], held: [], error: redact(messageOf(error)) };
   }

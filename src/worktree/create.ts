@@ -2,12 +2,15 @@ import { mkdir, readFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import type { Settings } from '../config/settings.js';
 import { messageOf } from '../error/swarm-error.js';
+import { encrypts, filterSettings, readFilters } from '../git/filters.js';
 import { gitClient } from '../git/git.js';
 import { type Repository, withRepositoryLock } from '../git/repository.js';
 import type { BytePath } from './byte-path.js';
 import { CheckoutError, checkOutFiles, copyIndex, gist, pinIgnoreRules } from './check-out.js';
+import { encryptedInIndex } from './encrypted.js';
 import { resetGitState } from './git-dir.js';
 import { lfsFix, lfsSettings, requireLfsFilter } from './lfs.js';
+import { updateIndex } from './loose-files.js';
 import { checkOutSubmodules, findSubmodules } from './submodules.js';
 import { asideOf, type Worktree } from './worktree.js';
 
@@ -19,6 +22,7 @@ export interface CheckoutOptions {
 
 const fixes: [sign: RegExp, fix: string][] = [
   [/git-lfs|filter lfs/, lfsFix],
+  [/git-crypt/, 'Install git-crypt, and run `git-crypt unlock` in your checkout'],
   [/filter/, 'Install the filter that .gitattributes names, or correct its command in your git config'],
   [/promisor/, 'This partial clone lacks files: make its remote reachable'],
 ];
@@ -37,7 +41,7 @@ export async function createWorktree(
     // Only the bookkeeping is locked. The files are written outside the lock, beside other worktrees'.
     await withRepositoryLock(repo, () => client.raw(['worktree', 'add', '--detach', '--no-checkout', path, start]));
     const gitDir = resolve(path, (await readFile(join(path, '.git'), 'utf8')).replace(/^gitdir: |\n$/g, ''));
-    const settings = await lfsSettings(repo, lfs, start, pinned);
+    const settings = [...(await lfsSettings(repo, lfs, start, pinned)), ...filterSettings(await readFilters(repo))];
     const worktree: Worktree = { cwd: path, gitDir, aside, start, settings, ignoreRules: join(aside, 'ignore') };
     worktree.submodules = await findSubmodules(repo, worktree, pinned);
     await checkOut(worktree, ignoreFiles);
@@ -56,5 +60,8 @@ export async function checkOut(worktree: Worktree, ignoreFiles: string[], only?:
   await resetGitState(worktree);
   await pinIgnoreRules(worktree, ignoreFiles);
   copyIndex(await checkOutFiles(worktree, only), join(worktree.gitDir, 'index'));
+  // The agent's git has no key, so it would take every encrypted file for a changed one.
+  if (worktree.settings?.some((setting) => encrypts(setting.split('=', 1)[0] ?? '')))
+    await updateIndex(worktree, ['--assume-unchanged', '--stdin'], [...(await encryptedInIndex(worktree)).keys()]);
   await checkOutSubmodules(worktree, worktree.gitDir);
 }

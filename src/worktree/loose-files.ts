@@ -4,6 +4,7 @@ import { chmod } from 'node:fs/promises';
 import { fields, type GitPlace, git, tryGit } from '../git/git.js';
 import { asBytes, type BytePath, fileAt, nulSeparated } from './byte-path.js';
 import { listAmong } from './drift.js';
+import { sealExposed } from './encrypted.js';
 import type { Worktree } from './worktree.js';
 
 /** What running a tool leaves behind. It is nobody's work, even where `.gitignore` forgets it. */
@@ -70,7 +71,13 @@ export async function addFiles(worktree: Worktree, paths: BytePath[]): Promise<v
     const stats = storable(worktree.cwd, path);
     if (stats?.isFile() && (stats.mode & 0o400) === 0) await chmod(fileAt(worktree.cwd, path), stats.mode | 0o400);
   }
-  await updateIndex(worktree, ['--add', '--remove', '--replace', '--stdin'], paths);
+  const { cwd, encrypted } = worktree;
+  const files = encrypted ? paths.filter((path) => storable(cwd, path)?.isFile()) : [];
+  const sealed = encrypted ? await sealExposed(worktree, encrypted, files) : new Map<BytePath, string>();
+  const others = paths.filter((path) => !sealed.has(path));
+  await updateIndex(worktree, ['--add', '--remove', '--replace', '--stdin'], others);
+  const entries = [...sealed].map(([path, id]) => `100644 ${id}\t${path}`);
+  await updateIndex(worktree, ['--replace', '--index-info'], entries);
 }
 
 export async function updateIndex(place: GitPlace, flags: string[], lines: BytePath[]): Promise<void> {

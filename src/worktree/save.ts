@@ -2,6 +2,7 @@ import { lstatSync, rmSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
+import { filterSettings, readFilters } from '../git/filters.js';
 import { git, tryGit } from '../git/git.js';
 import { treeOf } from '../git/merge.js';
 import { commitTree, createRef, findCommit } from '../git/refs.js';
@@ -9,6 +10,7 @@ import { type Repository, requireInPlace } from '../git/repository.js';
 import type { Snapshot } from '../task/attempt.js';
 import { bytesOf, fileAt } from './byte-path.js';
 import { type ChangedPaths, folderTest } from './drift.js';
+import { readEncrypted } from './encrypted.js';
 import { mendGitDir, resetHead } from './git-dir.js';
 import { keepCopied } from './kept.js';
 import { addFiles, litter, storable, untrackedFiles } from './loose-files.js';
@@ -31,19 +33,27 @@ export async function saveWork(
   const { ref } = job;
   const worktree = await recallWorktree(path);
   const holdsWork = worktree?.job?.ref === ref && isRealFolder(path);
-  const tree = await (holdsWork
-    ? takeWork(repo, { ...followMove(repo, worktree), changedPaths }, job)
-    : treeOf(repo, job.start)
-  ).catch(async (error: unknown) => {
-    const saved = await findCommit(repo, ref);
-    return saved === undefined ? Promise.reject(error) : treeOf(repo, saved);
-  });
+  const tree = await (holdsWork ? takeWork(repo, { ...worktree, changedPaths }, job) : treeOf(repo, job.start)).catch(
+    async (error: unknown) => {
+      const saved = await findCommit(repo, ref);
+      return saved === undefined ? Promise.reject(error) : treeOf(repo, saved);
+    },
+  );
   const made = await commitTree(repo, tree, [job.base], job.message);
   const commit = await createRef(repo, ref, made);
   return { ref, commit, tree: commit === made ? tree : await treeOf(repo, commit) };
 }
 
-async function takeWork(repo: Repository, worktree: Worktree, job: Job): Promise<string> {
+/** Work is saved before its report is read. This is the one time that a snapshot's ref moves, and its files stay the same. */
+export async function rewordSnapshot(repo: Repository, job: Job, saved: Snapshot, message: string): Promise<Snapshot> {
+  const commit = await commitTree(repo, saved.tree, [job.base], message);
+  await git(repo, ['update-ref', job.ref, commit, saved.commit]);
+  return { ...saved, commit };
+}
+
+async function takeWork(repo: Repository, noted: Worktree, job: Job): Promise<string> {
+  const encrypted = job.allowsSecrets ? undefined : await readEncrypted(repo, job.start);
+  const worktree = { ...(await followMove(repo, noted)), encrypted };
   mendGitDir(worktree);
   // The snapshot does not need HEAD, so a second process that is saving the same work must not make this one fail.
   await resetHead(worktree).catch(() => {});
@@ -86,7 +96,7 @@ function saveHidden(repo: Repository, worktree: Worktree, snapshot: string, ref:
 }
 
 /** A worktree as it was written down, with its paths into the repository leading to where that is now. */
-function followMove(repo: Repository, worktree: Worktree): Worktree {
+async function followMove(repo: Repository, worktree: Worktree): Promise<Worktree> {
   const former = dirname(dirname(worktree.gitDir));
   if (former === repo.commonDir) return worktree;
   const moved: Worktree = JSON.parse(JSON.stringify(worktree), (_, value) =>
@@ -95,7 +105,7 @@ function followMove(repo: Repository, worktree: Worktree): Worktree {
       : value,
   );
   relinkObjects(moved);
-  return moved;
+  return { ...moved, settings: [...(moved.settings ?? []), ...filterSettings(await readFilters(repo))] };
 }
 
 function relinkObjects({ submodules = [] }: Worktree): void {

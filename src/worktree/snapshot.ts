@@ -28,6 +28,9 @@ export function snapshotTree(
     await updateIndex(own, ['--force-remove', '--stdin'], await workAmong(tracked.deleted, isProvisioned));
     const rules = [`--exclude-from=${worktree.ignoreRules}`, '--exclude-per-directory=.gitignore'];
     const files = [...tracked.modified, ...forced, ...unlinked.flat(), ...(await untrackedFiles(own, rules))];
+    // A file can lose its encryption without being touched.
+    if ([...files, ...tracked.deleted].some((path) => /(^|\/)\.gitattributes$/.test(path)))
+      files.push(...(worktree.encrypted?.paths ?? []).filter((path) => storable(own.cwd, path)));
     await addFiles(own, await workAmong(files, isProvisioned));
     return git(own, ['write-tree']);
   });

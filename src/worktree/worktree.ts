@@ -8,6 +8,7 @@ import type { Mark } from '../process/mark.js';
 import { removeFolder } from '../process/remove-folder.js';
 import { scratchOf } from '../sandbox/scratch.js';
 import type { ChangedPaths } from './drift.js';
+import type { Encrypted } from './encrypted.js';
 import type { Provisioned } from './provisioned.js';
 import type { Source } from './submodule-source.js';
 
@@ -25,6 +26,8 @@ export interface Worktree extends GitPlace {
   provisioned?: Provisioned;
   /** Set once its agent has ended, by the process that watched over it. */
   changedPaths?: ChangedPaths;
+  /** Set for a snapshot, and never written down: the text that it must not store in the clear. */
+  encrypted?: Encrypted;
   /** Set while it holds an agent's work that is not yet under a ref. */
   job?: Job;
 }
@@ -44,6 +47,7 @@ export interface Job {
   start: string;
   message: string;
   mark: Mark;
+  allowsSecrets?: boolean;
 }
 
 /** Writes down what another process needs to save this worktree's work if this one dies. */

@@ -2,7 +2,7 @@ import { type Command, Option } from 'commander';
 import type { Held, Landing } from '../../land/landing.js';
 import { stopSignal } from '../../process/stop-signal.js';
 import { oneLine } from '../../report/markdown.js';
-import { count } from '../../report/wording.js';
+import { count, unsignedLine } from '../../report/wording.js';
 import { defineCommand, printResult, projectOptions } from '../command.js';
 import { stdoutColors } from '../terminal.js';
 
@@ -24,7 +24,7 @@ export const landCommand: Command = defineCommand(
   });
 
 function landingLines(landing: Landing): string[] {
-  const { landed, held, skipped, warnings, branch, onto, command, pullRequest } = landing;
+  const { landed, held, skipped, warnings, branch, onto, command, unsigned, pullRequest } = landing;
   const { green, yellow } = stdoutColors;
   const tasks = [
     ...landed.map((id) => `${green('✓')} ${id} landed`),
@@ -38,6 +38,7 @@ function landingLines(landing: Landing): string[] {
     ...tasks,
     ...(tasks.length > 0 ? [''] : []),
     branch ? `${branch} has ${count(landed.length, 'task')} on top of ${onto}. ${checksLine(landing)}` : nothing,
+    ...(unsigned === undefined ? [] : [`${yellow('warning:')} ${unsignedLine(unsigned)}`]),
     ...(pullRequest ? [`↳ Review it: ${pullRequest}`] : []),
     ...(command && !pullRequest ? [`↳ Take it: ${command}`] : []),
     ...(fixable ? ['↳ Have the held tasks done again: add --fix'] : []),

@@ -1,6 +1,6 @@
 import { findSecrets } from '../../redact/find-secrets.js';
 import { formsOf } from '../../redact/known-forms.js';
-import type { Finding } from '../../task/finding.js';
+import { type Finding, sealedMark } from '../../task/finding.js';
 import { conflictMarkerLine } from './conflict-markers.js';
 
 export interface AddedLines {
@@ -34,7 +34,11 @@ export function addedLineFindings(
   const isOld = (value: string): boolean => oldSecrets.has(value) || removed.includes(value);
   const severity = options.allowSecrets ? 'warning' : 'error';
 
-  return files.flatMap(({ path, added }) => {
+  return files.flatMap(({ path, added }): Finding[] => {
+    if (added[0]?.number === 1 && added[0].text === sealedMark) {
+      const message = `${path} holds the text or key of an encrypted file, and .gitattributes does not have it encrypted`;
+      return [{ code: 'secret_added', severity: 'error', path, message }];
+    }
     const hunks = hunksOf(added);
     const secrets = newSecrets(hunks, forms, isOld).map(
       ({ line, kind }): Finding => ({

@@ -2,7 +2,7 @@ import { oneLine } from '../../report/markdown.js';
 import { figuresOf, noteLabels, type Row, symbols } from '../../report/report.js';
 import { noneReviewed, pointLines, reviewSummary } from '../../report/review.js';
 import { describeEffort, describeOutcomes } from '../../report/totals.js';
-import { count, describeDiffstat, proofMeaning } from '../../report/wording.js';
+import { count, describeDiffstat, proofMeaning, unsignedLine } from '../../report/wording.js';
 import type { RunLanding } from '../../store/runs.js';
 import { escapeText, longestText } from './destinations.js';
 import type { RunNews } from './notice.js';
@@ -33,13 +33,14 @@ export function digestText({ tasks, totals, landing }: RunNews, project: string 
   return [head, ...lines, ...foot].join('\n');
 }
 
-export function landingLines({ branch, command, landed, held, error }: RunLanding): string[] {
+export function landingLines({ branch, command, unsigned, landed, held, error }: RunLanding): string[] {
   if (error !== null) return [`Landing failed: ${oneLine(error, 300)}`];
   const holds = held.slice(0, mostHeld).map(({ id, message }) => oneLine(`Held ${id}: ${message}`, 200));
   return [
     branch === null ? 'Nothing was landed.' : `Landed ${count(landed.length, 'task')} on the branch ${branch}`,
     ...holds,
     ...(held.length > mostHeld ? [`… and ${held.length - mostHeld} more held`] : []),
+    ...(unsigned === undefined ? [] : [unsignedLine(unsigned)]),
     ...(command ? [`Take it: ${oneLine(command)}`] : []),
   ];
 }
