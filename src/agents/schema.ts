@@ -33,6 +33,10 @@ export function readValue<T>(answer: string, schema: z.ZodType<T>, redact: Redac
 function candidates(text: string): string[] {
   const lines = text.split('\n');
   const [open, close] = lines.flatMap((line, at) => (/^\s*(?:```|~~~)/.test(line) ? at : [])).slice(-2);
-  const fenced = open === undefined || close === undefined ? '' : lines.slice(open + 1, close).join('\n');
-  return [text, text.slice(text.lastIndexOf('\n{') + 1, text.lastIndexOf('}') + 1), fenced];
+  // What another object follows was a draft or a quotation, even if that object cannot be read.
+  const ifLast = (json: string, rest: string): string => (/\{\s*["']/.test(rest) ? '' : json);
+  const end = text.lastIndexOf('}') + 1;
+  const bare = ifLast(text.slice(text.lastIndexOf('\n{') + 1, end), text.slice(end));
+  if (open === undefined || close === undefined) return [text, bare];
+  return [text, bare, ifLast(lines.slice(open + 1, close).join('\n'), lines.slice(close).join('\n'))];
 }

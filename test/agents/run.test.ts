@@ -112,6 +112,8 @@ test.each([
   ['{"requirements": 1}', { unfit: expect.stringContaining('requirements') }],
   ['\u001b[32m{"requirements": ["met"]}\u001b[0m', { value }],
   ['{"requirements": ["met"]}\nTokens: 2.1k sent, 80 received.', { value }],
+  ['```\n{"requirements": ["met"]}\n```\nNo, rather: {"requirements": ["unm', { unfit: 'it holds no JSON' }],
+  ['```\n{"requirements": ["met"]}\n```\nNo, rather: {"requirements": []}', { unfit: 'it holds no JSON' }],
   ['Fine.', { unfit: 'it holds no JSON' }],
 ])('the answer %j', (answer, expected) => {
   expect(readValue(answer, schema, createRedactor(['hunter2-secret']))).toEqual(expected);
