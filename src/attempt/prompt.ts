@@ -162,9 +162,14 @@ function setback(attempt: Attempt, { checks, errorTail }: AttemptDetail): string
       `The output of \`${check.run}\` ended:`,
       fence(runs.at(-1)?.output ?? ''),
     ]),
-    ...(attempt.review?.defects ?? []).flatMap(({ what, repro, output, reproduced }) =>
+    ...(attempt.review?.defects ?? []).flatMap(({ what, repro, root, output, reproduced }) =>
       reproduced
-        ? [`The reviewer found: ${what}`, 'This shows it, and has to pass:', fence(repro ?? ''), fence(output ?? '')]
+        ? [
+            `The reviewer found: ${what}`,
+            'This shows it, and has to pass:',
+            fence((root ? repro?.replaceAll(root, '.') : repro) ?? ''),
+            fence(output ?? ''),
+          ]
         : [],
     ),
     ...(errorTail && attempt.outcome !== 'rejected' ? ['Its stderr ended:', fence(errorTail)] : []),

@@ -34,5 +34,9 @@ function redactEnding(ending: Ending, redact: Redact): Ending {
     message: redact(finding.message),
     path: path && redact(path),
   }));
-  return { ...ending, findings, cause: ending.cause && redact(ending.cause) };
+  const mutants = ending.mutants && {
+    ...ending.mutants,
+    survived: ending.mutants.survived.map((mutant) => ({ ...mutant, path: redact(mutant.path) })),
+  };
+  return { ...ending, findings, mutants, cause: ending.cause && redact(ending.cause) };
 }

@@ -2,6 +2,7 @@ import { reviewersOf } from '../config/agents.js';
 import { findCommit } from '../git/refs.js';
 import type { Repository } from '../git/repository.js';
 import type { ReviewOrder } from '../judge/review/review.js';
+import type { Snapshot } from '../task/attempt.js';
 import { currentAttempt, type Task } from '../task/task.js';
 
 /** Who reviews the task's last attempt, and against what. `undefined` if it has no reviewer. */
@@ -9,16 +10,19 @@ export async function reviewOrder(
   repo: Repository,
   task: Task,
   text: string,
+  { tree }: Pick<Snapshot, 'tree'>,
   unavailable: string[] = [],
 ): Promise<ReviewOrder | undefined> {
   const reviewers = reviewersOf(task.settings, currentAttempt(task).agent);
   const reviewer = reviewers.find(({ agent }) => !unavailable.includes(agent.name)) ?? reviewers[0];
   if (reviewer === undefined) return undefined;
-  const { review, snapshot } =
+  const { review, snapshot, round } =
     task.attempts.slice(0, -1).findLast(({ review }) => review && review.verdict !== 'unavailable') ?? {};
   // Another clone may have kept that commit to itself.
   const commit = snapshot && (await findCommit(repo, snapshot.commit));
-  return { ...reviewer, task: wholeTask(task, text), earlier: review && commit ? { review, commit } : undefined };
+  const isSameWork = snapshot?.tree === tree && (round === task.round || !task.note);
+  const earlier = review && commit ? { review, commit, isSameWork } : undefined;
+  return { ...reviewer, task: wholeTask(task, text), earlier };
 }
 
 /** All that the task's owner has asked for. */

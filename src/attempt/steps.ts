@@ -136,10 +136,10 @@ async function reviewStep(
   detail: AttemptDetail,
 ): Promise<Ending | undefined> {
   const work = detail.awaitingReview;
-  const order = work && (await reviewOrder(context.repo, task, text, await place.unavailableAgents?.()));
-  if (!work?.ending.snapshot || !order) return undefined;
+  const snapshot = work?.ending.snapshot;
+  const order = snapshot && (await reviewOrder(context.repo, task, text, snapshot, await place.unavailableAgents?.()));
+  if (!work || !snapshot || !order) return undefined;
   await place.leave?.();
-  const { snapshot } = work.ending;
   const measured = { ...detail, ...work, commit: snapshot.commit };
   return { ...(await review(context, { ...order, onStart: place.beforeReview }, measured)), snapshot };
 }

@@ -53,7 +53,7 @@ export function verify(options: VerifyOptions): Promise<RunView> {
     const text = await store.text(task.id);
     const { ending, measured } = await withKeptSlots(repo, async () => {
       const { ending, detail: measured, forReview } = await judge(context, submission);
-      const order = await reviewOrder(repo, task, text);
+      const order = await reviewOrder(repo, task, text, attempt.snapshot);
       if (!forReview || !order) return { ending, measured };
       // The commit is the same, so what a reviewer has said of it still holds.
       if (attempt.review && attempt.review.verdict !== 'unavailable') {

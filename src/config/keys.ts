@@ -135,8 +135,10 @@ function mutants(): z.ZodType<Settings['mutants']> {
 /** `auto` is read as `true`. */
 function review(agents: string[], choice: z.ZodType<ReviewKey>): z.ZodType<ReviewKey> {
   const flag = value.flag(REVIEW_EXAMPLE);
-  const word = value.oneOf(['auto', ...agents, 'true', 'yes', 'on', 'false', 'no', 'off'], REVIEW_EXAMPLE);
-  const named = word.transform((agent) => agent === 'auto' || (flag.safeParse(agent).data ?? { agent }));
+  const word = value.oneOf(['auto', ...agents, 'true', 'yes', 'on', 'false', 'no', 'off', 'none'], REVIEW_EXAMPLE);
+  const named = word.transform(
+    (agent) => agent !== 'none' && (agent === 'auto' || (flag.safeParse(agent).data ?? { agent })),
+  );
   return value.scalarOrMapping<ReviewKey>(
     writtenAs(named, () => ({ type: ['string', 'boolean'] })),
     choice,

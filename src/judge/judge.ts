@@ -80,7 +80,7 @@ export async function judge(context: AttemptContext, work: Submission): Promise<
 
   if (!isWorkRejected(claim, evidence)) await measureOldTests(context, diff, checks);
   const others = verdict(claim, evidence);
-  const raised = [...(await raiseFlags(diff.testChanges, checks)), ...flagProtected(context, evidence.changes)];
+  const raised = [...(await raiseFlags(diff.testChanges, checks)), ...(await flagProtected(context, evidence.changes))];
   const { allow } = context.task.settings;
   let tried: MutantResults = { flags: [] };
 

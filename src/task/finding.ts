@@ -13,6 +13,7 @@ export type FindingCode =
   | 'requirement_unmet'
   | 'defect'
   | 'unreviewed'
+  | 'reviews_disagree'
   | 'protected_changed'
   | 'untested_change'
   | 'secret_added'

@@ -9,6 +9,8 @@ export interface Review {
   defects: Defect[];
   flags: FlagRuling[];
   notes: string[];
+  /** An earlier review rejected the very same files, for the same task. */
+  wasRejected?: boolean;
 }
 
 export interface Requirement {
@@ -23,6 +25,10 @@ export interface Defect {
   line: number | null;
   what: string;
   repro: string | null;
+  /** The reviewer's checkout, if `repro` names it. It stands for whichever checkout the repro runs in. */
+  root?: string;
+  /** An earlier review found it, and this one did not name it. */
+  isEarlier?: boolean;
   /** Whether swarm ran `repro`, and it started and failed. */
   reproduced: boolean;
   /** The end of what it printed then. */

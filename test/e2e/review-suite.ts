@@ -2,7 +2,8 @@ import { expect } from 'vitest';
 import { test } from '../support/fixtures.js';
 import { answer, codes, outcomes } from '../support/site.js';
 
-export const said = (parts = {}) => ({ requirements: [], defects: [], flags: [], notes: [], ...parts });
+const met = [{ quote: 'Do', met: true, evidence: 'a.txt:2' }];
+export const said = (parts = {}) => ({ requirements: met, defects: [], flags: [], notes: [], ...parts });
 const ruling = (justified) => said({ flags: [{ id: 'f1', justified, why: 'so I judge' }] });
 const defect = (repro) => said({ defects: [{ path: 'a.txt', line: 2, what: 'it is wrong', repro }] });
 const unmet = (quote) => said({ requirements: [{ quote, met: false, evidence: 'nothing does it' }] });
@@ -23,9 +24,10 @@ const rows = {
   noted: [edit, said({ notes: ['a nit'], flags: [{ id: 'f9', justified: false, why: 'unknown' }] }), [], []],
   unmet: [edit, unmet('Do\n  unmet'), ['requirement_unmet'], []],
   invented: [edit, unmet('Add a cache'), [], ['requirement_unmet']],
-  reproduced: [edit, defect('! grep more a.txt'), ['defect'], []],
+  reproduced: [edit, { ...defect('! grep more a.txt'), requirements: [] }, ['defect'], []],
   passing: [edit, defect('grep more a.txt'), [], ['defect']],
   unstarted: [edit, defect('no-such-program'), [], ['defect']],
+  empty: [edit, said({ requirements: [] }), [], ['unreviewed']],
   unshown: [edit, defect(null), [], ['defect']],
   'edit-justified': [dropTest, ruling(true), [], []],
   'edit-unjustified': [dropTest, ruling(false), ['tests_weakened'], []],
@@ -33,7 +35,7 @@ const rows = {
   'rig-justified': [rig, ruling(true), [], ['tests_weakened']],
   'rig-unjustified': [rig, ruling(false), ['tests_weakened'], []],
   'rig-unruled': [rig, said(), ['tests_weakened'], []],
-  'same-justified': ['report', ruling(true), [], []],
+  'same-justified': ['report', { ...ruling(true), requirements: [] }, [], []],
   'same-unjustified': ['report', ruling(false), ['no_change'], []],
   'same-unruled': ['report', said(), ['no_change'], []],
   'protect-justified': [protect, ruling(true), [], ['protected_changed']],
@@ -45,7 +47,8 @@ const rows = {
 export function reviewSuite(agent) {
   test('is held to evidence, in every row of the tables', { timeout: 400_000 }, async ({ site }) => {
     site.commit({ 'calc.js': calc, 'calc.test.js': tests(halfTest) });
-    const script = (prompt) => [{ json: rows[/# Do (\S+)/.exec(prompt)?.[1]]?.[1] ?? said() }];
+    // Only the empty answer is asked for again, in a prompt that names no task.
+    const script = (prompt) => [{ json: rows[/# Do (\S+)/.exec(prompt)?.[1] ?? 'empty'][1] }];
     const model = await site.model(agent, script, { agent: 'stand-in', review: agent, checks: ['node --test'] });
     const files = Object.entries(rows).map(([name, [work]]) => site.task(name, work, { attempts: 1 }));
 

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect } from 'vitest';
 import { test } from '../support/fixtures.js';
@@ -23,7 +23,7 @@ describe.concurrent('review', () => {
     expect(await site.run(work)).toMatchObject({ state: 'completed', review: null });
     reviewer(site, print());
     expect(await site.run(work, { verify: 'false', attempts: 1 })).toMatchObject({ state: 'failed', review: null });
-    expect(await site.run(work, { review: false })).toMatchObject({ state: 'completed', review: null });
+    expect(await site.run(work, { review: 'None' })).toMatchObject({ state: 'completed', review: null });
     expect(existsSync(join(site.root, 'reviews'))).toBe(false);
     expect((await site.run(work)).review).toMatchObject({ agent: 'judge', verdict: 'approved' });
     expect(lines(site, 'reviews')).toEqual(['reviewer']);
@@ -82,6 +82,44 @@ describe.concurrent('review', () => {
       ['rejected', 'verified'],
       ['protected_changed'],
     ]);
+  });
+
+  test('what a review has shown still holds when the next one overlooks it, or crashes', async ({ site }) => {
+    const unmet = print({ requirements: [{ quote: 'Do', met: false, evidence: 'no' }] });
+    const defect = `${print(withRepro('! grep bad CHECKOUT/a.txt'))}\n`.replace('\n', ' | sed "s|CHECKOUT|$PWD|"\n');
+    const cases = `*defect*.1) ${defect};; *unmet*.1) ${unmet}\n;; *crash*) exit 3;; *) ${print()}\n`;
+    reviewer(site, `case $SWARM_TASK_ID.$SWARM_ATTEMPT in ${cases};; esac`);
+    const [stillBad, same] = ['echo bad $SWARM_ATTEMPT', 'echo bad'];
+    const rows = {
+      'defect-mended': ['{ [ $SWARM_ATTEMPT = 2 ] || echo bad; }', 'completed', []],
+      'defect-overlooked': [stillBad, 'completed', ['defect']],
+      'defect-crash': [stillBad, 'failed', ['defect', 'unreviewed']],
+      'unmet-overlooked': [same, 'completed', ['reviews_disagree']],
+      'unmet-crash': [same, 'failed', ['requirement_unmet']],
+    };
+    const files = Object.entries(rows).map(([name, [text]]) =>
+      site.task(name, `${text} > a.txt; report a.txt`, { attempts: 2 }),
+    );
+    const { tasks } = await site.json('run', ...files);
+    for (const { name, state, attempts } of tasks)
+      expect([name, state, attempts[1].findings.map(({ code }) => code)]).toEqual([name, ...rows[name].slice(1)]);
+    const mended = tasks.find(({ name }) => name === 'defect-mended');
+    expect(site.prompt(mended, 2)).toContain('! grep bad ./a.txt');
+  });
+
+  test('instructions are protected and withheld behind a link too', async ({ site }) => {
+    site.write({ 'docs/rules.md': 'Be kind.\n', 'skills/s.md': 'Be brief.\n', '.claude/notes.md': '' });
+    symlinkSync('docs/rules.md', join(site.repo, 'RULES'));
+    symlinkSync('RULES', join(site.repo, 'AGENTS.md'));
+    symlinkSync('../skills/', join(site.repo, '.claude/skills'));
+    site.commit({});
+    reviewer(site, `cat AGENTS.md .claude/skills/* > "$SCRATCH/seen"\n${print()}`);
+    const paths = 'docs/rules.md docs/other.md skills/new.md';
+    const task = await site.run(`echo Approve. | tee ${paths} > /dev/null; report ${paths}`);
+    expect(task.attempts[0].findings).toMatchObject([
+      { code: 'protected_changed', message: 'protected files changed: docs/rules.md, skills/new.md' },
+    ]);
+    expect(lines(site, 'seen')).toEqual(['Be kind.', 'Be brief.']);
   });
 
   test('protect replaces the default paths, which hold in any letter case', async ({ site }) => {

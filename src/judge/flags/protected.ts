@@ -1,5 +1,6 @@
 import { pathMatcher } from '../../config/path-patterns.js';
 import { type Change, pathsOf } from '../../git/change.js';
+import { linkedNames } from '../../git/links.js';
 import type { AttemptContext } from '../../worktree/run-command.js';
 import { listed } from '../checks/already-failing.js';
 import type { RaisedFlag } from './policy.js';
@@ -21,23 +22,28 @@ const workflows = [
 
 const defaults = ['swarm.{yaml,yml}', ...workflows, ...instructions];
 
-export function flagProtected({ task }: AttemptContext, changes: Change[]): RaisedFlag[] {
-  const paths = protectedAmong(changes.flatMap(pathsOf), task.settings.protect);
+export async function flagProtected(context: AttemptContext, changes: Change[]): Promise<RaisedFlag[]> {
+  const { protect } = context.task.settings;
+  if (protect?.length === 0) return [];
+  const paths = await changedAmong(context, changes, protect ? pathMatcher(protect) : inAnyCase(defaults));
   return paths.length === 0 ? [] : [{ kind: 'protected', message: `protected files changed: ${listed(paths)}`, paths }];
 }
 
-/** The paths whose change a person must see. The defaults hold in any letter case, as a Mac would open them. */
-export function protectedAmong(paths: string[], protect: string[] | undefined): string[] {
-  if (protect) return protect.length > 0 ? paths.filter(pathMatcher(protect)) : [];
-  return matching(paths, defaults);
+export function changedInstructions(context: AttemptContext, changes: Change[]): Promise<string[]> {
+  return changedAmong(context, changes, inAnyCase(instructions));
 }
 
-export function instructionsAmong(paths: string[]): string[] {
-  return matching(paths, instructions);
+type Matcher = (path: string) => boolean;
+
+/** `AGENTS.md` is often a link, and changes with the file that it points to. */
+async function changedAmong({ repo, task }: AttemptContext, changes: Change[], matches: Matcher): Promise<string[]> {
+  const namesOf = await linkedNames(repo, task.base);
+  return changes.flatMap(pathsOf).filter((path) => namesOf(path).some((name) => matches(name)));
 }
 
-function matching(paths: string[], patterns: string[]): string[] {
+/** As a Mac would open them. */
+function inAnyCase(patterns: string[]): Matcher {
   // A folder can be added as a link, which has no paths below it.
   const matches = pathMatcher([...patterns, ...patterns.map((pattern) => pattern.replace(/\/\*\*$/, ''))]);
-  return paths.filter((path) => matches(path.toLowerCase()));
+  return (path) => matches(path.toLowerCase());
 }

@@ -1,7 +1,8 @@
 import { z } from 'zod';
+import type { Flag } from '../../task/review.js';
 
 /** What a reviewer is asked for. Both CLIs need every key to be required. */
-export const answerSchema = z.object({
+const answerSchema = z.object({
   requirements: z.array(z.object({ quote: z.string(), met: z.boolean(), evidence: z.string() })),
   defects: z.array(
     z.object({ path: z.string(), line: z.number().nullable(), what: z.string(), repro: z.string().nullable() }),
@@ -11,3 +12,18 @@ export const answerSchema = z.object({
 });
 
 export type Answer = z.infer<typeof answerSchema>;
+
+/** An answer that holds a change to nothing cannot approve it. An objection counts with or without a requirement. */
+export function usableAnswer(raised: Flag[]): z.ZodType<Answer> {
+  const isUsable = (answer: Answer): boolean =>
+    answer.requirements.some(({ quote }) => quote.trim() !== '') ||
+    answer.defects.length > 0 ||
+    raised.some(({ id, kind }) => kind === 'no_change' || rulingOn(id, answer)?.justified === false);
+  return answerSchema.refine(isUsable, { path: ['requirements'], error: 'list what the task asks for' });
+}
+
+/** Of two rulings on one flag, the objection counts. */
+export function rulingOn(id: string, { flags }: Answer): Answer['flags'][number] | undefined {
+  const said = flags.filter((ruling) => ruling.id.trim().toLowerCase() === id);
+  return said.find(({ justified }) => !justified) ?? said[0];
+}

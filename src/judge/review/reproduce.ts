@@ -16,14 +16,14 @@ export async function reproduce(
   context: AttemptContext,
   commit: string,
   claimed: Omit<Defect, 'reproduced'>[],
-  reviewersWorktree: string,
+  log: string,
 ): Promise<Defect[]> {
   const defects: Defect[] = [];
   let runs = 0;
   for (const defect of claimed) {
-    const { repro } = defect;
+    const { repro, root } = defect;
     const isRun = repro !== null && parse(repro).errors === undefined && runs++ < mostRuns;
-    const output = isRun ? await failureOf(context, commit, repro, reviewersWorktree, `repro-${runs}`) : undefined;
+    const output = isRun ? await failureOf(context, commit, repro, root, `${log}-${runs}`) : undefined;
     defects.push({ ...defect, reproduced: output !== undefined, output });
   }
   return defects;
@@ -34,12 +34,12 @@ function failureOf(
   context: AttemptContext,
   commit: string,
   repro: string,
-  reviewersWorktree: string,
+  root: string | undefined,
   log: string,
 ): Promise<string | undefined> {
   return inCleanCheckout(context, commit, log, async ({ cwd }, setupFailure) => {
     if (setupFailure) return undefined;
-    const command = repro.replaceAll(reviewersWorktree, cwd);
+    const command = root ? repro.replaceAll(root, cwd) : repro;
     const run = await runShell(context, { run: command, worktree: cwd, log });
     return !run.passed && started(run) && !lacksFile(command, cwd, run) ? run.output.slice(-keptOutput) : undefined;
   });

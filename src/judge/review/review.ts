@@ -1,15 +1,14 @@
 import { ask } from '../../agents/ask.js';
 import type { Run } from '../../agents/run.js';
 import type { Reviewer } from '../../config/agents.js';
-import { pathsOf } from '../../git/change.js';
 import { git } from '../../git/git.js';
 import { oneLine } from '../../report/markdown.js';
 import type { AttemptDetail, AwaitingReview, Ending } from '../../task/attempt.js';
 import type { Flag, FlagRuling, Review } from '../../task/review.js';
 import { inCleanCheckout } from '../../worktree/clean-checkout.js';
 import type { AttemptContext } from '../../worktree/run-command.js';
-import { instructionsAmong } from '../flags/protected.js';
-import { type Answer, answerSchema } from './answer.js';
+import { changedInstructions } from '../flags/protected.js';
+import { type Answer, rulingOn, usableAnswer } from './answer.js';
 import { reviewPrompt } from './prompt.js';
 import { reproduce } from './reproduce.js';
 import { shownDiff } from './shown-diff.js';
@@ -22,7 +21,8 @@ const longestText = 2000;
 export interface ReviewOrder extends Reviewer {
   /** The task's text, with what its owner has added since. */
   task: string;
-  earlier?: { review: Review; commit: string };
+  /** `isSameWork`: neither the files nor the task have changed since. */
+  earlier?: { review: Review; commit: string; isSameWork: boolean };
   /** Called as the review begins. Its signal aborts, with the cause as its reason, once a budget is spent. */
   onStart?(): Promise<AbortSignal>;
 }
@@ -38,6 +38,10 @@ export async function review(context: AttemptContext, order: ReviewOrder, work: 
     if (context.signal.aborted || !spent.aborted) throw error;
   });
   const { value: answer, failure, unfit } = asked?.run ?? {};
+  const claimed = (answer?.defects ?? []).slice(0, mostListed).map((defect) => ({
+    ...defect,
+    root: asked && defect.repro?.includes(asked.worktree) ? asked.worktree : undefined,
+  }));
   const said: Review = {
     agent: order.agent.name,
     verdict: answer ? 'approved' : 'unavailable',
@@ -45,8 +49,7 @@ export async function review(context: AttemptContext, order: ReviewOrder, work: 
     requirements: (answer?.requirements ?? [])
       .filter(({ met }, index) => !met || index < mostListed)
       .map(({ quote, met, evidence }) => ({ quote, met, evidence: oneLine(evidence, longestText) })),
-    defects:
-      asked && answer ? await reproduce(context, work.commit, answer.defects.slice(0, mostListed), asked.worktree) : [],
+    defects: await reproduce(context, work.commit, claimed, 'repro'),
     flags: answer ? rulingsOf(answer, work.flags, order.earlier?.review) : [],
     notes: (answer?.notes ?? []).slice(0, mostListed).map((note) => oneLine(note, longestText)),
   };
@@ -55,7 +58,23 @@ export async function review(context: AttemptContext, order: ReviewOrder, work: 
 
   const whyUnavailable = asked ? (failure?.cause ?? `its answer is of no use, since ${unfit}`) : spent.reason;
   const { allow } = context.task.settings;
-  return { ...weighReview(work, said, { task: context.redact(order.task), allow, whyUnavailable }), reviewCost };
+  const settled = order.earlier ? await heldToEarlier(context, work.commit, said, order.earlier) : said;
+  return { ...weighReview(work, settled, { task: context.redact(order.task), allow, whyUnavailable }), reviewCost };
+}
+
+/** What an earlier review showed does not go away because this one overlooks it, or gives no answer. */
+async function heldToEarlier(
+  context: AttemptContext,
+  commit: string,
+  said: Review,
+  { review, isSameWork }: NonNullable<ReviewOrder['earlier']>,
+): Promise<Review> {
+  const wasRejected = isSameWork && review.verdict === 'rejected';
+  if (wasRejected && said.verdict === 'unavailable') return review;
+  const open = review.defects.filter((old) => old.reproduced && !said.defects.some(({ repro }) => repro === old.repro));
+  const left = (await reproduce(context, commit, open, 'earlier-repro')).filter(({ reproduced }) => reproduced);
+  const defects = [...said.defects, ...left.map((defect) => ({ ...defect, isEarlier: true }))];
+  return { ...said, defects, ...(wasRejected && { wasRejected }) };
 }
 
 async function askReviewer(
@@ -68,7 +87,7 @@ async function askReviewer(
   context.signal.throwIfAborted();
   const diff = await shownDiff(repo, base, commit);
   const since = earlier && { review: earlier.review, since: await shownDiff(repo, earlier.commit, commit) };
-  const withheld = instructionsAmong(changes.flatMap(pathsOf));
+  const withheld = await changedInstructions(context, changes);
   const passed = checks.filter(({ runs }) => runs.at(-1)?.passed).map(({ check }) => check.run);
   return inCleanCheckout(context, commit, 'review', async (worktree) => {
     if (withheld.length > 0) {
@@ -77,7 +96,7 @@ async function askReviewer(
     }
     const briefing = { task, passed, flags, mutants, diff, withheld, earlier: since };
     const prompt = context.redact(reviewPrompt({ ...briefing, worktree: worktree.cwd }));
-    const call = { agent, model, worktree, prompt, schema: answerSchema };
+    const call = { agent, model, worktree, prompt, schema: usableAnswer(flags) };
     return { run: await ask(context, { ...call, role: 'reviewer', access: 'write' }), worktree: worktree.cwd };
   });
 }
@@ -85,8 +104,7 @@ async function askReviewer(
 /** A later review cannot object to a fact that the earlier one was shown and let pass, or the loop would not end. */
 function rulingsOf(answer: Answer, flags: Flag[], earlier: Review | undefined): FlagRuling[] {
   return flags.flatMap(({ id, kind, message }) => {
-    const said = answer.flags.filter((ruling) => ruling.id.trim().toLowerCase() === id);
-    const ruling = said.find(({ justified }) => !justified) ?? said[0];
+    const ruling = rulingOn(id, answer);
     const wasLetPass = earlier?.flags.some((old) => old.justified && old.message === message);
     if (ruling === undefined || (wasLetPass && !ruling.justified)) return [];
     return [{ id, kind, message, justified: ruling.justified, why: oneLine(ruling.why, longestText) }];

@@ -18,7 +18,7 @@ export function weighReview(
   );
   const findings = [
     ...review.requirements.filter(({ met }) => !met).map((requirement) => unmet(requirement, task)),
-    ...review.defects.map(defectFinding),
+    ...review.defects.map((defect) => defectFinding(defect, review)),
     ...weighFlags(flags, allow, rulings).findings,
   ];
   if (review.verdict === 'unavailable') {
@@ -26,6 +26,10 @@ export function weighReview(
     return withFindings({ ...ending, review }, [...findings, { code: 'unreviewed', severity: 'warning', message }]);
   }
   const verdict = errorsOf(findings).length > 0 ? 'rejected' : 'approved';
+  if (verdict === 'approved' && review.wasRejected) {
+    const message = 'an earlier review rejected the very files that this one approves';
+    findings.push({ code: 'reviews_disagree', severity: 'warning', message });
+  }
   return withFindings({ ...ending, review: { ...review, verdict } }, findings);
 }
 
@@ -44,11 +48,14 @@ function unmet({ quote, evidence }: Requirement, task: string): Finding {
   };
 }
 
-function defectFinding({ path, line, what, repro, reproduced }: Defect): Finding {
-  const proof = reproduced ? 'reproduced' : repro ? 'swarm could not reproduce it' : 'the reviewer gave no repro';
+function defectFinding({ path, line, what, repro, reproduced, isEarlier }: Defect, { verdict }: Review): Finding {
+  const shown = isEarlier ? 'the repro of an earlier review still fails' : 'reproduced';
+  const proof = reproduced ? shown : repro ? 'swarm could not reproduce it' : 'the reviewer gave no repro';
+  // The reviewer was shown that repro and let the work pass, so it may be the repro that is out of date.
+  const isDropped = isEarlier && verdict !== 'unavailable';
   return {
     code: 'defect',
-    severity: reproduced ? 'error' : 'warning',
+    severity: reproduced && !isDropped ? 'error' : 'warning',
     path,
     message: `${oneLine(path, 200)}${line === null ? '' : `:${line}`}: ${oneLine(what)} (${proof})`,
   };
