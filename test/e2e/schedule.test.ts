@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect } from 'vitest';
 import { fire } from '../support/cron.js';
 import { test } from '../support/fixtures.js';
+import { serveJson } from '../support/model-server.mjs';
 import { answer, read, Site } from '../support/site.js';
 
 const nightly = ['schedule', '0 2 * * *', 'tasks/*.md'];
@@ -29,6 +30,31 @@ test('the line runs a later task with the real agent, from odd paths and cron’
   odd.task('late', '', { verify: 'grep x a.txt && test -n "$DATABASE_URL" && test -n "$USER"' });
   expect(await fire(line), read(log)).toMatchObject({ exitCode: 0, stdout: '', stderr: '' });
   expect(read(log)).toMatch(/late.*completed/);
+});
+
+test('a scheduled job gives its token to Claude Code alone, and sends notices through the proxy', async ({ site }) => {
+  const proxied = [];
+  const proxy = await serveJson((request, _body, response) => response.end(String(proxied.push(request.url))));
+  site.closers.push(proxy.close);
+  const count = (file) => `env | grep -c OAUTH_TOKEN > ${file}; cat ~/.config/swarm/env >> ${file}; true`;
+  const model = await site.model('claude', [{ sh: count('a.txt') }, answer(['a.txt'])]);
+  const token = `sk-ant-oat01-${password}`;
+  Object.assign(site.env, { ANTHROPIC_API_KEY: undefined, CLAUDE_CODE_OAUTH_TOKEN: token });
+  Object.assign(site.env, {
+    HTTP_PROXY: proxy.url,
+    NO_PROXY: '127.0.0.1',
+    SWARM_WEBHOOK_URL: 'http://hooks.invalid/a',
+  });
+  standInCrontab(site);
+  site.task('late', '', { verify: 'test "$(cat a.txt)" = 0 && test -z "$CLAUDE_CODE_OAUTH_TOKEN"' });
+  const { line, log } = await site.json(...nightly, '--install');
+  expect(line).not.toContain(token);
+  expect((await fire(line)).exitCode, read(log)).toBe(0);
+  expect([new Set(model.keys), proxied]).toEqual([new Set([`Bearer ${token}`]), ['http://hooks.invalid/a']]);
+
+  site.configure({});
+  await site.json('submit', site.task('background', 'echo x >> b.txt; report b.txt'));
+  await expect.poll(() => proxied.length, { timeout: 60_000 }).toBe(2);
 });
 
 test('a PATH too long for cron still works, and a missing agent is logged before any task starts', async ({ site }) => {

@@ -1,4 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf } from '../../error/swarm-error.js';
+import { type HttpReply, send } from '../../process/http.js';
 import { describeRefusal, reachableDestinations } from './destinations.js';
 import type { Notice } from './notice.js';
 
@@ -17,12 +19,9 @@ export async function request(address: string, payload: object | undefined, sign
     const { url, login } = splitLogin(address);
     const headers = { ...login, ...(payload && { 'content-type': 'application/json' }) };
     const method = payload ? 'POST' : 'GET';
-    return await judge(
-      await fetch(url, { method, headers, body: JSON.stringify(payload), redirect: 'manual', signal }),
-    );
+    return judge(await send(url, { method, headers, body: JSON.stringify(payload), signal }));
   } catch (error) {
-    const { cause } = error as { cause?: { code?: string } };
-    return { kind: 'failed', problem: cause?.code ?? 'no answer', permanent: false };
+    return { kind: 'failed', problem: messageOf(error), permanent: false };
   }
 }
 
@@ -34,11 +33,9 @@ function splitLogin(address: string): { url: URL; login?: { authorization: strin
   return { url: Object.assign(url, { username: '', password: '' }), login: { authorization: `Basic ${pair}` } };
 }
 
-async function judge(response: Response): Promise<Delivery> {
-  const { ok, status, headers } = response;
-  // Slack names a cause in a few words, such as `channel_is_archived`. Any other answer might echo the URL.
-  const body = await response.text().catch(() => '');
+function judge({ ok, status, headers, text: body }: HttpReply): Delivery {
   if (ok) return { kind: 'sent' };
+  // Slack names a cause in a few words, such as `channel_is_archived`. Any other answer might echo the URL.
   return {
     kind: 'failed',
     problem: `HTTP ${status}${/^[a-z]{1,12}(?:_[a-z]{1,12}){1,7}$/.test(body) ? ` ${body}` : ''}`,
