@@ -57,6 +57,8 @@ export async function prepare(options: SubmitOptions, willRunHere: boolean): Pro
     root: repo.cwd,
     config,
     onIgnoredKey: (key) => ignored.add(key),
+    onIgnoredLine: (place) =>
+      options.onNotice?.(`${place} is left as text. To make it a check, write Verify: \`COMMAND\``),
   });
   sharedUrl();
   mostAgents();

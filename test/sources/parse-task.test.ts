@@ -250,3 +250,14 @@ test('a Verify line gives its check or an error, whatever text surrounds it', as
   });
   await fc.assert(property, { seed: 1, numRuns: 400 });
 });
+
+test("in another tool's file, a plan's step and a note are text, and a plain label is still held to the rule", async () => {
+  const root = await scratch({ 'swarm.yaml': '' });
+  const ignored = [];
+  const project = { root, config: await loadConfig(root), onIgnoredLine: (place) => ignored.push(place) };
+  const body = '# Sort\n\n3. Verify: npm test, the linter, then look.\n\nVerified: npm test passes\n\nVerify: `make`\n';
+  const task = await parseTask(`---\nstatus: To Do\n---\n${body}`, 'a.md', project);
+  expect([task.settings.checks.map(({ run }) => run), ignored]).toEqual([['make'], ['a.md:6', 'a.md:8']]);
+  await expect(parse(body)).rejects.toThrow('Verify');
+  await expect(parse('---\nstatus: To Do\n---\nVerify: npm test, the linter, then look.')).rejects.toThrow('Verify');
+});

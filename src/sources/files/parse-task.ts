@@ -21,6 +21,8 @@ export interface Project {
   config: Config;
   /** Told of each front matter key that belongs to another tool. */
   onIgnoredKey?(key: string): void;
+  /** Told of each line in another tool's file that looks like a check, and is left as text. */
+  onIgnoredLine?(place: string): void;
 }
 
 /** Keys that other tools use too, with a meaning of their own or a spelling close to one of swarm's. */
@@ -43,10 +45,16 @@ export async function parseTask(
   const body = outline(text, textLine);
 
   const problems: Problem[] = [];
+  let isForeign = false;
+  const onIgnoredKey = (key: string): void => {
+    isForeign = true;
+    project.onIgnoredKey?.(key);
+  };
   const front = await gather(problems, () =>
-    validate(withoutForeignKeys(parseYaml(yaml, file, yamlLine), knownKeys, project), schema),
+    validate(withoutForeignKeys(parseYaml(yaml, file, yamlLine), knownKeys, onIgnoredKey), schema),
   );
-  const labelled = readVerifyLabels(body);
+  // Another tool's plans and notes were not written for swarm, so their author has misspelled no label.
+  const labelled = readVerifyLabels(body, isForeign ? (line) => project.onIgnoredLine?.(`${file}:${line}`) : undefined);
   const stray = yaml === '' ? findStrayFrontMatter(body, knownKeys) : [];
   problems.push(...(stray.length > 0 ? stray : labelled.problems).map((problem) => ({ ...problem, file })));
   if (!/[^\s\u200b-]/.test(text)) {
@@ -74,7 +82,7 @@ function frontMatterOf({ root, config }: Project) {
 }
 
 /** Backlog.md, GSD and issue templates have front matter of their own. A misspelling stays in, to be refused. */
-function withoutForeignKeys(yaml: ParsedYaml, knownKeys: string[], { onIgnoredKey }: Project): ParsedYaml {
+function withoutForeignKeys(yaml: ParsedYaml, knownKeys: string[], onIgnoredKey: (key: string) => void): ParsedYaml {
   if (typeof yaml.data !== 'object' || Array.isArray(yaml.data)) return yaml;
   const entries = Object.entries(yaml.data ?? {});
   const isUnknown = (key: string): boolean =>
@@ -86,7 +94,7 @@ function withoutForeignKeys(yaml: ParsedYaml, knownKeys: string[], { onIgnoredKe
     ALSO_FOREIGN.includes(key) ||
     (key === 'priority' && /\p{L}/u.test(String(value))) ||
     (key === 'title' && value === '');
-  for (const [key] of entries.filter(isForeign)) onIgnoredKey?.(key);
+  for (const [key] of entries.filter(isForeign)) onIgnoredKey(key);
   return { ...yaml, data: Object.fromEntries(entries.filter((entry) => !isForeign(entry))) };
 }
 

@@ -18,8 +18,11 @@ const SHELLS = /^(?:sh|bash|zsh|shell|console|shell-?session|terminal)$/;
 const HINT =
   'Put each command in backticks, with its folder, as in Verify: `cd api && npm test`. Only its exit status counts, so write `! grep -r old src` or `cat a | grep -q ok`. Prose belongs under "Done when:"';
 
-/** The commands of every `Verify` label. What cannot be read as a command is a problem, so no check is lost silently. */
-export function readVerifyLabels(lines: Line[]): LabelledChecks {
+/**
+ * The commands of every `Verify` label. What cannot be read as a command is a problem, so no check is lost silently.
+ * With `onText`, a step in a list or a line without the label is told to that instead.
+ */
+export function readVerifyLabels(lines: Line[], onText?: (line: number) => void): LabelledChecks {
   const found: LabelledChecks = { commands: [], problems: [] };
   let fence: Line | undefined;
   for (const [index, line] of lines.entries()) {
@@ -28,10 +31,13 @@ export function readVerifyLabels(lines: Line[]): LabelledChecks {
     if (line.kind === 'text' && label?.kind === 'verify') {
       const { commands, problems } = readSection(label, line, lines.slice(index + 1));
       found.commands.push(...commands);
-      found.problems.push(...problems);
+      if (onText && problems.length > 0 && BULLET.test(line.text)) onText(line.number);
+      else found.problems.push(...problems);
     } else if (line.kind === 'text' && isMislabelled(line, lines[index + 1])) {
       const hint = 'Start a line with "Verify:" to have swarm run it, or reword this line';
-      found.problems.push({ line: line.number, message: 'this looks like a check, but has no Verify label', hint });
+      if (onText) onText(line.number);
+      else
+        found.problems.push({ line: line.number, message: 'this looks like a check, but has no Verify label', hint });
     } else if (line.kind === 'code' && label?.kind === 'verify' && label.hasColon && fence?.fence?.closed === false) {
       const message = `this code fence is never closed, so it hides the check on line ${line.number}`;
       found.problems.push({ line: fence.number, message, hint: 'Close it with a ``` line' });
