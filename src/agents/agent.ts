@@ -16,8 +16,10 @@ export interface Agent {
   needsPrices?: true;
   /** Throws a `SwarmError` that names the fix, if this machine cannot run the agent. A sandbox is the default. */
   require(checkout: string, sandbox?: boolean): Promise<void>;
-  /** For `swarm doctor`: version, flags, login and sandbox. It spends no tokens. A sandbox is the default. */
-  health?(sandbox?: boolean): Promise<Health[]>;
+  /** For `swarm doctor`: version, arguments, login and sandbox. It spends no tokens. A sandbox is the default. */
+  health?(sandbox?: boolean, use?: AgentUse): Promise<Health[]>;
+  /** What may work from a terminal and yet fail in a scheduled job. */
+  scheduleWarning?(): Promise<{ detail: string; fix: string } | undefined>;
   invocation(request: AgentRequest): Promise<Invocation>;
   /** For an agent that starts the sandbox itself: how to run one command in it, with no model. */
   inOwnSandbox?(request: SandboxedRequest, command: string[]): Promise<Invocation | undefined>;
@@ -70,6 +72,9 @@ export interface AgentRequest {
 }
 
 export type SandboxedRequest = Required<Pick<AgentRequest, 'worktree' | 'env' | 'sandbox'>>;
+
+/** What the project's settings add to an agent's arguments. */
+export type AgentUse = Partial<Pick<AgentRequest, 'checkout' | 'mcp'>>;
 
 export interface Health {
   name: string;

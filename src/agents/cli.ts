@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp, realpath, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import which from 'which';
+import { z } from 'zod';
 import { shortHash, swarmHome } from '../config/home.js';
 import { SwarmError } from '../error/swarm-error.js';
 import { allowedEnvironment } from '../process/environment.js';
@@ -10,7 +11,7 @@ import { readTail } from '../process/read-tail.js';
 import { succeeded, supervise } from '../process/supervise.js';
 import { createRedactor } from '../redact/redact.js';
 import { requireSandbox, sandboxed } from '../sandbox/sandbox.js';
-import type { Health } from './agent.js';
+import type { AgentUse, BuiltInAgent, Health } from './agent.js';
 import { field } from './transcript/rules.js';
 
 const helpTimeoutMs = 5000;
@@ -28,6 +29,8 @@ export interface Cli {
   help: string[];
   /** Those that swarm passes. */
   flags: string[];
+  /** What it says to an empty prompt, once it has accepted its arguments and settings. */
+  noPrompt: RegExp;
 }
 
 export interface Reply {
@@ -56,20 +59,61 @@ export async function requireCli(cli: Cli): Promise<void> {
 }
 
 export async function readHelp(program: string, args: string[]): Promise<Reply> {
-  const command = [program, ...args];
-  // A wrapper script may take any call for a run. Where it can be had, a sandbox keeps that from leaving a trace.
-  const readOnly = await requireSandbox().then(
+  return ask(await withoutTrace([program, ...args]), {}, helpTimeoutMs);
+}
+
+/** A wrapper script may take any call for a run. Where it can be had, a sandbox keeps that from files and the network. */
+function withoutTrace(command: string[]): Promise<string[]> {
+  return requireSandbox().then(
     () => sandboxed({ paths: [], network: false }, command),
     () => command,
   );
-  return ask(readOnly, {}, helpTimeoutMs);
 }
 
-export async function requireFlags(cli: Cli): Promise<void> {
+/** Starts the agent as an author and as a reviewer, but with an empty prompt, which no model is asked about. */
+async function tryArguments(
+  agent: BuiltInAgent,
+  { confined, isWrapper }: { confined: boolean; isWrapper: boolean },
+  use: AgentUse,
+): Promise<string> {
+  const { cli } = agent;
+  const roles = [
+    { role: 'author', access: 'write' },
+    { role: 'reviewer', access: 'read', schema: z.object({ ok: z.boolean() }) },
+  ] as const;
+  for (const role of roles) {
+    const folder = await mkdtemp(join(swarmHome(), 'probe-'));
+    try {
+      const sandbox = { paths: [], network: false, env: {}, shared: folder, close: async () => {} };
+      const { command, env } = await agent.invocation({
+        ...{ checkout: folder, ...use, ...role, worktree: folder, promptFile: join(folder, 'prompt') },
+        env: allowedEnvironment([]),
+        sandbox: confined ? sandbox : undefined,
+      });
+      const reply = await ask(isWrapper ? await withoutTrace(command) : command, env, questionTimeoutMs);
+      if (reply.ok || cli.noPrompt.test(reply.errors)) continue;
+      const hint = agent.diagnose?.({ exitCode: null, started: false, stderr: reply.errors });
+      // It may have failed only because it could write nothing.
+      if (isWrapper && hint === undefined) return `not tried, since ${cli.name} is a wrapper`;
+      const why = /^error\b.*/im.exec(reply.errors)?.[0] ?? lastLine(reply);
+      throw new SwarmError('missing', {
+        message: `${cli.name} does not start as ${role.role} (${why})`,
+        hint: hint ?? `Update it: ${cli.install}`,
+      });
+    } finally {
+      await rm(folder, { recursive: true, force: true });
+    }
+  }
+  return 'starts with the arguments of an author and of a reviewer';
+}
+
+/** Says whether the help was the program's own, and not a wrapper's. */
+async function requireFlags(cli: Cli): Promise<boolean> {
   const { ok, output } = await readHelp(await findProgram(cli), cli.help);
   const listed = new Set(output.match(/(?<=^ {1,8}(?:-[\w-]+, )*)--?[A-Za-z][\w-]*/gm));
   const missing = cli.flags.filter((flag) => !listed.has(flag));
-  if (!ok || listed.size < fewestListedFlags || missing.length === 0) return;
+  if (!ok || listed.size < fewestListedFlags) return false;
+  if (missing.length === 0) return true;
   throw new SwarmError('missing', {
     message: `The installed ${cli.name} does not know ${missing.join(', ')}`,
     hint: `Update it: ${cli.install}`,
@@ -110,11 +154,19 @@ export interface Probes {
   sandbox?: () => Promise<void>;
 }
 
-export async function cliHealth(cli: Cli, { login, sandbox }: Probes): Promise<Health[]> {
+export async function cliHealth(
+  agent: BuiltInAgent,
+  { login, sandbox }: Probes,
+  use: AgentUse = {},
+): Promise<Health[]> {
+  const { cli } = agent;
   const installed = await examine(cli.name, () => version(cli));
   if (!installed.ok) return [installed];
   const rest = await Promise.all([
-    examine(`${cli.name} flags`, () => requireFlags(cli).then(() => 'none is missing')),
+    examine(`${cli.name} flags`, async () => {
+      const isWrapper = !(await requireFlags(cli));
+      return tryArguments(agent, { confined: sandbox !== undefined, isWrapper }, use);
+    }),
     examine(`${cli.name} login`, login),
     examine(`${cli.name} sandbox`, async () => (sandbox ? sandbox().then(() => 'starts') : 'off (sandbox: false)')),
   ]);

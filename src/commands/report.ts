@@ -47,7 +47,10 @@ export async function report(options: ReportOptions = {}): Promise<ReportView> {
     throw new SwarmError('input', { message: 'Give either task names, or --since and --all' });
   }
   if (options.all) {
-    const found = await acrossProjects(async (source) => partOf(source, await choose(source, options)));
+    const found = await acrossProjects(
+      async (source) => partOf(source, await choose(source, options)),
+      options.onNotice,
+    );
     return viewOf(found, `${describeScope(options)}, in every project`);
   }
   return withProject(options, async (project) => {

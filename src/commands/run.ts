@@ -4,6 +4,7 @@ import { addRun } from '../sources/add-run.js';
 import { prepare, type SubmitOptions } from '../sources/prepare.js';
 import { type Project, withProject } from '../store/project.js';
 import { dueRuns } from '../store/runs.js';
+import { examineSharedRedis } from '../store/shared-server.js';
 import { isSettled, type Task, waitOf } from '../task/task.js';
 import { unpark } from '../task/transitions.js';
 import { ensureWorker } from '../worker/background.js';
@@ -15,6 +16,8 @@ export async function run(options: SubmitOptions & Watching): Promise<RunView> {
   const prepared = await prepare(options, true);
   const concurrency = options.concurrency ?? prepared.config.concurrency;
   return withProject({ ...options, repo: prepared.repo, project: prepared.project, patient: true }, async (project) => {
+    // Before anything is queued. The worker gives the warnings.
+    await examineSharedRedis(project.connection);
     const { run, tasks, skipped, pending } = await addRun(project, prepared);
     // What an interrupted run left is taken up again.
     const mine = [...tasks, ...(await unparked(project, pending))];

@@ -2,8 +2,9 @@ import { type RunView, runView, taskView } from '../publish/views.js';
 import { addRun, noCheckNote } from '../sources/add-run.js';
 import { planRun } from '../sources/plan-run.js';
 import { prepare, type SubmitOptions } from '../sources/prepare.js';
-import { redisWarnings, sharedUrl } from '../store/connection.js';
+import { sharedUrl } from '../store/connection.js';
 import { withProject } from '../store/project.js';
+import { examineSharedRedis } from '../store/shared-server.js';
 import { ensureWorker } from '../worker/background.js';
 
 /** Queues task files, all of them or none. With `start: false`, no background worker is started. */
@@ -11,7 +12,7 @@ export async function submit(options: SubmitOptions & { start?: boolean }): Prom
   const start = options.start ?? true;
   const prepared = await prepare(options, start && sharedUrl() === undefined);
   return withProject({ ...options, repo: prepared.repo, project: prepared.project }, async (project) => {
-    for (const warning of await redisWarnings(project.connection)) project.notice(warning);
+    for (const warning of await examineSharedRedis(project.connection)) project.notice(warning);
     const { run, tasks, skipped } = await addRun(project, prepared);
     const view = await runView(project, run, tasks, skipped);
     if (start || !project.connection.embedded)

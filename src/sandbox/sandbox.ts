@@ -9,6 +9,13 @@ export function sandboxed(policy: SandboxPolicy, command: string[]): string[] {
   return [policy.launcher ?? requireBubblewrap(), ...bubblewrapArguments(policy.network), '--', ...command];
 }
 
+/** The profile is for /usr/bin/bwrap, so it does not cover the bubblewrap that Codex ships. It is loaded again at boot. */
+const loadProfile = [
+  'sudo apt install bubblewrap apparmor-profiles',
+  'sudo install -m 644 /usr/share/apparmor/extra-profiles/bwrap-userns-restrict /etc/apparmor.d/',
+  'sudo apparmor_parser -r /etc/apparmor.d/bwrap-userns-restrict',
+].join(' && ');
+
 let started = false;
 
 /** Throws unless a sandbox can start on this machine. */
@@ -20,6 +27,6 @@ export async function requireSandbox(): Promise<void> {
   if (started) return;
   throw new SwarmError('missing', {
     message: `The sandbox cannot start (${stderr.split('\n')[0] || 'it gave no reason'})`,
-    hint: `Allow unprivileged user namespaces (Ubuntu: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0; Docker: --security-opt seccomp=unconfined), ${optOut}`,
+    hint: `Allow unprivileged user namespaces. On Ubuntu 24.04, load the AppArmor profile for bubblewrap (${loadProfile}). In Docker, add --security-opt seccomp=unconfined --security-opt apparmor=unconfined, ${optOut}`,
   });
 }

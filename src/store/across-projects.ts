@@ -16,8 +16,11 @@ export interface Source {
 }
 
 /** Needs no repository of its own. */
-export async function acrossProjects<T>(read: (source: Source) => Promise<T>): Promise<T[]> {
-  const { redis, close } = await connect({ patient: false });
+export async function acrossProjects<T>(
+  read: (source: Source) => Promise<T>,
+  onNotice?: (message: string) => void,
+): Promise<T[]> {
+  const { redis, close } = await connect({ patient: false, onNotice });
   try {
     const results: T[] = [];
     for (const [name, checkout] of Object.entries(await listProjects({ redis })).sort()) {

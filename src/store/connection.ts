@@ -4,7 +4,7 @@ import { Redis, type RedisOptions } from 'ioredis';
 import { swarmHome } from '../config/home.js';
 import { messageOf, SwarmError } from '../error/swarm-error.js';
 import { embeddedSocket, isListening, startServerIfDown, withServerLock } from './embedded-server.js';
-import { unsettledEverywhere } from './keys.js';
+import { allProjects, unsettledEverywhere } from './keys.js';
 
 const connectDeadlineMs = 1800;
 
@@ -21,14 +21,22 @@ export interface Connection {
  * A `patient` connection outlasts an outage, and brings the embedded server back. Any other fails at once,
  * so that a write that was reported as failed cannot land later.
  */
-export async function connect({ patient }: { patient: boolean }): Promise<Connection> {
+export async function connect({
+  patient,
+  onNotice,
+}: {
+  patient: boolean;
+  onNotice?: (message: string) => void;
+}): Promise<Connection> {
   const url = sharedUrl();
   let established = false;
   const options: RedisOptions = {
     lazyConnect: true,
     disableClientInfo: true,
     disconnectTimeout: 100,
-    // The embedded server reads its file at every start, and the default is to ask again a second later.
+    // The check asks for INFO, which a shared Redis may refuse.
+    enableReadyCheck: url === undefined,
+    // A server reads its file at every start, and the default is to ask again a second later.
     maxLoadingRetryTime: 10,
     maxRetriesPerRequest: null,
     retryStrategy: (tries) => (patient && established ? Math.min(tries * 100, 1000) : null),
@@ -37,8 +45,10 @@ export async function connect({ patient }: { patient: boolean }): Promise<Connec
   redis.on('error', () => {}); // Commands report their own failures.
   if (url === undefined) {
     // Connected under the lock, or a command that is just ending could stop the server in between.
-    await withServerLock(() => startServerIfDown().then(() => redis.connect().catch(embeddedFailed)));
-    redis.on('reconnecting', () => withServerLock(async () => established && startServerIfDown()).catch(() => {}));
+    await withServerLock(() => startServerIfDown(onNotice).then(() => redis.connect().catch(embeddedFailed)));
+    redis.on('reconnecting', () =>
+      withServerLock(async () => established && startServerIfDown(onNotice)).catch(() => {}),
+    );
   } else {
     await connectShared(redis, url);
   }
@@ -103,40 +113,36 @@ async function isUnused(redis: Redis): Promise<boolean> {
 }
 
 async function connectShared(redis: Redis, url: URL): Promise<void> {
+  // swarm's scripts write keys of many slots, as these two are, and a cluster refuses that even with one node.
+  const greet = (): Promise<unknown> =>
+    redis
+      .exists(unsettledEverywhere, allProjects)
+      .catch((error) => (messageOf(error).startsWith('LOADING') ? sleep(10).then(greet) : Promise.reject(error)));
   try {
     await new Promise((resolve, reject) => {
       setTimeout(() => reject(new Error('no answer')), connectDeadlineMs).unref();
       redis
         .once('error', reject)
         .connect()
-        .then(() => redis.ping())
+        .then(() => Promise.all([redis.info('server').catch(() => ''), greet()]))
+        .then(([info]) => Object.assign(redis.options, { enableReadyCheck: info !== '' }))
         .then(resolve, reject);
     });
   } catch (error) {
     redis.disconnect();
-    throw new SwarmError('missing', {
-      message: `Cannot use Redis at ${url.host} (${messageOf(error).replace(/\.$/, '')})`,
-      hint: 'Start it and check SWARM_REDIS_URL, or unset that to use the embedded server',
-    });
+    throw refusal(url, messageOf(error).replace(/\.$/, ''));
   }
 }
 
-/** What is unsafe about a shared Redis, each with its fix. */
-export async function redisWarnings({ redis }: Connection): Promise<string[]> {
-  const url = sharedUrl();
-  if (url === undefined) return [];
-  // A hosted Redis may refuse INFO, and then there is nothing to go by.
-  const info = await redis.info().catch(() => '');
-  const policy = /^maxmemory_policy:(\S+)/m.exec(info)?.[1] ?? 'noeviction';
-  const loopback = /^(localhost|127(\.\d+){3}|\[::1\])$/i.test(url.hostname);
-  const warnings = [
-    !loopback &&
-      url.password === '' &&
-      `Redis at ${url.host} has no password, and whoever can write to it can run commands on the workers. Set requirepass`,
-    policy !== 'noeviction' &&
-      `Redis may evict keys (${policy}), which would lose tasks. Set maxmemory-policy noeviction`,
-    /^aof_enabled:0/m.test(info) &&
-      'Redis keeps no append-only file, so a restart would lose tasks. Set appendonly yes',
-  ];
-  return warnings.filter((warning) => warning !== false);
+function refusal({ host }: URL, reason: string): SwarmError {
+  const isCluster = /^(?:CROSSSLOT|CLUSTERDOWN|MOVED)\b/.test(reason);
+  const fix = isCluster
+    ? 'Point SWARM_REDIS_URL to a Redis without cluster mode'
+    : reason.startsWith('NOPERM')
+      ? 'Give the user in SWARM_REDIS_URL the ACL ~swarm:* &swarm:* +@all -@dangerous'
+      : 'Start it and check SWARM_REDIS_URL';
+  return new SwarmError('missing', {
+    message: `Cannot use Redis at ${host} (${isCluster ? 'it is a Redis Cluster, which swarm does not support' : reason})`,
+    hint: `${fix}, or unset that to use the embedded server`,
+  });
 }

@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import { existsSync } from 'node:fs';
 import { lstat, mkdir } from 'node:fs/promises';
 import { connect } from 'node:net';
 import { join } from 'node:path';
@@ -9,6 +10,7 @@ import { SwarmError } from '../error/swarm-error.js';
 import { withLock } from '../process/lock.js';
 import { readTail } from '../process/read-tail.js';
 import { forgetAtRest } from './at-rest.js';
+import { repairTornTail } from './repair.js';
 
 const startDeadlineMs = 30_000;
 
@@ -21,12 +23,26 @@ export function withServerLock<T>(work: () => Promise<T>): Promise<T> {
   return withLock(join(swarmHome(), 'redis', 'server'), work);
 }
 
-/** Call under the server lock. */
-export async function startServerIfDown(): Promise<void> {
+/** Call under the server lock. Resolves once the server has read its file. */
+export async function startServerIfDown(onNotice?: (message: string) => void): Promise<void> {
   forgetAtRest();
   await claimSocketFolder();
   if (await isListening()) return;
   const folder = join(swarmHome(), 'redis');
+  const repair = async (): Promise<boolean> => {
+    const news = await repairTornTail(folder);
+    if (news) onNotice?.(news);
+    return news !== undefined;
+  };
+  // A server that was cut off leaves this file. Redis itself would load a last value that ends in zeros.
+  if (existsSync(join(folder, 'redis.pid'))) await repair();
+  if ((await start(folder)) || ((await repair()) && (await start(folder)))) return;
+  const log = join(folder, 'redis.log');
+  const lastLine = (await readTail(log, 2000)).split('\n').at(-1) || 'it gave no reason';
+  throw new SwarmError('missing', { message: `Redis did not start (${lastLine})`, hint: `See ${log}` });
+}
+
+async function start(folder: string): Promise<boolean> {
   const settings = {
     port: '0',
     unixsocket: embeddedSocket(),
@@ -38,6 +54,8 @@ export async function startServerIfDown(): Promise<void> {
     save: '',
     appendonly: 'yes',
     appendfsync: 'always',
+    // Redis would cut the file without a word or a copy.
+    'aof-load-truncated': 'no',
     // Every start replays the file, so it is kept close to the size of the data.
     'auto-aof-rewrite-min-size': '1mb',
     'auto-aof-rewrite-percentage': '25',
@@ -52,13 +70,22 @@ export async function startServerIfDown(): Promise<void> {
     ended = true;
   };
   server.on('exit', noteEnd).on('error', noteEnd).unref();
-  for (const started = performance.now(); !(await isListening()); await sleep(5)) {
-    if (!ended && performance.now() - started < startDeadlineMs) continue;
-    server.kill('SIGKILL');
-    const log = join(folder, 'redis.log');
-    const lastLine = (await readTail(log, 2000)).split('\n').at(-1) || 'it gave no reason';
-    throw new SwarmError('missing', { message: `Redis did not start (${lastLine})`, hint: `See ${log}` });
+  for (const started = performance.now(); !ended; await sleep(5)) {
+    const reply = await ping();
+    if (reply.startsWith('+PONG')) return true;
+    if (!reply.startsWith('-LOADING') && performance.now() - started > startDeadlineMs) server.kill('SIGKILL');
   }
+  return false;
+}
+
+/** The server listens before it has read its file, and may yet give up on that. Empty if there is no reply. */
+function ping(): Promise<string> {
+  return new Promise((resolve) => {
+    const socket = connect(embeddedSocket(), () => socket.write('PING\r\n'));
+    socket.on('data', (reply) => socket.destroy() && resolve(String(reply)));
+    socket.setTimeout(startDeadlineMs, () => socket.destroy());
+    socket.on('error', () => {}).on('close', () => resolve(''));
+  });
 }
 
 export function isListening(): Promise<boolean> {

@@ -1,5 +1,5 @@
 import { maySet } from '../config/config-file.js';
-import { SwarmError } from '../error/swarm-error.js';
+import { messageOf, SwarmError } from '../error/swarm-error.js';
 import { openRepository, type Repository, settleName } from '../git/repository.js';
 import { secretValues } from '../redact/known-secrets.js';
 import { createRedactor, type Redact } from '../redact/redact.js';
@@ -42,7 +42,7 @@ export async function withProject<T>(options: Opening, work: (project: Project) 
   const repo = options.repo ?? (await openRepository(options.cwd ?? '.'));
   const asked = options.project ?? (await projectSetting(repo)) ?? repo.clone;
   const isOwn = asked === repo.clone;
-  const connection = await connect({ patient: options.patient ?? false });
+  const connection = await connect({ patient: options.patient ?? false, onNotice: options.onNotice });
   try {
     if (repo.isNameGuessed) await settleName(repo, await listProjects(connection));
   } catch (error) {
@@ -57,6 +57,10 @@ export async function withProject<T>(options: Opening, work: (project: Project) 
   try {
     return await work({ name, repo, connection, store, redact, changes, notice: options.onNotice ?? (() => {}) });
   } catch (error) {
+    if (/\bNOPERM\b/.test(messageOf(error)) && !(error instanceof SwarmError)) {
+      const message = `Redis refused a command (${messageOf(error)})`;
+      throw new SwarmError('missing', { message, hint: 'See what its ACL lacks: swarm doctor' });
+    }
     if (connection.redis.status !== 'end' || error instanceof SwarmError) throw error;
     throw new SwarmError('missing', { message: 'The connection to Redis was lost', hint: 'Run the command again' });
   } finally {

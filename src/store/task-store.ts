@@ -17,7 +17,7 @@ export interface Submission {
 /** One project's task records. */
 export class TaskStore {
   /** For BullMQ, which keeps its queues beside the records. */
-  readonly queueOptions: { connection: Redis; prefix: string };
+  readonly queueOptions: { connection: Redis; prefix: string; skipVersionCheck: boolean };
 
   constructor(
     readonly redis: Redis,
@@ -25,7 +25,9 @@ export class TaskStore {
     /** Whether other clones may share the project. Commits and logs then travel through Redis. */
     readonly shared: boolean = false,
   ) {
-    this.queueOptions = { connection: redis, prefix: `swarm:${encodeURIComponent(project)}` };
+    // Where INFO is refused, the ready check is off, and BullMQ must not ask for it either.
+    const skipVersionCheck = !redis.options.enableReadyCheck;
+    this.queueOptions = { connection: redis, prefix: `swarm:${encodeURIComponent(project)}`, skipVersionCheck };
   }
 
   readonly keyOf: KeyOf = (name, id) => `${this.queueOptions.prefix}:${name}${id === undefined ? '' : `:${id}`}`;

@@ -7,9 +7,9 @@ import { mostAgents } from '../process/agent-seats.js';
 import { guardAgainstFreeze } from '../process/watchdog.js';
 import { reachableDestinations } from '../publish/notices/destinations.js';
 import { openPublisher, type Publisher } from '../publish/publisher.js';
-import { redisWarnings } from '../store/connection.js';
 import type { Project } from '../store/project.js';
 import { dueRuns } from '../store/runs.js';
+import { examineSharedRedis } from '../store/shared-server.js';
 import { announceWorker } from '../store/workers.js';
 import { keepSlots } from '../worktree/pool.js';
 import { consume, type Turn } from './queue.js';
@@ -39,8 +39,8 @@ export async function serve(project: Project, options: ServeOptions): Promise<Se
   const { connection, store, repo } = project;
   const { concurrency, background, signal } = options;
   mostAgents();
+  for (const warning of await examineSharedRedis(connection)) project.notice(warning);
   const changes = await project.changes();
-  for (const warning of await redisWarnings(connection)) project.notice(warning);
   const stop = new AbortController();
   const about = {
     concurrency,

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect } from 'vitest';
@@ -40,6 +40,25 @@ for (const [agent, flag, key] of [
     expect(await call(site, agent, 'require', site.repo)).toMatch(`does not know ${flag}. Update it: npm install`);
   });
 }
+
+test('on macOS, a login that is not a token gets a warning for scheduled jobs', async ({ site }) => {
+  await site.model('claude', []);
+  const oauth = { accessToken: 'dummy', expiresAt: Date.now() + 864e5, scopes: ['user:inference', 'user:profile'] };
+  writeFileSync(join(site.env.CLAUDE_CONFIG_DIR, '.credentials.json'), JSON.stringify({ claudeAiOauth: oauth }));
+  // macOS only for the call itself: its processes are then supervised as this system's are.
+  const script = `import { claude } from ${JSON.stringify(join(project, 'dist/src/agents/claude/claude.js'))};
+    const { platform } = process;
+    Object.defineProperty(process, 'platform', { value: 'darwin' });
+    const warning = claude.scheduleWarning();
+    Object.defineProperty(process, 'platform', { value: platform });
+    console.log((await warning)?.fix);`;
+  const fix = async (more) => {
+    const env = { ...site.env, ANTHROPIC_API_KEY: undefined, ...more };
+    return (await execa(process.execPath, ['--input-type=module'], { env, extendEnv: false, input: script })).stdout;
+  };
+  expect(await fix({})).toContain('claude setup-token');
+  expect(await fix({ CLAUDE_CODE_OAUTH_TOKEN: 'dummy' })).toBe('undefined');
+});
 
 test('a script that takes any call for a run is accepted, and asking it leaves no trace', async ({ site }) => {
   const count = join(site.root, 'count');

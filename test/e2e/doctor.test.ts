@@ -19,6 +19,23 @@ test('a sound machine passes, with no model call, no Slack message and no URL sh
   expect([asked, slack.requests.map(({ body }) => body)]).toEqual([[], [{}]]);
 });
 
+test('a reviewer whose help is complete, but that refuses a real argument, is named', async ({ site }) => {
+  const model = await site.model('codex', [], { agent: 'stand-in', review: { agent: 'codex' } });
+  // The real CLI, as if one of the features that swarm turns off were newer than it.
+  site.program('codex', `PATH=\${PATH#*:} exec codex "\${@/#shell_snapshot/not_yet_invented}"`);
+  expect(faults(await site.json('doctor'))).toMatchObject([
+    { detail: expect.stringContaining('Unknown feature flag'), fix: expect.stringContaining('npm install -g') },
+  ]);
+  expect(model.requests).toEqual([]);
+});
+
+test('a sandbox that may not start names the AppArmor profile', async ({ site }) => {
+  site.program('bwrap', 'echo "bwrap: setting up uid map: Permission denied" >&2; exit 1');
+  expect(faults(await site.json('doctor'))).toMatchObject([
+    { name: 'sandbox', fix: expect.stringContaining('apparmor_parser -r /etc/apparmor.d/bwrap-userns-restrict') },
+  ]);
+});
+
 test('everything that is missing is named at once, each with its fix', async ({ site }) => {
   site.configure({ agent: 'mine', agents: { mine: { command: ['no-such-agent'] } }, min_free_disk: '900PB' });
   site.program('git', `[ "\${!#}" = version ] && echo "git version 2.9.5" || PATH=\${PATH#*:} exec git "$@"`);

@@ -1,5 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { envFilePath } from '../../config/env-file.js';
 import { SwarmError } from '../../error/swarm-error.js';
 import { requireSandbox } from '../../sandbox/sandbox.js';
 import type { BuiltInAgent } from '../agent.js';
@@ -30,12 +31,13 @@ const cli: Cli = {
     ...options.filter((word) => word.startsWith('--')),
     ...['--tools', '--add-dir', '--settings', '--model', '--json-schema', '--resume'],
   ],
+  noPrompt: /Input must be provided/,
 };
 
 /** An attachment is a file that the prompt names after an `@`, as a diff in the prompt can. */
 const withoutInstructions = { CLAUDE_CODE_DISABLE_CLAUDE_MDS: '1', CLAUDE_CODE_DISABLE_ATTACHMENTS: '1' };
 
-const logIn = 'Run claude auth login, or set ANTHROPIC_API_KEY';
+const logIn = 'Run claude auth login, or set ANTHROPIC_API_KEY, or CLAUDE_CODE_OAUTH_TOKEN from claude setup-token';
 
 export const claude: BuiltInAgent = {
   title: 'Claude Code',
@@ -47,10 +49,19 @@ export const claude: BuiltInAgent = {
   async require(_checkout, sandbox = true) {
     await requireCli(cli);
     await findBash();
-    if (sandbox) await Promise.all([requireSandbox(), requireOwnShellPrefix()]);
+    if (sandbox) await startSandbox();
   },
 
-  health: (sandbox = true) => cliHealth(cli, { login, sandbox: sandbox ? requireSandbox : undefined }),
+  health: (sandbox = true, use) => cliHealth(claude, { login, sandbox: sandbox ? startSandbox : undefined }, use),
+
+  async scheduleWarning() {
+    if (process.platform !== 'darwin' || (await loginMethod().catch(() => undefined)) !== 'claude.ai') return undefined;
+    return {
+      detail:
+        'Claude Code keeps its login in the macOS keychain, which a scheduled job may not reach. A rehearsal from a terminal cannot show that',
+      fix: `Run claude setup-token, and add the token to ${envFilePath()} as CLAUDE_CODE_OAUTH_TOKEN=…`,
+    };
+  },
 
   async invocation(request) {
     const { worktree, promptFile, model, env, mcp = [], role, access, schema, resume } = request;
@@ -119,9 +130,17 @@ function findBash(): Promise<string> {
   return findProgram({ name: 'bash', install: 'sudo apt install bash' });
 }
 
+async function startSandbox(): Promise<void> {
+  await Promise.all([requireSandbox(), requireOwnShellPrefix()]);
+}
+
 async function login(): Promise<string> {
-  const { output } = await askCli(cli, ['auth', 'status'], await claudeVariables());
-  const status = parseJson(output);
-  if (field(status, 'loggedIn') === true) return `logged in (${field(status, 'authMethod')})`;
+  const method = await loginMethod();
+  if (method !== undefined) return `logged in (${method})`;
   throw new SwarmError('missing', { message: 'not logged in', hint: logIn });
+}
+
+async function loginMethod(): Promise<string | undefined> {
+  const status = parseJson((await askCli(cli, ['auth', 'status'], await claudeVariables())).output);
+  return field(status, 'loggedIn') === true ? String(field(status, 'authMethod')) : undefined;
 }

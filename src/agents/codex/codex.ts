@@ -19,6 +19,7 @@ const cli: Cli = {
   install: 'npm install -g @openai/codex',
   help: ['exec', '--help'],
   flags: ['--json', '--color', '-C', '-m', '-c', '--output-schema', '--enable', '--disable', ...withoutUserSettings],
+  noPrompt: /No prompt provided/,
 };
 
 const logIn = 'Run codex login, or set your provider’s API key';
@@ -38,7 +39,7 @@ export const codex: BuiltInAgent = {
     if (sandbox && findBubblewrap() !== undefined) await requireSandbox();
   },
 
-  health: (sandbox = true) => cliHealth(cli, { login, sandbox: sandbox ? startSandbox : undefined }),
+  health: (sandbox = true, use) => cliHealth(codex, { login, sandbox: sandbox ? startSandbox : undefined }, use),
 
   async invocation(request) {
     const { worktree, model, env, resume } = request;

@@ -59,7 +59,7 @@ async function examineAll(options: DoctorOptions): Promise<Result[]> {
     examine('Redis', probeRedis),
     repo ? examine('disk', () => probeDisk(repo, project)) : [],
     examine('sandbox', () => probeSandbox(repo, project)),
-    ...[...agents].map(([name, agent]) => examine(name, () => probeAgent(agent, root, project.sandbox !== false))),
+    ...[...agents].map(([name, agent]) => examine(name, () => probeAgent(agent, root, settings))),
     examine('Slack', probeWebhook),
   ]);
   return [...found.flat(), ...(canRehearse ? await rehearse(repo, settings, signal) : [])];

@@ -1,6 +1,7 @@
 import bytes from 'bytes';
 import { agentFor } from '../../agents/agents.js';
 import { trySandbox } from '../../attempt/sandbox-trial.js';
+import { agentsOf } from '../../config/agents.js';
 import type { AgentChoice, Settings } from '../../config/settings.js';
 import { SwarmError } from '../../error/swarm-error.js';
 import { git } from '../../git/git.js';
@@ -8,7 +9,8 @@ import type { Repository } from '../../git/repository.js';
 import { reachableDestinations } from '../../publish/notices/destinations.js';
 import { request } from '../../publish/notices/post.js';
 import { requireSandbox } from '../../sandbox/sandbox.js';
-import { connect, redisVersion, redisWarnings } from '../../store/connection.js';
+import { connect, redisVersion } from '../../store/connection.js';
+import { examineSharedRedis } from '../../store/shared-server.js';
 import { freeDiskBytes } from '../../worktree/places.js';
 import { fine, type Result } from './result.js';
 
@@ -21,11 +23,12 @@ export async function probeGit(): Promise<string> {
 }
 
 export async function probeRedis(): Promise<Result[]> {
-  const connection = await connect({ patient: false });
+  const warnings: string[] = [];
+  const connection = await connect({ patient: false, onNotice: (message) => warnings.push(message) });
   try {
     const version = await redisVersion(connection);
-    if (version) requireVersion('Redis', version, '6.2');
-    const warnings = await redisWarnings(connection);
+    if (version && connection.embedded) requireVersion('Redis', version, '6.2');
+    warnings.push(...(await examineSharedRedis(connection)));
     return [
       fine('Redis', `${version ?? 'unknown version'}, ${connection.embedded ? 'embedded' : 'shared'}`),
       ...warnings.map((detail): Result => ({ name: 'Redis', status: 'warning', detail })),
@@ -51,10 +54,21 @@ export async function probeSandbox(repo: Repository | undefined, settings: Setti
   return 'writes in a worktree, and not outside it';
 }
 
-export async function probeAgent(choice: AgentChoice, root: string, sandbox: boolean): Promise<string | Result[]> {
+/** `all` are the settings of the project and its tasks. */
+export async function probeAgent(choice: AgentChoice, root: string, all: Settings[]): Promise<string | Result[]> {
   const agent = agentFor(choice);
+  const users = all.filter((settings) => agentsOf(settings).some(({ name }) => name === choice.name));
+  const sandbox = users.some((settings) => settings.sandbox !== false);
   if (agent.health === undefined) return agent.require(root, sandbox).then(() => 'installed');
-  return (await agent.health(sandbox)).map(({ ok, ...health }) => ({ ...health, status: ok ? 'ok' : 'missing' }));
+  const mcp = [
+    ...new Set(users.flatMap(({ agents, mcp = [] }) => (agents.some(({ name }) => name === choice.name) ? mcp : []))),
+  ];
+  const [health, warning] = await Promise.all([
+    agent.health(sandbox, { checkout: root, mcp }),
+    agent.scheduleWarning?.(),
+  ]);
+  const results = health.map(({ ok, ...found }): Result => ({ ...found, status: ok ? 'ok' : 'missing' }));
+  return warning ? [...results, { name: `${choice.name} login`, status: 'warning', ...warning }] : results;
 }
 
 /** Slack looks the webhook up before it reads the payload, and shows nothing for one without text. */
@@ -72,7 +86,7 @@ export async function probeWebhook(): Promise<string> {
     message: `the webhook does not work (${delivery.problem})`,
     hint: delivery.permanent
       ? "Copy the URL from your Slack app's Incoming Webhooks page into SLACK_WEBHOOK_URL"
-      : 'Check the network, and the host in SLACK_WEBHOOK_URL',
+      : 'Check the network, HTTPS_PROXY and NO_PROXY, and the host in SLACK_WEBHOOK_URL',
   });
 }
 

@@ -1,5 +1,6 @@
 import { realpath } from 'node:fs/promises';
 import { join } from 'node:path';
+import { agentFor } from '../../agents/agents.js';
 import { requireTools } from '../../attempt/requirements.js';
 import { agentsOf } from '../../config/agents.js';
 import { addToEnvFile, envFilePath } from '../../config/env-file.js';
@@ -116,6 +117,10 @@ async function conditionsOf(
   const settings = [config.settings, ...tasks.map((task) => task.settings)];
   const byAgents = new Map(settings.map((each) => [JSON.stringify(agentsOf(each)), each]));
   for (const each of byAgents.values()) await requireTools(each, root).catch(warn);
+  for (const choice of new Map(settings.flatMap(agentsOf).map((agent) => [agent.name, agent])).values()) {
+    const warning = await agentFor(choice).scheduleWarning?.();
+    if (warning) warnings.add(`${warning.detail}. ${warning.fix}`);
+  }
   if (files.length > 1 && files.every((file) => /^[^*?{]*\.\w+$/.test(file))) {
     warnings.add('The line names these files only. To take up new ones each night, put the glob in quotes');
   }
