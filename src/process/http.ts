@@ -20,7 +20,8 @@ export interface HttpReply {
  * Without a reply it throws an error whose message names no URL, since a URL can be a secret.
  */
 export async function send(url: URL, request: HttpRequest): Promise<HttpReply> {
-  const { default: undici } = await import('undici');
+  // The bundle gives a CommonJS package only as its default export, whose types lack the agent.
+  const undici = (await import('undici')).default as unknown as typeof import('undici');
   const dispatcher = new undici.EnvHttpProxyAgent({
     httpProxy: proxyIn('HTTP_PROXY'),
     httpsProxy: proxyIn('HTTPS_PROXY'),
