@@ -20,6 +20,9 @@ const runs = [
   ['go', 0, 0, ['ex/g > TestA/s'], []],
   ['go-verbose', 1, 1, ['ex/g > TestA/s'], []],
   ['cargo', 2, 1, ['src/lib.rs > tests::b'], []],
+  ['surefire', 1, 1, ['rounds(shop.CartTest)', 'crashes(shop.CartTest)'], []],
+  ['gradle', 1, 1, [':test > CartTest > rounds', ':test > CartTest > crashes'], []],
+  ['ctest', 1, 2, ['rounds up', 'crashes'], []],
 ];
 
 test.for(runs)('reads %s, also in colour and with CRLF', ([name, passed, skipped, failed, unloaded]) => {
@@ -43,6 +46,32 @@ test.for([
   ['cargo stopping at a target', printed('cargo').replace(/^error: 1 target failed.*/m, '')],
 ])('sees that tests may be missing after %s', ([, output]) => {
   expect(readTestOutput(output).incomplete).toBe(true);
+});
+
+test("reads Surefire 3's names, and not those of tests that passed when it ran them again", () => {
+  const failure = '[ERROR] shop.CartTest.adds(int)[1] -- Time elapsed: 0.01 s <<< FAILURE!\n';
+  const red = readTestOutput(
+    `${failure}[ERROR] Tests run: 2, Failures: 1, Errors: 0, Skipped: 0\n[INFO] web ..... SKIPPED`,
+  );
+  expect(red).toMatchObject({
+    passed: 1,
+    failed: ['shop.CartTest.adds(int)[1]'],
+    hides: expect.stringContaining('modules'),
+  });
+  const flaky = readTestOutput(`${failure}[WARNING] Tests run: 2, Failures: 0, Errors: 0, Skipped: 0, Flakes: 1`);
+  expect(flaky).toMatchObject({ passed: 2, failed: [] });
+});
+
+test.for([
+  '[INFO] No tests to run.\n[INFO] BUILD SUCCESS',
+  '> Task :a:test NO-SOURCE\nBUILD SUCCESSFUL in 1s',
+  'No tests were found!!!',
+])('sees that no test ran in %j', (output) => {
+  expect(readTestOutput(output)).toMatchObject({ passed: 0, failed: [], files: 0 });
+});
+
+test('does not take a green Gradle build, which counts nothing, for one without tests', () => {
+  expect(readTestOutput('> Task :a:test NO-SOURCE\n> Task :b:test\nBUILD SUCCESSFUL in 1s')).toBeUndefined();
 });
 
 test('takes no other output for a test report', () => {

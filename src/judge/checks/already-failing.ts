@@ -19,6 +19,7 @@ export function blameFor({ check, onResult: now, onBase: base }: Measurement): s
 export function whyCutShort({ check, steps, onResult: now }: Measurement): string | undefined {
   if (now === undefined) return undefined;
   if (stopsEarly(now)) return 'it stops before its end';
+  if (now.report?.hides) return now.report.hides;
   // The rerun drops such an option from the check's own command, but cannot reach one in a script.
   if (steps.some(({ words }) => stopsAtFirstFailure(words)) && thorough(check.run) === check.run) {
     return 'it stops at its first failure';

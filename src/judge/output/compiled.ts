@@ -48,3 +48,20 @@ export function readCargo(output: string): TestReport | undefined {
     incomplete: stopped || summaries.length < started.length || failed.length < tally(summaries, 'failed'),
   };
 }
+
+const ctestResult = /^ *\d+\/\d+ Test +#\d+: (.+?) \.*(?: {3}|\*{3})(\w.*?) +[\d.]+ sec$/gm;
+
+export function readCtest(output: string): TestReport | undefined {
+  const results = [...output.matchAll(ctestResult)].map(([, name = '', result = '']) => ({ name, result }));
+  if (results.length === 0 && !/^No tests were found!!!$/m.test(output)) return undefined;
+  const passed = results.filter(({ result }) => result === 'Passed').length;
+  const failed = results.filter(({ result }) => !/^(?:Passed|Skipped|Not Run \(Disabled\))$/.test(result));
+  return {
+    passed,
+    skipped: results.length - passed - failed.length,
+    failed: failed.map(({ name }) => name),
+    unloaded: [],
+    incomplete: false,
+    hides: failed.length > 0 ? 'a test that CTest runs is a whole program, and more may fail inside it' : undefined,
+  };
+}

@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
-import { readCargo, readGo } from './compiled.js';
+import { readCargo, readCtest, readGo } from './compiled.js';
+import { readGradle, readSurefire } from './java.js';
 import { readJest, readMocha, readVitest } from './javascript.js';
 import { readJunit } from './junit.js';
 import { readPytest, readUnittest } from './python.js';
@@ -7,9 +8,9 @@ import { readNodeSpec, readTap } from './tap.js';
 import { type Reader, sum, type TestReport } from './test-report.js';
 
 const longestLine = 2000;
-/** What pnpm (`packages/a test: `), turbo (`a:test: `) and yarn or concurrently (`[a]: `) put before each line. */
+/** What pnpm (`packages/a test: `), turbo (`a:test: `) and yarn or concurrently (`[a]: `) put before each line. Not Maven's `[INFO]`. */
 const linePrefix =
-  /^(?:([\w@./-]+[ :](?:test|check|ci|unit|e2e|spec|verify|coverage)[\w:-]*):|\[([\w@./:-]+)\]:?)(?: |$)/;
+  /^(?:([\w@./-]+[ :](?:test|check|ci|unit|e2e|spec|verify|coverage)[\w:-]*):|\[(?!(?:INFO|WARNING|ERROR)\])([\w@./:-]+)\]:?)(?: |$)/;
 /** The line with which nx, npm or pnpm begins one package's output. */
 const heading = /^> (?:nx run (\S+)|(\S+)@\S+ \S+)/;
 const readers: Reader[] = [
@@ -22,6 +23,9 @@ const readers: Reader[] = [
   readUnittest,
   readGo,
   readCargo,
+  readCtest,
+  readSurefire,
+  readGradle,
 ];
 
 /** The tests of every runner that wrote to this output, or nothing if none is recognised. */
@@ -44,6 +48,7 @@ export function readTestOutput(output: string): TestReport | undefined {
     failed: reports.flatMap(({ failed }) => failed),
     unloaded: reports.flatMap(({ unloaded }) => unloaded),
     incomplete: reports.some(({ incomplete }) => incomplete),
+    hides: reports.find(({ hides }) => hides)?.hides,
     files: sum(reports.map(({ files }) => files ?? 0)),
   };
 }

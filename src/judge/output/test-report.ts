@@ -8,6 +8,8 @@ export interface TestReport {
   unloaded: string[];
   /** Something failed that has no name, or the runner stopped before its last test. */
   incomplete: boolean;
+  /** Why the named failures may hide others. */
+  hides?: string;
   /** Files and packages that passed as a whole, without a list of their tests. */
   files?: number;
 }

@@ -8,7 +8,7 @@ export interface Tool {
 }
 
 const testRunner =
-  /(?:^|[ /])(vitest|jest|mocha|ava|tape?|jasmine|pytest|py\.test|unittest|tox|nox|rspec|phpunit|bats|gotestsum|(?:go|cargo|deno|bun|playwright|dotnet|mvn|gradlew?|manage\.py) test|cargo nextest|(?:node|tsx)(?= (?:.* )?--test(?: |$)))(?:\.js)?(?: |$)/;
+  /(?:^|[ /])(vitest|jest|mocha|ava|tape?|jasmine|pytest|py\.test|unittest|tox|nox|rspec|phpunit|bats|ctest|gotestsum|(?:go|cargo|deno|bun|playwright|dotnet|manage\.py) test|(?:mvnw?|gradlew?)(?= (?:.* )?(?:(?:--)?test|verify|check)(?: |$))|cargo nextest|(?:node|tsx)(?= (?:.* )?--test(?: |$)))(?:\.js)?(?: |$)/;
 const linter =
   /(?:^|[ /])(eslint|biome|oxlint|prettier|tsc|ruff|flake8|pylint|mypy|pyright|black|shellcheck|golangci-lint|staticcheck|go vet|cargo (?:clippy|fmt|check))(?: |$)/;
 const interpreter = /^(?:(?:ba|z)?sh|node|tsx|python[\d.]*|ruby|source|\.)$/;
@@ -60,14 +60,16 @@ export function narrowingOptions(args: string[]): string[] {
   return (args.join(' ').match(narrowing) ?? []).map((option) => option.replace('=', ' '));
 }
 
-const failFast = / (?:-x|--exitfirst|--maxfail[= ]\d+|--bail(?:[= ]\d+)?|--?failfast)(?= |$)/g;
+/** To Gradle, `-x` names a task to leave out. */
+const failFast = / (?:(?<!gradlew? .*)-x|--exitfirst|--maxfail[= ]\d+|--bail(?:[= ]\d+)?|--?failfast)(?= |$)/g;
 
 /** The command, set to go on after its first failure, so that nothing hides behind that one. */
 export function thorough(command: string): string {
   return command.replace(/[^;&|\n]+/g, (step) => {
     if (!testRunner.test(step.trim())) return step;
     const whole = step.replace(failFast, '').replace(/(?<= -[qvs]*)x(?=[qvs]*(?: |$))/, '');
-    return whole.includes('--no-fail-fast') ? whole : whole.replace(/\bcargo test\b/, '$& --no-fail-fast');
+    if (/ --(?:no-fail-fast|continue)\b/.test(whole)) return whole;
+    return whole.replace(/\bcargo test\b/, '$& --no-fail-fast').replace(/(?<=^|[ /])gradlew?(?= )/, '$& --continue');
   });
 }
 
