@@ -38,3 +38,8 @@ export function socketFolder(): string {
 export function shortHash(text: string): string {
   return createHash('sha256').update(text).digest('hex').slice(0, 12);
 }
+
+/** The folder with a unique name that holds one of swarm's worktrees. Any other path is given back as it is. */
+export function slotFolderOf(worktree: string): string {
+  return worktree.replace(/(\/worktrees\/[\da-f]{8}-\d+)\/[^/]+$/, '$1');
+}

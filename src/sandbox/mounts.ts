@@ -1,4 +1,4 @@
-import { mkdirSync, realpathSync, statSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, realpathSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, relative } from 'node:path';
 import { shortHash } from '../config/home.js';
@@ -119,6 +119,9 @@ function planMounts({ paths }: SandboxPolicy, view: View): Map<string, Shown> {
   if (!isWithin(view.worktree, gitDir)) {
     shown.set(gitDir, { ...bound(gitDir), readOnly: !writable });
     mkdirSync(join(standIn(gitDir), 'hooks'));
+    // lefthook notes there which hooks it has installed.
+    if (writable && shown.delete(join(gitDir, 'info')))
+      cpSync(join(gitDir, 'info'), join(standIn(gitDir), 'info'), { recursive: true, dereference: true });
   }
   for (const [file, text] of view.replaced) {
     const isInGitDir = shown.has(gitDir) && dirname(file) === gitDir;

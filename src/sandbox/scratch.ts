@@ -1,6 +1,6 @@
 import { lstatSync, mkdirSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
-import { shortHash, swarmHome } from '../config/home.js';
+import { shortHash, slotFolderOf, swarmHome } from '../config/home.js';
 import { SwarmError } from '../error/swarm-error.js';
 import { layeredFolders } from './layers.js';
 import { readMounts } from './machine.js';
@@ -23,7 +23,7 @@ export function scratchRoot(): string {
 
 /** A worktree's part of it, which is removed with the worktree. */
 export function scratchOf(worktree: string): string {
-  return join(scratchRoot(), shortHash(worktree));
+  return join(scratchRoot(), shortHash(slotFolderOf(worktree)));
 }
 
 /** What set-up wrote outside the worktree. The later commands there see it, and cannot change it. */

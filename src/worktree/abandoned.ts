@@ -1,5 +1,6 @@
 import { readdir, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
+import { slotFolderOf } from '../config/home.js';
 import type { Repository } from '../git/repository.js';
 import { showsLife } from '../process/life-sign.js';
 import { stopProcesses } from '../process/mark.js';
@@ -23,12 +24,14 @@ export async function salvage(repo: Repository, path: string, force = false): Pr
   const worktree = await recallWorktree(path);
   if (worktree?.job) {
     await stopProcesses(worktree.job.mark);
-    await saveWork(repo, path, worktree.job).catch((error: unknown) => (force ? undefined : Promise.reject(error)));
+    await saveWork(repo, worktree.cwd, worktree.job).catch((error: unknown) =>
+      force ? undefined : Promise.reject(error),
+    );
   }
   await removeWorktree(repo, path);
   await rm(lifeSignOf(repo, ownerOf(path)), { force: true });
 }
 
 function ownerOf(path: string): string {
-  return basename(path).replace(/-\d+$/, '');
+  return basename(slotFolderOf(path)).replace(/-\d+$/, '');
 }

@@ -1,5 +1,6 @@
-import { mkdir, readFile } from 'node:fs/promises';
+import { mkdir, readFile, rename } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
+import { slotFolderOf } from '../config/home.js';
 import type { Settings } from '../config/settings.js';
 import { messageOf } from '../error/swarm-error.js';
 import { encrypts, filterSettings, readFilters } from '../git/filters.js';
@@ -38,9 +39,13 @@ export async function createWorktree(
     const aside = asideOf(path);
     await mkdir(aside, { recursive: true, mode: 0o700 });
     const client = await gitClient(repo);
+    // git names its own folder for a worktree after the path, and that name must never pass to another worktree.
+    const slot = slotFolderOf(path);
     // Only the bookkeeping is locked. The files are written outside the lock, beside other worktrees'.
-    await withRepositoryLock(repo, () => client.raw(['worktree', 'add', '--detach', '--no-checkout', path, start]));
-    const gitDir = resolve(path, (await readFile(join(path, '.git'), 'utf8')).replace(/^gitdir: |\n$/g, ''));
+    await withRepositoryLock(repo, () => client.raw(['worktree', 'add', '--detach', '--no-checkout', slot, start]));
+    const gitDir = resolve(slot, (await readFile(join(slot, '.git'), 'utf8')).replace(/^gitdir: |\n$/g, ''));
+    await mkdir(path, { recursive: true });
+    await rename(join(slot, '.git'), join(path, '.git'));
     const settings = [...(await lfsSettings(repo, lfs, start, pinned)), ...filterSettings(await readFilters(repo))];
     const worktree: Worktree = { cwd: path, gitDir, aside, start, settings, ignoreRules: join(aside, 'ignore') };
     worktree.submodules = await findSubmodules(repo, worktree, pinned);

@@ -1,6 +1,6 @@
 import { existsSync, statfsSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { swarmHome } from '../config/home.js';
 import type { Repository } from '../git/repository.js';
 
@@ -20,8 +20,11 @@ export async function makeWorktreesFolder(repo: Repository): Promise<void> {
   if (swarmHome().startsWith(`${repo.cwd}/`) && !existsSync(ignore)) await writeFile(ignore, '*\n');
 }
 
+/** It ends in the checkout's own name, since npm and other tools write their folder's name into files. */
 export function worktreePath(repo: Repository, owner: string, number: number): string {
-  return join(worktreesFolder(repo), `${owner}-${number}`);
+  const checkout = basename(repo.commonDir) === '.git' ? dirname(repo.commonDir) : repo.commonDir;
+  const name = basename(checkout).replace(/^\.|[^\p{L}\p{M}\p{N}_.-]/gu, '_');
+  return join(worktreesFolder(repo), `${owner}-${number}`, name || 'repository');
 }
 
 /** Shows whether the process that owns some worktrees is alive. */

@@ -8,6 +8,7 @@ import { setUpLayerOf } from '../sandbox/scratch.js';
 import { keepWarm, warmLayer } from '../sandbox/warm.js';
 import type { CommandRun } from '../task/check-result.js';
 import { copyInto, stampOfCopies } from './copy.js';
+import { withOwnHooks } from './own-hooks.js';
 import { noteProvisioned } from './provisioned.js';
 import { type AttemptContext, linkSearch, runShell } from './run-command.js';
 import { changesSetup, setupInputs } from './setup-inputs.js';
@@ -51,13 +52,14 @@ export async function setUp(
   if (links) await repointCopies(links);
   const trusted = !alter && !(await changesSetup(context, commit));
   const warm = warmLayer(await downloadsKey(context));
-  let failure: SetupFailure | undefined;
-  for (const [index, command] of setup.entries()) {
-    const step = { run: command, worktree: slot.path, log: `${log}-${index + 1}` };
-    const run = await runShell(context, { ...step, installs: true, setUp: { trusted, warm } });
-    failure = run.passed ? undefined : { ...run, command };
-    if (failure) break;
-  }
+  const failure = await withOwnHooks(context, worktree, async (inner): Promise<SetupFailure | undefined> => {
+    for (const [index, command] of setup.entries()) {
+      const step = { run: command, worktree: slot.path, log: `${log}-${index + 1}` };
+      const run = await runShell(inner, { ...step, installs: true, setUp: { trusted, warm } });
+      if (!run.passed) return { ...run, command };
+    }
+    return undefined;
+  });
   if (links && !failure) await refuseLinks(links);
   if (trusted && !failure) await keepWarm(slot.path, warm);
   const provisioned = await noteProvisioned(worktree, copied);

@@ -1,7 +1,8 @@
 import { rmSync } from 'node:fs';
 import { readdir, readFile } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
+import { slotFolderOf } from '../config/home.js';
 import type { GitPlace } from '../git/git.js';
 import { type Repository, withRepositoryLock } from '../git/repository.js';
 import type { Mark } from '../process/mark.js';
@@ -76,7 +77,7 @@ export async function removeWorktree(
   path: string,
   removeFiles: typeof removeFolder = removeFolder,
 ): Promise<void> {
-  await removeFiles(path);
+  await removeFiles(slotFolderOf(path));
   await withRepositoryLock(repo, async () => {
     for (const gitDir of await gitDirsOf(repo, path)) await removeFolder(gitDir);
   });
@@ -90,7 +91,7 @@ export function notesOf(path: string): string {
 }
 
 export function asideOf(path: string): string {
-  return `${path}.swarm`;
+  return `${slotFolderOf(path)}.swarm`;
 }
 
 async function gitDirsOf(repo: Repository, path: string): Promise<string[]> {
@@ -98,7 +99,8 @@ async function gitDirsOf(repo: Repository, path: string): Promise<string[]> {
   const found: string[] = [];
   for (const name of await readdir(folder).catch(() => [])) {
     const link = await readFile(join(folder, name, 'gitdir'), 'utf8').catch(() => '');
-    if (resolve(folder, name, link.trimEnd()) === join(path, '.git')) found.push(join(folder, name));
+    if (slotFolderOf(dirname(resolve(folder, name, link.trimEnd()))) === slotFolderOf(path))
+      found.push(join(folder, name));
   }
   return found;
 }
