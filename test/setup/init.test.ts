@@ -85,10 +85,31 @@ test.each<[string, Files, string[], string[]]>([
     ['cargo fetch --locked'],
     ['cargo test --offline --workspace'],
   ],
+  ['Make', { Makefile: 'CC := cc\r\nall check: a.c\r\n\ttrue\r\n' }, [], ['make check']],
+  ['a Makefile without tests', { Makefile: 'test := 1\n.PHONY: test\nall:\n' }, [], []],
+  ['a Makefile that wraps Go', { Makefile: 'test:', 'go.mod': '' }, ['go mod download'], ['go test ./...']],
+  [
+    'CMake',
+    { 'CMakeLists.txt': 'option(A_BUILD_TESTS "" OFF)\nINCLUDE (CTest)', 'lib/CMakeLists.txt': '', Makefile: 'test:' },
+    ["cmake -S . -B build -DA_BUILD_TESTS=ON && echo '*' > build/.gitignore"],
+    ['cmake --build build --parallel 4 && ctest --test-dir build --output-on-failure'],
+  ],
+  [
+    'Maven',
+    { 'pom.xml': '<modules>', mvnw: '', 'core/pom.xml': '' },
+    ['./mvnw -B test --fail-never'],
+    ['./mvnw -B --offline test'],
+  ],
+  [
+    'Gradle',
+    { 'settings.gradle.kts': '', 'app/build.gradle.kts': '' },
+    ['gradle help', 'gradle --continue test --tests OnlyToDownload || true'],
+    ['gradle --offline --continue test'],
+  ],
 ])('detects %s, and writes what it reports', async (_, files, setup, checks) => {
   const root = await repository(files);
   const expected = { setup, checks: checks.map((run) => ({ run })) };
-  expect(await init({ cwd: root })).toMatchObject(expected);
+  expect(await init({ cwd: root, trial: false })).toMatchObject(expected);
   expect((await loadConfig(root)).settings).toMatchObject(expected);
 });
 
@@ -98,7 +119,9 @@ test('gives each folder of a polyglot repository its own checks', async () => {
     'web/package.json': '{"scripts":{"test":"vitest"}}',
     'examples/go.mod': '',
   });
-  expect((await init({ cwd: root })).notes).toEqual([expect.stringContaining('web/node_modules/ to .gitignore')]);
+  expect((await init({ cwd: root, trial: false })).notes).toEqual([
+    expect.stringContaining('web/node_modules/ to .gitignore'),
+  ]);
   expect((await loadConfig(root)).settings).toMatchObject({
     setup: ["cd 'my api' && go mod download", 'cd web && npm install --no-package-lock'],
     checks: [
@@ -122,7 +145,7 @@ test.each([
   const root = await repository({ [hook]: script, '.gitignore': '.env', '.env': 'A=1' });
   await chmod(join(root, hook), 0o755);
   if (hook.startsWith('.githooks')) await execa('git', ['config', 'core.hooksPath', '.githooks'], { cwd: root });
-  const { file } = await init({ cwd: root });
+  const { file } = await init({ cwd: root, trial: false });
   expect((await loadConfig(root)).settings).toMatchObject({ checks: [], copy: [] });
   await writeFile(file, (await readFile(file, 'utf8')).replace(/# (?=- |[a-z]+: )/g, ''));
   expect((await loadConfig(root)).settings).toMatchObject({ checks: [{ run: 'make test' }, { run }], copy: ['.env'] });
@@ -130,7 +153,7 @@ test.each([
 
 test('replaces a settings file only with force, under its own name', async () => {
   const root = await repository({ 'swarm.yml': 'attempts: 1' });
-  expect(await problemsOf(init({ cwd: root }))).toMatchObject([
+  expect(await problemsOf(init({ cwd: root, trial: false }))).toMatchObject([
     { file: 'swarm.yml', hint: expect.stringContaining('--force') },
   ]);
   expect((await loadConfig(root)).settings.attempts).toBe(1);

@@ -6,6 +6,7 @@ export async function detectCargo(folder: Folder): Promise<Toolchain | undefined
   const isLocked = folder.hasLock('Cargo.lock', 'Cargo.toml');
   return {
     manifest: 'Cargo.toml',
+    programs: /^cargo$/,
     setup: [isLocked ? 'cargo fetch --locked' : 'cargo fetch'],
     checks: [`cargo test --offline${isWorkspace ? ' --workspace' : ''}`],
     leaves: isLocked ? ['target/'] : ['target/', 'Cargo.lock'],

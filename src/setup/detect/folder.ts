@@ -17,6 +17,8 @@ export interface Folder {
 /** What one tool chain needs in one folder. */
 export interface Toolchain {
   manifest: string;
+  /** The programs that show a command to be this tool chain's. */
+  programs: RegExp;
   setup: string[];
   checks: string[];
   /** What set-up and checks leave behind, which git should ignore. */

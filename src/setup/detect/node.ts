@@ -9,13 +9,14 @@ const manifestSchema = z.object({
 });
 type Manifest = z.infer<typeof manifestSchema>;
 
+const PROGRAMS = /^(?:npm|pnpm|yarn|bun|node|vitest|jest|mocha|turbo|nx)$/;
 /** One check from each group: the first script that will do. */
 const SCRIPT_GROUPS = [
   ['test', 'test:ci', 'test:run', 'test:unit'],
   ['typecheck', 'type-check', 'check-types'],
   ['lint'],
 ];
-const UNFIT: [RegExp, string][] = [
+export const UNFIT: [RegExp, string][] = [
   [/no test specified|^\s*$/, 'is only a placeholder'],
   [
     /--watch(?:All)?(?![\w-]|[= ]false)|\bnodemon\b|\bvitest (?:watch|dev|--ui)\b|\b(?:mocha|tsc|ava|vitest)\b[^&|;]* -w\b|\bcypress open\b/,
@@ -48,7 +49,15 @@ export async function detectNode(folder: Folder): Promise<Toolchain | undefined>
   if (isWorkspace && manifest.scripts.test === undefined && manager !== 'yarn') {
     checks.unshift(manager === 'npm' ? 'npm test --workspaces --if-present' : 'pnpm --recursive --if-present run test');
   }
-  return { manifest: 'package.json', setup: [install], checks, leaves: ['node_modules/'], isWorkspace, notes };
+  return {
+    manifest: 'package.json',
+    programs: PROGRAMS,
+    setup: [install],
+    checks,
+    leaves: ['node_modules/'],
+    isWorkspace,
+    notes,
+  };
 }
 
 function parseManifest(text: string): Manifest | undefined {

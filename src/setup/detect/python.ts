@@ -2,6 +2,9 @@ import { dirname } from 'node:path';
 import type { Folder, Toolchain } from './folder.js';
 
 const PYTHON = '.venv/bin/python';
+const PROGRAMS = /^(?:python[\d.]*|pip3?|uv|poetry|pdm|pipenv|hatch|pytest|coverage|tox|nox)$/;
+/** Before Python 3.13 a virtual environment does not ignore itself. */
+export const CREATE_VENV = "python3 -m venv .venv && echo '*' > .venv/.gitignore";
 const MANIFESTS = ['pyproject.toml', 'setup.py', 'requirements.txt', 'uv.lock', 'poetry.lock'];
 const REQUIREMENTS =
   /^(?:requirements(?:[-_](?:dev|tests?))?|(?:dev|test)[-_]requirements|requirements\/(?:base|dev|tests?))\.txt$/;
@@ -21,7 +24,15 @@ export async function detectPython(folder: Folder): Promise<Toolchain | undefine
   // pytest fails when it finds no test.
   const checks = tests.length === 0 ? [] : [usesPytest ? `${PYTHON} -m pytest` : unittest(PYTHON, folder, tests)];
   const leaves = ['__pycache__/', ...(setup.some((command) => command.includes(' -e ')) ? ['*.egg-info/'] : [])];
-  return { manifest, setup, checks, leaves, isWorkspace: pyproject.includes('[tool.uv.workspace]'), notes: [] };
+  return {
+    manifest,
+    programs: PROGRAMS,
+    setup,
+    checks,
+    leaves,
+    isWorkspace: pyproject.includes('[tool.uv.workspace]'),
+    notes: [],
+  };
 }
 
 // Scripts with no manifest count only at the root, and only when the tests cannot be a subproject's.
@@ -31,7 +42,15 @@ async function detectBareTests(folder: Folder, tests: string[]): Promise<Toolcha
   const usesPytest = await needsPytest(folder, own);
   const setup = usesPytest ? installCommands(folder, '', [], true) : [];
   const checks = [usesPytest ? `${PYTHON} -m pytest` : unittest('python3', folder, own)];
-  return { manifest: own[0], setup, checks, leaves: ['__pycache__/'], isWorkspace: false, notes: [] };
+  return {
+    manifest: own[0],
+    programs: PROGRAMS,
+    setup,
+    checks,
+    leaves: ['__pycache__/'],
+    isWorkspace: false,
+    notes: [],
+  };
 }
 
 async function needsPytest(folder: Folder, tests: string[]): Promise<boolean> {
@@ -49,14 +68,12 @@ function installCommands(folder: Folder, pyproject: string, requirements: string
     if (pyproject.includes('[tool.uv.workspace]')) flags.push('--all-packages');
     return [['uv sync --locked', ...flags].join(' '), ...(lacksPytest ? ['uv pip install pytest'] : [])];
   }
-  // Before Python 3.13 a virtual environment does not ignore itself.
-  const create = "python3 -m venv .venv && echo '*' > .venv/.gitignore";
   if (folder.has('poetry.lock') || /^\[tool\.poetry[\].]/m.test(pyproject)) {
     const install = [
       'POETRY_VIRTUALENVS_IN_PROJECT=true poetry install --no-interaction',
       ...extras.map((name) => `--extras ${name}`),
     ];
-    return [create, install.join(' '), ...(lacksPytest ? [`${PYTHON} -m pip install pytest`] : [])];
+    return [CREATE_VENV, install.join(' '), ...(lacksPytest ? [`${PYTHON} -m pip install pytest`] : [])];
   }
   const isPackage = folder.has('setup.py') || /^\[(?:project|build-system)\]/m.test(pyproject);
   const targets = [
@@ -64,7 +81,7 @@ function installCommands(folder: Folder, pyproject: string, requirements: string
     ...(isPackage ? [extras.length > 0 ? `-e '.[${extras.join(',')}]'` : '-e .'] : []),
     ...(wantsPytest ? ['pytest'] : []),
   ];
-  return targets.length === 0 ? [create] : [create, `${PYTHON} -m pip install ${targets.join(' ')}`];
+  return targets.length === 0 ? [CREATE_VENV] : [CREATE_VENV, `${PYTHON} -m pip install ${targets.join(' ')}`];
 }
 
 // Discovery does not enter a folder without __init__.py, and older versions pass when they find nothing.

@@ -1,11 +1,20 @@
 import { escapePath } from 'tinyglobby';
-import type { Detected, DetectedCheck } from './detect-project.js';
+import type { DetectedCheck } from './detect-project.js';
+
+export interface FirstSettings {
+  setup: string[];
+  checks: DetectedCheck[];
+  /** Checks that did not work, each with the reason. */
+  setAside: { check: DetectedCheck; why: string }[];
+  envFiles: string[];
+  hookCommands: string[];
+}
 
 /** From the repository's root, so that swarm.yaml holds no path of one machine. */
 export const SCHEMA_FILE = '.swarm/schema.json';
 
 /** The text of a first swarm.yaml. Every commented setting is valid once its "# " is removed. */
-export function renderConfig({ setup, checks, envFiles, hookCommands }: Detected): string {
+export function renderConfig({ setup, checks, setAside, envFiles, hookCommands }: FirstSettings): string {
   const offered = hookCommands.map((command) => `  # - ${scalar(command)}`);
   const sections = [
     [
@@ -20,6 +29,7 @@ export function renderConfig({ setup, checks, envFiles, hookCommands }: Detected
       '# Run on every result, without network. A task adds its own with "verify".',
       'checks:',
       ...(checks.length > 0 ? checks.map((check) => `  - ${renderCheck(check)}`) : ['  # - make test']),
+      ...setAside.flatMap(({ check, why }) => [`  # When it was tried, this ${why}.`, `  # - ${renderCheck(check)}`]),
       ...(offered.length > 0 ? ['  # swarm runs no git hooks. Your pre-commit hook runs this:', ...offered] : []),
     ],
     envFiles.length === 0
@@ -36,9 +46,10 @@ export function renderConfig({ setup, checks, envFiles, hookCommands }: Detected
     .join('\n');
 }
 
-function renderCheck({ run, cwd, paths = [] }: DetectedCheck): string {
+function renderCheck({ run, cwd, paths }: DetectedCheck): string {
   if (cwd === undefined) return scalar(run);
-  return `{ run: ${scalar(run)}, cwd: ${scalar(cwd)}, paths: [${paths.map(scalar).join(', ')}] }`;
+  const limit = paths ? `, paths: [${paths.map(scalar).join(', ')}]` : '';
+  return `{ run: ${scalar(run)}, cwd: ${scalar(cwd)}${limit} }`;
 }
 
 // Quoted unless it is safe inside and outside brackets alike.

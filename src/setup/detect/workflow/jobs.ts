@@ -1,0 +1,160 @@
+import { posix } from 'node:path';
+import { parse } from 'yaml';
+import { z } from 'zod';
+import type { Folder } from '../folder.js';
+import { fillIn, holds, type Values } from './expressions.js';
+
+/** A job of a GitHub Actions workflow, for one entry of its matrix. */
+export interface Job {
+  file: string;
+  name: string;
+  /** The images of its service containers. */
+  services: string[];
+  steps: Step[];
+}
+
+export interface Step {
+  run: string;
+  cwd: string;
+  env: Record<string, string>;
+  /** Why it cannot be run here. */
+  unfit?: string;
+}
+
+const text = z.union([z.string(), z.number(), z.boolean()]).transform(String);
+const optionalText = text.optional().catch(undefined);
+const texts = z.record(z.string(), text.catch('')).catch({});
+const anything = z.record(z.string(), z.unknown()).catch({});
+const place = { shell: optionalText, 'working-directory': optionalText };
+const defaults = z.object({ run: z.object(place) }).catch({ run: {} });
+const shared = { if: optionalText, uses: optionalText, with: texts, env: texts, 'continue-on-error': optionalText };
+const steps = z.array(z.object({ ...shared, ...place, run: optionalText })).catch([]);
+const inputs = z.record(z.string(), z.object({ default: optionalText }).catch({})).catch({});
+const actionSchema = z.object({ inputs, runs: z.object({ steps }) });
+const jobSchema = z.object({
+  ...shared,
+  defaults,
+  steps,
+  'runs-on': z.unknown().optional(),
+  environment: z.unknown().optional(),
+  strategy: z.object({ matrix: anything }).catch({ matrix: {} }),
+  services: z
+    .record(z.string(), z.union([text, z.object({ image: text }).transform(({ image }) => image)]).catch(''))
+    .catch({}),
+});
+const workflowSchema = z.object({ on: z.unknown(), env: texts, defaults, jobs: z.record(z.string(), jobSchema) });
+
+const SECRET = /\$\{\{[^}]*\b(?:secrets[.[]|github\.token\b)/;
+const OTHER_SYSTEM = /windows|macos/i;
+const DEEPEST_ACTION = 3;
+
+/** The jobs that run on Linux for a pull request or a push to a branch. A workflow that GitHub would refuse has none. */
+export async function readJobs(top: Folder): Promise<Job[]> {
+  const jobs: Job[] = [];
+  for (const file of top.files.filter((path) => /^\.github\/workflows\/[^/]+\.ya?ml$/.test(path)).sort()) {
+    const workflow = workflowSchema.safeParse(await readYaml(top, file)).data;
+    if (workflow === undefined || !runsOnChanges(workflow.on)) continue;
+    for (const [name, job] of Object.entries(workflow.jobs)) {
+      const values = { 'runner.os': 'Linux', 'github.event_name': 'pull_request', ...firstEntry(job.strategy.matrix) };
+      const runner = JSON.stringify(job['runs-on'] ?? '');
+      const isElsewhere = OTHER_SYSTEM.test(fillIn(runner, values) ?? runner);
+      // A job with an environment deploys.
+      if (isElsewhere || job.environment || job['continue-on-error'] === 'true' || holds(job.if, values) === false)
+        continue;
+      const outer = { ...workflow.defaults.run, ...job.defaults.run, env: { ...workflow.env, ...job.env }, values };
+      const services = Object.entries(job.services).map(([key, image]) => fillIn(image, values) || key);
+      jobs.push({ file, name, services, steps: await stepsOf(top, job.steps, outer, 0) });
+    }
+  }
+  return jobs;
+}
+
+interface Surroundings {
+  shell?: string;
+  'working-directory'?: string;
+  env: Record<string, string>;
+  values: Values;
+}
+
+async function stepsOf(top: Folder, all: z.infer<typeof steps>, outer: Surroundings, depth: number): Promise<Step[]> {
+  const found: Step[] = [];
+  for (const step of all) {
+    const env = filled({ ...outer.env, ...step.env }, outer.values);
+    const values = { ...outer.values, ...prefixed('env', env) };
+    const applies = holds(step.if, values);
+    if (applies === false || step['continue-on-error'] === 'true') continue;
+    if (step.uses?.startsWith('./') && applies && depth < DEEPEST_ACTION) {
+      const file = ['action.yml', 'action.yaml'].map((name) => posix.join(step.uses ?? '', name)).find(top.has);
+      const action = actionSchema.safeParse(await readYaml(top, file ?? '')).data;
+      const preset = Object.entries(action?.inputs ?? {}).map(([name, input]) => [name, input.default ?? '']);
+      const given = prefixed('inputs', filled({ ...Object.fromEntries(preset), ...step.with }, values));
+      found.push(
+        ...(await stepsOf(top, action?.runs.steps ?? [], { env, values: { ...values, ...given } }, depth + 1)),
+      );
+    }
+    if (step.run === undefined) continue;
+    const run = fillIn(step.run, values);
+    const folder = fillIn(step['working-directory'] ?? outer['working-directory'] ?? '.', values);
+    const cwd = posix.join(folder ?? '.', '.').replace(/\/$/, '');
+    const reasons: [boolean, string][] = [
+      [[step.run, ...Object.values(step.env)].some((each) => SECRET.test(each)), 'needs a secret'],
+      [run === undefined || folder === undefined || !applies, 'has an expression that only GitHub can resolve'],
+      [!/^(?:ba)?sh\b/.test(step.shell ?? outer.shell ?? 'bash'), 'is for another shell'],
+      [cwd !== '.' && !top.files.some((file) => file.startsWith(`${cwd}/`)), 'runs in a folder that git does not hold'],
+    ];
+    found.push({ run: run ?? step.run, cwd, env, unfit: reasons.find(([applies]) => applies)?.[1] });
+  }
+  return found;
+}
+
+async function readYaml(top: Folder, file: string): Promise<unknown> {
+  try {
+    // Every scalar stays text, or Python 3.10 would become 3.1.
+    return parse(await top.read(file), { schema: 'failsafe', merge: true, logLevel: 'error' });
+  } catch {
+    return undefined;
+  }
+}
+
+function runsOnChanges(on: unknown): boolean {
+  const events = typeof on === 'string' || Array.isArray(on) ? [on].flat() : Object.keys(anything.parse(on));
+  const push = anything.parse(anything.parse(on).push);
+  const onlyTags = 'tags' in push && !('branches' in push || 'branches-ignore' in push);
+  return events.some(
+    (event) => /^(?:pull_request|merge_group|workflow_call)$/.test(event) || (event === 'push' && !onlyTags),
+  );
+}
+
+/** The first value of each axis that is not for another system, and what `include` adds to those. */
+function firstEntry({ include, exclude: _, ...axes }: Record<string, unknown>): Values {
+  const firstFit = (list: unknown[]): unknown =>
+    list.find((each) => !OTHER_SYSTEM.test(JSON.stringify(each))) ?? list[0];
+  const entry = Object.fromEntries(Object.entries(axes).map(([key, list]) => [key, firstFit([list].flat())]));
+  const fitting = (Array.isArray(include) ? include : [])
+    .map((each) => anything.parse(each))
+    .filter((each) => Object.keys(each).every((key) => !(key in entry) || entry[key] === each[key]));
+  // GitHub gives an empty text for a key that only other entries have.
+  const unset = (Array.isArray(include) ? include : []).flatMap((each) => Object.keys(anything.parse(each)));
+  const all = { ...Object.fromEntries(unset.map((key) => [key, ''])), ...anything.parse(firstFit(fitting)), ...entry };
+  return prefixed('matrix', all);
+}
+
+function prefixed(prefix: string, values: Record<string, unknown>): Values {
+  return Object.fromEntries(
+    Object.entries(values).flatMap(([key, value]) => {
+      const name = `${prefix}.${key}`.toLowerCase();
+      if (typeof value !== 'string') return Object.entries(prefixed(name, anything.parse(value)));
+      return value.includes('${{') ? [] : [[name, value]];
+    }),
+  );
+}
+
+/** Without those that cannot be resolved, such as secrets. */
+function filled(all: Record<string, string>, values: Values): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(all).flatMap(([name, written]) => {
+      const value = fillIn(written, values);
+      return value === undefined ? [] : [[name, value]];
+    }),
+  );
+}

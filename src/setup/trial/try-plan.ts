@@ -1,0 +1,141 @@
+import prettyMs from 'pretty-ms';
+import { openContext } from '../../attempt/context.js';
+import { defaultSettings } from '../../config/load-config.js';
+import type { Repository } from '../../git/repository.js';
+import { listed } from '../../judge/checks/already-failing.js';
+import { standingOf } from '../../judge/checks/check-rules.js';
+import { failuresOf, type Observation, observe } from '../../judge/checks/measurement.js';
+import { runWithRerun } from '../../judge/checks/run-check.js';
+import { newMark } from '../../process/mark.js';
+import type { CommandRun } from '../../task/check-result.js';
+import { originOf } from '../../task/origin.js';
+import { newId } from '../../task/task.js';
+import { textOf } from '../../worktree/byte-path.js';
+import { inCleanCheckout } from '../../worktree/clean-checkout.js';
+import { untrackedFiles } from '../../worktree/loose-files.js';
+import { provisionedTest } from '../../worktree/provisioned.js';
+import type { AttemptContext } from '../../worktree/run-command.js';
+import { workAmong } from '../../worktree/snapshot.js';
+import type { Worktree } from '../../worktree/worktree.js';
+import type { DetectedCheck, Plan } from '../detect/detect-project.js';
+import { firstLine } from '../detect/workflow/plan.js';
+import type { Expand } from '../detect/workflow/purpose.js';
+
+/** How one command fared. */
+export interface Tried {
+  run: string;
+  cwd?: string;
+  /** `red`: it ran and found faults. `failed`: it could not do its job. `no_tests`: it passed without testing anything. */
+  status: 'passed' | 'flaky' | 'red' | 'no_tests' | 'failed';
+  /** As in "passed 12 tests in 3s". */
+  detail: string;
+  /** What to change. */
+  fix?: string;
+  /** The end of what it printed, if it failed. */
+  output?: string;
+  tests?: { passed: number; failed: number; skipped: number };
+}
+
+export interface PlanTrial {
+  /** The set-up command that failed. No check is tried then. */
+  setupFailure?: Tried;
+  /** In the plan's order. */
+  checks: Tried[];
+  /** Files that the checks left, and that git does not ignore. */
+  leftBehind: string[];
+}
+
+export interface TrialPlace {
+  repo: Repository;
+  base: string;
+  logs: string;
+  expand: Expand;
+  signal: AbortSignal;
+  say(message: string): void;
+}
+
+/** Runs set-up and the checks on the base with the default settings, as an attempt would. */
+export async function tryPlan(plan: Plan, place: TrialPlace): Promise<PlanTrial> {
+  const { repo, base, logs, signal, say } = place;
+  const task = {
+    id: newId('trial'),
+    base,
+    settings: { ...defaultSettings(), setup: plan.setup },
+    origin: originOf(repo),
+  };
+  const context = await openContext(repo, task, { mark: newMark(), logs, signal });
+  say(`Trying the commands from ${plan.source} in the sandbox`);
+  for (const command of plan.setup) say(`  set-up: ${firstLine(command)}`);
+  const began = Date.now();
+  return inCleanCheckout(context, base, 'trial', async (worktree, failure) => {
+    say(
+      failure ? `    ${firstLine(failure.command)} ${failure.ending}` : `    ready in ${prettyMs(Date.now() - began)}`,
+    );
+    if (failure) {
+      const fix = fixFor(observe(failure, failure.output, undefined)) ?? SETUP_FIX;
+      const { command: run, ending: detail, output } = failure;
+      return { setupFailure: { run, status: 'failed', detail, fix, output }, checks: [], leftBehind: [] };
+    }
+    const checks: Tried[] = [];
+    for (const [index, found] of plan.checks.entries()) {
+      say(`  check: ${firstLine(found.run)}`);
+      checks.push(await tryCheck(context, worktree, found, `check-${index + 1}`, place.expand));
+      say(`    ${checks.at(-1)?.detail}`);
+    }
+    const loose = await untrackedFiles(worktree, ['--exclude-standard']);
+    const made = await workAmong(loose, provisionedTest(worktree.cwd, worktree.provisioned));
+    return { checks, leftBehind: made.map(textOf) };
+  });
+}
+
+const SETUP_FIX =
+  'If it works in your checkout, name the files that it needs under "copy", and the variables under "env".';
+
+async function tryCheck(
+  context: AttemptContext,
+  worktree: Worktree,
+  found: DetectedCheck,
+  log: string,
+  expand: Expand,
+): Promise<Tried> {
+  const check = { ...found, source: 'project' } as const;
+  const isSettled = (run: Observation): boolean => run.passed || run.exitCode === null || Boolean(run.missingProgram);
+  const { runs, observation } = await runWithRerun(context, worktree, check, log, isSettled);
+  const { report, passed } = observation;
+  const { ending, output, durationMs } = runs.at(-1) as CommandRun;
+  const tests = report && { passed: report.passed, failed: report.failed.length, skipped: report.skipped };
+  const tried = { run: found.run, cwd: found.cwd, tests };
+  if (passed && standingOf({ check, runs, steps: expand(found), onResult: observation }) === 'hollow') {
+    const fix = fixFor(observation) ?? 'Point it at your tests. As it is, it shows nothing about a result.';
+    return { ...tried, status: 'no_tests', detail: report?.passed ? 'skipped tests' : 'ran no test', fix };
+  }
+  if (passed && runs.length > 1) {
+    const fix = 'It is flaky. swarm reruns a failed check once, so it may reject good work.';
+    return { ...tried, status: 'flaky', detail: 'passed only at its second run', fix };
+  }
+  if (passed) {
+    const count = tests?.passed ? ` ${tests.passed} test${tests.passed === 1 ? '' : 's'}` : '';
+    return { ...tried, status: 'passed', detail: `passed${count} in ${prettyMs(durationMs)}` };
+  }
+  const failures = failuresOf(observation);
+  const fix = fixFor(observation);
+  if (fix !== undefined && !(failures.length > 0 && report?.passed))
+    return { ...tried, status: 'failed', detail: ending, fix, output };
+  return {
+    ...tried,
+    status: 'red',
+    detail: failures.length > 0 ? `is red already: ${listed(failures)}` : `is red already: it ${ending}`,
+    fix: fix ?? 'Mend that, or narrow the check. A task stops where an old failure could hide a new one.',
+    output,
+  };
+}
+
+function fixFor({ missingProgram, missingScript, outage, denial, exitCode }: Observation): string | undefined {
+  if (missingProgram) return `Install ${missingProgram}, or have "setup" install it.`;
+  if (missingScript) return `The last commit has no script or target "${missingScript}". Commit it.`;
+  if (outage) return 'It cannot reach something. Start a database under "services", or list hosts under "network".';
+  if (denial) return `The sandbox refused it something (${denial}). Name that path under "sandbox.write".`;
+  return exitCode === null
+    ? 'If it needs longer, give it a "timeout". If it watches files, make it run once.'
+    : undefined;
+}
