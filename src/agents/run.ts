@@ -7,9 +7,10 @@ import type { z } from 'zod';
 import type { AgentChoice } from '../config/settings.js';
 import { readTail } from '../process/read-tail.js';
 import { describeExit, type Exit, succeeded, supervise } from '../process/supervise.js';
+import type { ServicePorts } from '../sandbox/services/services.js';
 import type { Limit } from '../task/hold.js';
 import { priced, type Usage } from '../task/usage.js';
-import { type AttemptContext, sandboxFor, taskEnvironment } from '../worktree/run-command.js';
+import { type AttemptContext, sandboxFor, taskEnvironment, withTaskServices } from '../worktree/run-command.js';
 import type { Worktree } from '../worktree/worktree.js';
 import type { Agent, AgentRequest, Role } from './agent.js';
 import { agentFor } from './agents.js';
@@ -107,7 +108,8 @@ export async function run<T = never>(context: AttemptContext, call: Call<T>): Pr
   // Many other CLIs print nothing until they are done.
   const idleMs = settings.idleTimeoutMs ?? (agent.reader && defaultIdleMs);
   const idle = idleMs === undefined ? undefined : { ms: idleMs, isWorking: () => heard.isWorking === true };
-  const exit = await withRequest(context, agent, { ...call, prompt, schema: cliSchema }, async (request) => {
+  const asked = { ...call, prompt, schema: cliSchema, log: logged.name };
+  const exit = await withRequest(context, agent, asked, async (request) => {
     const launch = { ...(await agent.invocation(request)), cwd: request.worktree, input: prompt, timeoutMs };
     const isDone = (): boolean => heard.end !== undefined;
     return supervise({ ...launch, log, errorLog, readOutput: listener(agent, heard), idle, isDone }, context);
@@ -137,11 +139,11 @@ export async function run<T = never>(context: AttemptContext, call: Call<T>): Pr
   };
 }
 
-/** Gives `use` a sandbox and a private folder, which last as long as it does. */
+/** Gives `use` the task's services, a sandbox and a private folder, which last as long as it does. */
 async function withRequest(
   context: AttemptContext,
   agent: Agent,
-  { worktree, role, access, model, prompt, schema, resume }: Call<unknown>,
+  { worktree, role, access, model, prompt, schema, resume, log }: Call<unknown> & { log: string },
   use: (request: AgentRequest) => Promise<Exit>,
 ): Promise<Exit> {
   const folder = await mkdtemp(join(worktree.aside, 'call-'));
@@ -154,8 +156,13 @@ async function withRequest(
   };
   try {
     await writeFile(request.promptFile, prompt, { mode: 0o600 });
-    if (agent.sandboxed) request.sandbox = await sandboxFor(context, worktree.cwd, { readOnly: access === 'read' });
-    return await use(request);
+    const readOnly = access === 'read';
+    const start = async (reach?: ServicePorts): Promise<Exit> => {
+      if (agent.sandboxed) request.sandbox = await sandboxFor(context, worktree.cwd, { readOnly, reach });
+      return use(request);
+    };
+    if (readOnly) return await start();
+    return await withTaskServices(context, { worktree: worktree.cwd, log, unconfined: !agent.sandboxed }, start);
   } finally {
     await request.sandbox?.close();
     await rm(folder, { recursive: true, force: true });

@@ -1,6 +1,7 @@
 import { messageOf, SwarmError } from '../error/swarm-error.js';
 import { createRedactor, type Redact } from '../redact/redact.js';
 import { oneLine } from '../report/markdown.js';
+import { ServiceFailed } from '../sandbox/services/services.js';
 import type { AttemptDetail, Ending } from '../task/attempt.js';
 import type { SetupFailure } from '../worktree/set-up.js';
 import { endedBy } from './endings.js';
@@ -13,6 +14,7 @@ export class WorktreeGone extends Error {
 export function endingOf(error: unknown, redact: Redact = createRedactor()): Ending {
   const cause = oneLine(redact(messageOf(error)), 600);
   if (error instanceof WorktreeGone) return endedBy('crashed', cause);
+  if (error instanceof ServiceFailed) return endedBy('setup_failed', cause);
   return endedBy(error instanceof SwarmError ? 'agent_unavailable' : 'setup_failed', cause);
 }
 

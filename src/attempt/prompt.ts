@@ -1,4 +1,5 @@
 import { reviewersOf } from '../config/agents.js';
+import type { Service } from '../config/settings.js';
 import { describeChange } from '../git/change.js';
 import { shareRoom } from '../relay/clip.js';
 import { unattendedOpening } from '../relay/openings.js';
@@ -62,7 +63,7 @@ export function takeOverPrompt({ task, text, worktree, start, earlier }: Briefin
 }
 
 function rules({ task: { settings, origin }, worktree }: Briefing): string {
-  const { checks, scope, allow, network } = settings;
+  const { checks, scope, allow, network, services = [] } = settings;
   const reviewed = reviewersOf(settings, '').length > 0;
   const commands = checks.map(
     ({ run, cwd }) => `${cwd ? `(in ${cwd}) ` : ''}${retargetCommand(run, origin, worktree)}`,
@@ -80,6 +81,8 @@ function rules({ task: { settings, origin }, worktree }: Briefing): string {
     '- Start no other agents.',
     '- Do not use git stash: every worktree shares the one stash. Do not commit, or move a branch; swarm commits your files.',
     '- Do not write status or handoff files; swarm writes them.',
+    services.length > 0 &&
+      `- These services are running on localhost for you alone, so do not start them: ${services.map(describeService).join(', ')}. Each check gets new ones, without your data.`,
     network === false && '- Expect no network.',
     typeof network === 'object' &&
       `- You can install packages: the network reaches ${['the package registries', ...network.hosts].join(', ')} and nothing else, through the proxy that the environment names.`,
@@ -98,6 +101,11 @@ function commitRequest({ subjects = [] }: Briefing): string {
     'If you changed a file, give the message for your commit just before your report, in a code block whose language is `commit`: a subject line, and after a blank line why.';
   const style = `Follow the repository's rules for messages, and the style of its latest subjects:`;
   return subjects.length === 0 ? request : `${request} ${style}\n\n${quote(subjects.join('\n'))}`;
+}
+
+function describeService({ name, port, env }: Service): string {
+  const ways = [...(port ? [`port ${port}`] : []), ...Object.keys(env).map((variable) => `$${variable}`)];
+  return ways.length > 0 ? `${name} (${ways.join(', ')})` : name;
 }
 
 const report = `End with a report of exactly these four sections:

@@ -37,7 +37,7 @@ export async function trySandbox(
     const base = await emptyCommit(repo);
     const { cwd, aside } = await slot.open(base, undefined);
     // What the user has opened on purpose is no fault.
-    const closed = { ...settings, sandbox: { ...settings.sandbox, write: [] }, network: false };
+    const closed = { ...settings, sandbox: { ...settings.sandbox, write: [] }, network: false, services: [] };
     const context: AttemptContext = {
       repo,
       task: { id: newId('trial'), base, settings: closed, origin: originOf(repo) },

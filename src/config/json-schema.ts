@@ -37,6 +37,7 @@ const DESCRIPTIONS: Record<string, string> = {
   run_budget: 'The most that one run may use, such as $50 or 20M tokens.',
   sandbox: 'false runs without a sandbox. "write" and "read" list further paths that commands may use.',
   scope: 'Files, folders or globs. A change elsewhere is rejected.',
+  services: 'Servers, such as a database, by name. The agent, the reviewer and each check get new ones of their own.',
   setup: 'Commands that prepare a worktree, with network.',
   setup_inputs: 'The files that set-up depends on. It runs again in a reused worktree when one has changed.',
   teardown: 'Commands that undo set-up, whatever the outcome.',

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { CustomAgents } from './agents.js';
 import { budget, prices, size } from './amounts.js';
 import { jsonForm, writtenAs } from './json-form.js';
+import { services } from './services.js';
 import type { Allowance, Budget, Check, Settings } from './settings.js';
 import * as value from './values.js';
 import { complaint, expected, mapping } from './yaml/validate.js';
@@ -34,7 +35,18 @@ export type ReviewKey = boolean | { agent?: string; model?: string };
 export interface ProjectKeys
   extends Pick<
     Settings,
-    'setup' | 'copy' | 'env' | 'mcp' | 'checks' | 'sandbox' | 'teardown' | 'lfs' | 'prices' | 'notify' | 'land'
+    | 'setup'
+    | 'copy'
+    | 'env'
+    | 'mcp'
+    | 'checks'
+    | 'sandbox'
+    | 'teardown'
+    | 'services'
+    | 'lfs'
+    | 'prices'
+    | 'notify'
+    | 'land'
   > {
   project: string;
   concurrency: number;
@@ -93,6 +105,7 @@ export function projectKeys(root: string): Schemas<ProjectKeys> {
     setup: value.list(value.command('setup: npm ci')),
     setup_inputs: globs(root, 'setup_inputs: [package-lock.json]'),
     teardown: value.list(value.command('teardown: ./scripts/drop-test-database')),
+    services: services(),
     copy: value.commaList(copiedPath(root)),
     env: variables(),
     mcp: value.commaList(value.matching(/^[\w-]+$/, "an MCP server's name", 'mcp: [docs]')),

@@ -23,6 +23,8 @@ export interface Settings {
   /** Globs for the files that set-up reads, where swarm cannot know them. */
   setupInputs?: string[];
   teardown: string[];
+  /** Started in this order, anew for each agent and each check. */
+  services?: Service[];
   /** Paths or globs, relative to the repository's root. */
   copy: string[];
   /** Names of variables; their values are never stored. */
@@ -72,6 +74,22 @@ export interface Check {
   /** The check runs only if a changed file matches one of these. */
   paths?: string[];
   timeoutMs?: number;
+}
+
+/** A server that commands need. It has `ready`, `port` or both. */
+export interface Service {
+  name: string;
+  run: string;
+  /** A command that passes once it is ready. */
+  ready?: string;
+  /** It is not ready until this port takes connections. */
+  port?: number;
+  /** Run once it is ready, as a migration is. */
+  setup: string[];
+  /** For all of the task's commands. */
+  env: Record<string, string>;
+  /** For getting ready, with `setup`. */
+  timeoutMs: number;
 }
 
 export type Allowance = 'test-edits' | 'no-change' | 'secrets';

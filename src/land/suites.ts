@@ -38,8 +38,8 @@ export function suitesFor(project: Suite, members: Member[]): Suite[] {
 
 /** All that decides how a suite's checks go on a given commit. */
 export function surroundings({ settings, origin }: Suite): unknown[] {
-  const { setup, setupInputs, teardown, copy, env, network, sandbox, lfs } = settings;
-  return [setup, setupInputs, teardown, copy, env, network, sandbox, lfs, origin.checkout, origin.home];
+  const { setup, setupInputs, teardown, copy, env, network, sandbox, lfs, services } = settings;
+  return [setup, setupInputs, teardown, copy, env, network, sandbox, lfs, services, origin.checkout, origin.home];
 }
 
 /** Whether a person took the task although this check failed on it. */

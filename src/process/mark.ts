@@ -22,7 +22,7 @@ export function markCommand(mark: Mark, command: string[]): string[] {
   return ['/bin/sh', '-c', `${label}; exec "$@"`, String(mark), ...command];
 }
 
-async function findMarked(mark: Mark): Promise<number[]> {
+export async function findMarked(mark: Mark): Promise<number[]> {
   if (process.platform === 'linux') {
     const limit = new RegExp(`^Max resident set +${mark * 1024} `, 'm');
     return readdirSync('/proc')

@@ -26,6 +26,15 @@ export function requireBubblewrap(): string {
   });
 }
 
+/** The number of `nobody`. */
+export const ordinaryId = 65_534;
+
+/** PostgreSQL and others refuse to run as root. The files that this user makes are still root's. */
+export function asOrdinaryUser(): string[] {
+  const isRoot = process.platform === 'linux' && process.getuid?.() === 0;
+  return isRoot ? ['--uid', `${ordinaryId}`, '--gid', `${ordinaryId}`] : [];
+}
+
 /** A machine that can be read and not written. */
 export function bubblewrapArguments(network: boolean): string[] {
   return [

@@ -13,6 +13,8 @@ export interface View {
   /** For the files that stand in for the real ones. No command sees it as it is. */
   folder: string;
   worktree: string;
+  /** The worktree can be written to no effect. */
+  coversWorktree?: boolean;
   /** Each shows the worktree. */
   checkouts: string[];
   /** Shown with only what the policy allows in it. Set-up may write there, to no effect. */
@@ -110,6 +112,8 @@ function planMounts({ paths }: SandboxPolicy, view: View): Map<string, Shown> {
     else if (isFolder(path) && (nearest(shown, path)?.shows !== 'empty' || shown.has(path)))
       shown.set(path, { args: ['--tmpfs', path], shows: 'empty', readOnly: true });
   }
+  if (view.coversWorktree)
+    shown.set(view.worktree, { args: ['--overlay-src', view.worktree, '--tmp-overlay', view.worktree], shows: 'copy' });
   for (const path of view.emptied) shown.set(path, { args: ['--tmpfs', path], shows: 'empty' });
   for (const socket of view.services ? liveSockets() : [])
     if (nearest(new Map(paths), socket) === undefined && nearest(shown, socket)) shown.set(socket, real(socket));

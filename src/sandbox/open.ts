@@ -8,7 +8,7 @@ import { encrypts } from '../git/filters.js';
 import type { Repository } from '../git/repository.js';
 import { removeFolder } from '../process/remove-folder.js';
 import { quoteWord } from '../shell/script.js';
-import { bubblewrapArguments, requireBubblewrap } from './bubblewrap.js';
+import { asOrdinaryUser, bubblewrapArguments, ordinaryId, requireBubblewrap } from './bubblewrap.js';
 import { daemonFolders, ownCargoTarget, redirectCaches } from './caches.js';
 import { checkoutsOf, gitPaths, namedPaths, toolsUnder, worktreeFirst } from './checkout-view.js';
 import { type Layers, layerArguments, layeredFolders, workFolders } from './layers.js';
@@ -21,11 +21,13 @@ import {
   settingsFiles,
   withoutSecrets,
 } from './logins.js';
-import { aliasesOf, type Mount, readMounts } from './machine.js';
+import { aliasesOf, type Mount, overlayable, readMounts } from './machine.js';
 import { mountScript } from './mounts.js';
 import { isWithin, pathRules, type SandboxPolicy } from './policy.js';
+import { bridgedToServices } from './registries/bridge.js';
 import type { Gate } from './registries/gate.js';
 import { scratchOf, scratchRoot, setUpLayerOf } from './scratch.js';
+import type { ServicePorts } from './services/services.js';
 import { cloneFolder } from './warm.js';
 
 export interface SandboxRequest {
@@ -46,6 +48,10 @@ export interface SandboxRequest {
   env: Record<string, string>;
   /** For set-up, whose files outside the worktree stay for later commands. A trusted one has the network and the logins. */
   setUp?: { trusted: boolean; warm: string };
+  /** For the services themselves. Nothing that they write in the worktree stays. */
+  service?: boolean;
+  /** The running services that commands must reach. */
+  reach?: ServicePorts;
 }
 
 /** The confinement of one check, one step of set-up, or all the commands of one agent. */
@@ -56,6 +62,10 @@ export interface Sandbox extends SandboxPolicy {
   shared: string;
   /** Present if commands reach the package registries only. */
   gate?: Gate;
+  /** Whether what a service writes in the worktree goes to a layer. Otherwise it cannot write there. */
+  coversWorktree: boolean;
+  /** What to run inside the sandbox in place of `command`, so that it reaches the gate and the services. */
+  wrap(command: string[]): string[];
   /** Throws away what was written outside the worktree. */
   close(): Promise<void>;
 }
@@ -69,7 +79,7 @@ const settingsVariables: Record<string, string> = {
 let overlays: Promise<boolean> | undefined;
 
 export async function openSandbox(request: SandboxRequest): Promise<Sandbox> {
-  const { repo, checkout, worktree, network, setUp } = request;
+  const { repo, checkout, worktree, network, setUp, service, reach } = request;
   await mkdir(scratchOf(worktree), { recursive: true });
   const folder = await mkdtemp(`${scratchOf(worktree)}/`);
   const shared = join(folder, 'own');
@@ -80,6 +90,7 @@ export async function openSandbox(request: SandboxRequest): Promise<Sandbox> {
   overlays ??= isLinux ? overlaysWork(join(folder, 'trial'), mounts) : Promise.resolve(false);
   const hasLayers = await overlays;
   const coversHome = hasLayers && layeredFolders(mounts).some((it) => isWithin(it, realpathSync(homedir())));
+  const coversWorktree = Boolean(service) && hasLayers && overlayable(worktree, mounts)[0] === worktree;
   const caches = coversHome ? undefined : await plainCaches(request, shared);
   const gitConfig = join(repo.commonDir, 'config');
   const scrubbed = new Map(setUp?.trusted ? [] : [...settingsFiles(), gitConfig].flatMap(scrubbedEntry));
@@ -94,7 +105,8 @@ export async function openSandbox(request: SandboxRequest): Promise<Sandbox> {
     ['read', [...gitPaths(repo, worktree), ...tools, ...(caches?.read ?? []), ...expand(checkout, request.read)]],
     ['deny', isLinux ? [] : [...scrubbed.keys()]],
     ['write', [shared, ...(caches?.write ?? []), ...writable]],
-    ['read', request.readOnly ? writable.filter((path) => isWithin(worktree, path)) : []],
+    ['read', request.readOnly || service ? writable.filter((path) => isWithin(worktree, path)) : []],
+    ['read', reach?.sockets ? [reach.sockets] : []],
     // An agent's CLI runs git outside the sandbox, and would follow this file to a config that a command wrote.
     ['read', [join(worktree, '.git')]],
     ['deny', [join(worktree, '.git/git-crypt')].filter(existsSync)],
@@ -103,15 +115,17 @@ export async function openSandbox(request: SandboxRequest): Promise<Sandbox> {
     paths,
     network: network === true || setUp?.trusted === true,
     sockets: paths.flatMap(([path, access]) => (access === 'write' ? path : [])),
+    service,
     launcher: isLinux ? join(folder, 'bwrap') : undefined,
   };
   if (policy.launcher) {
     const script = mountScript(requireBubblewrap(), policy, {
       folder: join(folder, 'view'),
       worktree,
+      coversWorktree,
       checkouts,
       gitDir: { path: repo.commonDir, writable: setUp !== undefined },
-      replaced: new Map([[gitConfig, readFileSync(gitConfig, 'utf8')], ...scrubbed]),
+      replaced: new Map([[gitConfig, readFileSync(gitConfig, 'utf8')], ...scrubbed, ...(service ? renamedRoot() : [])]),
       emptied: daemonFolders(),
       needed: [...named, checkout],
       services: network === true,
@@ -136,7 +150,21 @@ export async function openSandbox(request: SandboxRequest): Promise<Sandbox> {
     await removeFolder(folder);
     await rmdir(dirname(folder)).catch(() => {}); // It stays while it holds a set-up's files.
   };
-  return { ...policy, ports: gate?.port ? [gate.port] : [], env, shared, gate, close };
+  const wrap = (command: string[]): string[] => {
+    const gated = gate?.wrap(command) ?? command;
+    const { ports = [], sockets } = reach ?? {};
+    // Outermost, so that a service gets its port even if `network` lists the machine's port of that number.
+    return sockets && !policy.network ? bridgedToServices({ ports, sockets }, gated) : gated;
+  };
+  const ports = [...(gate?.port ? [gate.port] : []), ...(reach?.ports ?? [])];
+  return { ...policy, ports, env, shared, gate, coversWorktree, wrap, close };
+}
+
+/** A database names its first role after the user, and its clients log in under theirs. So root's name must stay. */
+function renamedRoot(): [string, string][] {
+  if (asOrdinaryUser().length === 0 || !existsSync('/etc/passwd')) return [];
+  const text = readFileSync('/etc/passwd', 'utf8').replace(/^root:[^:]*:0:0:/m, `root:x:${ordinaryId}:${ordinaryId}:`);
+  return [[realpathSync('/etc/passwd'), text]];
 }
 
 async function hiddenPaths(

@@ -12,8 +12,10 @@ export interface SandboxPolicy {
   network: boolean;
   /** Folders or files in which unix sockets may be made and reached. */
   sockets?: string[];
-  /** The loopback ports of a proxy that the command may use. */
+  /** The loopback ports of a proxy or of services that the command may use. */
   ports?: number[];
+  /** For services, which need more than other commands do: not to be root, and System V's shared memory. */
+  service?: boolean;
   /** On Linux: the script, named `bwrap`, that starts bubblewrap with the mounts for `paths`. */
   launcher?: string;
 }

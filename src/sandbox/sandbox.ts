@@ -1,12 +1,13 @@
 import { execa } from 'execa';
 import { SwarmError } from '../error/swarm-error.js';
-import { bubblewrapArguments, optOut, requireBubblewrap } from './bubblewrap.js';
+import { asOrdinaryUser, bubblewrapArguments, optOut, requireBubblewrap } from './bubblewrap.js';
 import type { SandboxPolicy } from './policy.js';
 import { seatbeltArguments } from './seatbelt.js';
 
 export function sandboxed(policy: SandboxPolicy, command: string[]): string[] {
   if (process.platform === 'darwin') return ['/usr/bin/sandbox-exec', ...seatbeltArguments(policy), ...command];
-  return [policy.launcher ?? requireBubblewrap(), ...bubblewrapArguments(policy.network), '--', ...command];
+  const user = policy.service ? asOrdinaryUser() : [];
+  return [policy.launcher ?? requireBubblewrap(), ...bubblewrapArguments(policy.network), ...user, '--', ...command];
 }
 
 /** The profile is for /usr/bin/bwrap, so it does not cover the bubblewrap that Codex ships. It is loaded again at boot. */

@@ -48,15 +48,16 @@ const fileRules: Record<Access, (filter: string) => string> = {
 
 /** Arguments for macOS's `sandbox-exec`. The last rule that matches decides; paths go in as parameters. */
 export function seatbeltArguments(
-  { paths, network, sockets = [], ports = [] }: SandboxPolicy,
-  hostPorts: () => number[] = () => listeningPorts(execaSync('/usr/sbin/netstat', ['-an', '-p', 'tcp']).stdout),
+  { paths, network, sockets = [], ports = [], service }: SandboxPolicy,
+  openPorts: () => number[] = hostPorts,
 ): string[] {
   const values: string[] = [];
   const param = (path: string): string => `(param "P${values.push(path) - 1}")`;
   const profile = [
     '(version 1) (deny default)',
     ...toolchains,
-    ...(network ? internet : loopback(hostPorts().filter((port) => !ports.includes(port)))),
+    ...(service ? ['(allow ipc-sysv-shm ipc-sysv-sem)'] : []),
+    ...(network ? internet : loopback(openPorts().filter((port) => !ports.includes(port)))),
     ...(network || ports.length > 0 ? [certificates] : []),
     ...sockets
       .map(param)
@@ -70,6 +71,10 @@ export function seatbeltArguments(
     ...fixedFolders(paths).map((folder) => `(deny file-write-unlink (literal ${param(folder)}))`),
   ];
   return ['-p', profile.join('\n'), ...values.flatMap((path, index) => ['-D', `P${index}=${path}`]), '--'];
+}
+
+export function hostPorts(): number[] {
+  return listeningPorts(execaSync('/usr/sbin/netstat', ['-an', '-p', 'tcp']).stdout);
 }
 
 /** The ports that wait for connections, from the output of macOS's `netstat -an`. */

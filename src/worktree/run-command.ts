@@ -6,9 +6,11 @@ import type { Repository } from '../git/repository.js';
 import { allowedEnvironment, networkVariables, pickVariables } from '../process/environment.js';
 import { readTail } from '../process/read-tail.js';
 import { describeExit, type Supervision, succeeded, supervise } from '../process/supervise.js';
+import { inTurn, type Turn } from '../process/turns.js';
 import { type LinkSearch, repointVariables } from '../sandbox/checkout-links.js';
 import { openSandbox, type Sandbox, type SandboxRequest } from '../sandbox/open.js';
 import { sandboxed } from '../sandbox/sandbox.js';
+import { arePrivate, type ServicePorts, type ServicesRequest, withServices } from '../sandbox/services/services.js';
 import { throughFilters } from '../shell/script.js';
 import type { CommandRun } from '../task/check-result.js';
 import type { Task } from '../task/task.js';
@@ -44,16 +46,52 @@ export interface ShellCommand {
   /** Set-up and teardown reach the package registries, whatever `network` says. */
   installs?: boolean;
   setUp?: SandboxRequest['setUp'];
+  /** No other check or set-up runs meanwhile. */
+  alone?: boolean;
 }
 
+type SandboxOptions = Pick<ShellCommand, 'setUp' | 'installs'> & Pick<SandboxRequest, 'readOnly' | 'reach'>;
+
 /** Runs set-up or a check: in the sandbox, with an allow-listed environment. Throws if the attempt is aborted. */
-export async function runShell(context: AttemptContext, shell: ShellCommand): Promise<CommandRun> {
+export function runShell(context: AttemptContext, shell: ShellCommand): Promise<CommandRun> {
+  const { worktree, log, installs, setUp, alone } = shell;
+  const turn = { line: 'load', group: alone ? undefined : 'any', signal: context.signal };
+  if (setUp) return inTurn(turn, () => runNow(context, shell));
+  // Teardown cannot be aborted, so a wait would hold up a cancel.
+  if (installs) return runNow(context, shell);
+  return withTaskServices(context, { worktree, log, turn }, (reach) => runNow(context, shell, reach));
+}
+
+/**
+ * Runs `use` with new services of its own, if the task has any. Throws `ServiceFailed` if one does not get ready.
+ * `unconfined` is for a program that runs outside the sandbox. `turn` is one to wait for before they start.
+ */
+export function withTaskServices<T>(
+  context: AttemptContext,
+  { worktree, log, unconfined, turn }: { worktree: string; log: string; unconfined?: boolean; turn?: Turn },
+  use: (reach?: ServicePorts) => Promise<T>,
+): Promise<T> {
+  const { services = [], sandbox, network } = context.task.settings;
+  const request: ServicesRequest = {
+    ...{ services, worktree, shell: userShell(), log: join(context.logs, `${log}.services.log`) },
+    env: { CI: 'true', NO_COLOR: '1', ...taskEnvironment(context, worktree) },
+    forHost: unconfined === true || network === true,
+    confine: (folder) => sandboxFor(context, worktree, { serviceFolder: folder }),
+  };
+  const start = (): Promise<T> => (services.length > 0 ? withServices(request, context, use) : use());
+  const inItsTurn = (): Promise<T> => (turn ? inTurn(turn, start) : start());
+  if (services.length === 0 || arePrivate(sandbox)) return inItsTurn();
+  // Always before `turn`, or two commands could each hold what the other waits for.
+  return inTurn({ line: 'services', signal: context.signal }, inItsTurn);
+}
+
+async function runNow(context: AttemptContext, shell: ShellCommand, reach?: ServicePorts): Promise<CommandRun> {
   const { run, worktree, cwd, timeoutMs, log, setUp } = shell;
   const { settings } = context.task;
   // The shell enters `cwd` itself, so that a folder that is gone is a failed command like any other.
   const plain = ['/bin/sh', '-c', 'cd "./$0" && exec "$@"', cwd ?? '.', ...userShell(), throughFilters(run)];
-  const sandbox = await sandboxFor(context, worktree, shell);
-  const command = sandbox ? sandboxed(sandbox, sandbox.gate?.wrap(plain) ?? plain) : plain;
+  const sandbox = await sandboxFor(context, worktree, { ...shell, reach });
+  const command = sandbox ? sandboxed(sandbox, sandbox.wrap(plain)) : plain;
   const outward = setUp?.trusted || (shell.installs && !sandbox) ? pickVariables(networkVariables) : {};
   const env = { CI: 'true', NO_COLOR: '1', ...outward, ...taskEnvironment(context, worktree), ...sandbox?.env };
   const file = join(context.logs, `${log}.log`);
@@ -74,13 +112,14 @@ export async function runShell(context: AttemptContext, shell: ShellCommand): Pr
 /** What set-up, the agent's commands and the checks all see. */
 export function taskEnvironment(context: AttemptContext, worktree: string): Record<string, string> {
   const { task, attempt = 1 } = context;
-  const { env, network, sandbox } = task.settings;
+  const { env, network, sandbox, services = [] } = task.settings;
   const allowed = allowedEnvironment([...env, ...(network === true ? networkVariables : [])]);
   // A sandbox has these among its own, since the agent's CLI runs outside it and must find no program in the worktree.
   const moved = sandbox ? {} : movedVariables(context, worktree);
   return {
     ...allowed,
     ...moved,
+    ...Object.fromEntries(services.flatMap((service) => Object.entries(service.env))),
     ...context.variables,
     SWARM_TASK_ID: task.id,
     SWARM_BASE: task.base,
@@ -92,15 +131,32 @@ export function taskEnvironment(context: AttemptContext, worktree: string): Reco
 export async function sandboxFor(
   context: AttemptContext,
   worktree: string,
-  { setUp, installs, readOnly }: Pick<ShellCommand, 'setUp' | 'installs'> & { readOnly?: boolean } = {},
+  { setUp, installs, readOnly, reach, serviceFolder }: SandboxOptions & { serviceFolder?: string } = {},
 ): Promise<Sandbox | undefined> {
   const { repo, checkout, copies } = context;
   const { sandbox, network: allowed } = context.task.settings;
   if (!sandbox) return undefined;
-  const network = allowed || (installs ? { hosts: [] } : false);
+  const service = serviceFolder !== undefined;
+  // On the machine's own network, a service's port would not be private.
+  const network =
+    service && allowed === true && arePrivate(sandbox) ? { hosts: [] } : allowed || (installs ? { hosts: [] } : false);
+  const write = service ? [...sandbox.write, serviceFolder] : sandbox.write;
   const moved = movedVariables(context, worktree);
   const env = { ...taskEnvironment(context, worktree), ...moved };
-  const opened = await openSandbox({ repo, checkout, worktree, copies, ...sandbox, network, env, setUp, readOnly });
+  const opened = await openSandbox({
+    repo,
+    checkout,
+    worktree,
+    copies,
+    ...sandbox,
+    write,
+    network,
+    env,
+    setUp,
+    readOnly,
+    service,
+    reach,
+  });
   return { ...opened, env: { ...moved, ...opened.env } };
 }
 

@@ -97,8 +97,8 @@ async function refuseLinks(search: LinkSearch): Promise<void> {
 }
 
 async function recipeOf({ task: { settings }, checkout, copies }: AttemptContext): Promise<string> {
-  const { setup, setupInputs: inputs, teardown, env, network, sandbox } = settings;
-  const given = [pickVariables(env), await stampOfCopies(checkout, copies)];
+  const { setup, setupInputs: inputs, teardown, env, network, sandbox, services = [] } = settings;
+  const given = [pickVariables(env), await stampOfCopies(checkout, copies), ...services.map((service) => service.env)];
   return shortHash(JSON.stringify([setup, inputs, teardown, network, sandbox, ...given]));
 }
 

@@ -30,6 +30,11 @@ test.each([
   ['allow: [everything]', false],
   ['checks: [{ cwd: api }]', false],
   ['agents: { mine: { command: mine } }', false],
+  ['services: { db: { run: serve, ready: ping, setup: [migrate], env: { PORT: 1 }, timeout: 5m } }', true],
+  ['services: [{ name: db, command: serve, port: 5432 }]', true],
+  ['services: [postgres]', false],
+  ['services: { db: { image: postgres, port: 5432 } }', false],
+  ['services: { db: { run: serve, port: 70000 } }', false],
   ['chekcs: make', false],
 ])('an editor and swarm agree on %j', async (text, valid) => {
   const read = await loadConfig(await scratch({ 'swarm.yaml': text })).catch(() => undefined);

@@ -24,7 +24,7 @@ export async function writeCommandWrapper(
     ...Object.entries({ ...env, ...sandbox?.env })
       .filter(([name]) => /^[A-Za-z_]\w*$/.test(name))
       .map(([name, value]) => `export ${name}=${quoteWord(value)}`),
-    `exec ${(sandbox ? sandboxed(sandbox, sandbox.gate?.wrap(shell) ?? shell) : shell).map(quoteWord).join(' ')} "$2"`,
+    `exec ${(sandbox ? sandboxed(sandbox, sandbox.wrap(shell)) : shell).map(quoteWord).join(' ')} "$2"`,
   ];
   const file = join(folder, 'run-command');
   await writeFile(file, `${script.join('\n')}\n`, { mode: 0o700 });

@@ -69,13 +69,13 @@ export async function inCodexSandbox(
 
 /**
  * Codex ends a whole command at the first request that its proxy refuses, be it only npm looking for an update. So
- * the shell forgets that proxy, and a request just fails, as it does in a check. With a gate, it starts again behind it.
+ * the shell forgets that proxy, and a request just fails, as it does in a check. With a gate or services, it starts again behind their bridge.
  */
 async function startupFile(sandbox?: Sandbox): Promise<Record<string, string>> {
   if (!sandbox || sandbox.network) return {};
   const folder = join(sandbox.shared, 'shell');
   const text = '$BASH_EXECUTION_STRING$ZSH_EXECUTION_STRING';
-  const gated = sandbox.gate?.wrap([]).map(quoteWord).join(' ');
+  const gated = sandbox.wrap([]).map(quoteWord).join(' ');
   const lines = [
     // A script that starts bubblewrap reads this file too, and Codex still needs its proxy after that.
     `[ -n "${text}" ] || return 0`,

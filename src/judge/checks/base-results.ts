@@ -45,6 +45,12 @@ export async function measureBase(context: AttemptContext, measurements: Measure
   });
 }
 
+/** Whether the base is known to fail a check in just this way. */
+export async function failsAsOnBase(context: AttemptContext, check: Check, onResult: Observation): Promise<boolean> {
+  const known = (await readResult(fileOf(context, check)))?.observation;
+  return known?.passed === false && stillHolds(known, { onResult });
+}
+
 export async function rememberBase(context: AttemptContext, check: Check, observation: Observation): Promise<void> {
   const folder = folderOf(context);
   await mkdir(folder, { recursive: true, mode: 0o700 });
@@ -60,7 +66,7 @@ export async function rememberBase(context: AttemptContext, check: Check, observ
  * A failure may have been the machine's, such as a database that was down. So it is taken on trust only while the
  * result fails with the very same complaints.
  */
-function stillHolds({ passed, complaints }: Observation, { onResult }: Measurement): boolean {
+function stillHolds({ passed, complaints }: Observation, { onResult }: Pick<Measurement, 'onResult'>): boolean {
   if (passed) return true;
   return (
     onResult?.passed === false && !!complaints && !!onResult.complaints && areSame(complaints, onResult.complaints)
@@ -83,8 +89,8 @@ function folderOf({ repo }: AttemptContext): string {
 }
 
 function keyOf({ task: { base, settings }, secrets }: AttemptContext): string {
-  const { setup, copy, env, network, sandbox } = settings;
-  return shortHash(JSON.stringify([base, setup, copy, pickVariables(env), secrets, network, sandbox]));
+  const { setup, copy, env, network, sandbox, services } = settings;
+  return shortHash(JSON.stringify([base, setup, copy, pickVariables(env), secrets, network, sandbox, services]));
 }
 
 function fileOf(context: AttemptContext, { run, cwd, timeoutMs }: Check): string {

@@ -6,9 +6,9 @@ import { errorsOf, type Finding } from '../../task/finding.js';
 import { inCleanCheckout } from '../../worktree/clean-checkout.js';
 import type { AttemptContext } from '../../worktree/run-command.js';
 import { commandReader } from '../scripts/read-commands.js';
-import { measureBase, rememberBase } from './base-results.js';
+import { failsAsOnBase, measureBase, rememberBase } from './base-results.js';
 import { checkFindings, findInconclusive, findUnstartable, type Obstacle, resultOf } from './check-rules.js';
-import { type Measurement, observe } from './measurement.js';
+import { type Measurement, type Observation, observe } from './measurement.js';
 import { testExcuses } from './red-base.js';
 import { runWithRerun } from './run-check.js';
 
@@ -57,7 +57,10 @@ export async function measureCommit(
   const failure = await inCleanCheckout(context, commit, 'check', async (worktree, setupFailure) => {
     for (const measurement of setupFailure ? [] : due) {
       const log = `check-${measurements.indexOf(measurement) + 1}`;
-      const { runs, observation, output } = await runWithRerun(context, worktree, measurement.check, log);
+      const { check } = measurement;
+      const isExpected = async (run: Observation): Promise<boolean> =>
+        check.source === 'project' && failsAsOnBase(context, check, run);
+      const { runs, observation, output } = await runWithRerun(context, worktree, check, log, { isExpected });
       Object.assign(measurement, { runs, onResult: observation }, changed.length === 0 && { onBase: observation });
       if (!observation.passed) measurement.output = output;
       if (changed.length === 0) await rememberBase(context, measurement.check, observation);

@@ -43,7 +43,9 @@ export async function measureOldTests(
     for (const [index, measurement] of failure ? [] : ran.entries()) {
       const check = withShortLimit(measurement);
       const log = `old-tests-${index + 1}`;
-      measurement.oldTests = (await runWithRerun(context, worktree, check, log, passedOrHung)).observation;
+      measurement.oldTests = (
+        await runWithRerun(context, worktree, check, log, { isSettled: passedOrHung })
+      ).observation;
     }
   });
 }

@@ -23,21 +23,36 @@ export interface Observed {
   output: string;
 }
 
-/** Runs a check, and once more if it fails. The rerun goes on after a first failure, to show all of them. */
+export interface Rerun {
+  /** Whether a run needs no other. By default, one that passed. */
+  isSettled?(run: Observation): boolean;
+  /** Whether a failure blames nobody, so that it is no reason to hold up the other tasks. */
+  isExpected?(run: Observation): Promise<boolean>;
+}
+
+/**
+ * Runs a check, and once more if it fails: alone, since the load of other tasks may have failed it. The rerun goes on
+ * after a first failure, to show all of them.
+ */
 export async function runWithRerun(
   context: AttemptContext,
   worktree: Worktree,
   check: Check,
   log: string,
-  isSettled = (run: Observation): boolean => run.passed,
+  { isSettled = (run): boolean => run.passed, isExpected }: Rerun = {},
 ): Promise<Observed> {
   const asSetUp = { ...worktree, index: `${worktree.aside}/index` };
   await git(asSetUp, ['add', '--update']);
   const first = await runAsWritten(context, worktree, check, log);
   if (isSettled(first.observation)) return first;
-  // A check that mends what it finds, as formatters do, would pass its rerun on files that are not the commit's.
-  await git(asSetUp, ['checkout-index', '--all', '--force']);
-  const second = await runToTheEnd(context, worktree, check, `${log}-rerun`);
+  const rerun = async (alone: boolean): Promise<Observed> => {
+    // A check that mends what it finds, as formatters do, would pass its rerun on files that are not the commit's.
+    await git(asSetUp, ['checkout-index', '--all', '--force']);
+    return runAsWritten(context, worktree, { ...check, run: thorough(check.run), alone }, `${log}-rerun`);
+  };
+  const alone = !(await isExpected?.(first.observation));
+  let second = await rerun(alone);
+  if (!alone && !isSettled(second.observation) && !(await isExpected?.(second.observation))) second = await rerun(true);
   return { ...second, runs: [...first.runs, ...second.runs] };
 }
 
@@ -48,7 +63,7 @@ export function runToTheEnd(context: AttemptContext, worktree: Worktree, check: 
 async function runAsWritten(
   context: AttemptContext,
   { cwd, start }: Worktree,
-  check: Check,
+  check: Check & { alone?: boolean },
   log: string,
 ): Promise<Observed> {
   const command = retargetCommand(verbose(check.run), context.task.origin, cwd);

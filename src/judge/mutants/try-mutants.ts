@@ -1,3 +1,4 @@
+import { ServiceFailed } from '../../sandbox/services/services.js';
 import type { Mutants } from '../../task/review.js';
 import type { AttemptContext } from '../../worktree/run-command.js';
 import { changesSetup } from '../../worktree/setup-inputs.js';
@@ -69,6 +70,10 @@ export async function tryMutants(
           runs.push({ ...run, measurement });
         }
         return runs;
+      }).catch((error: unknown) => {
+        // No test ran, so the mutant counts for nothing.
+        if (!(error instanceof ServiceFailed)) throw error;
+        return undefined;
       });
       if (runs?.some(catches)) results.caught++;
       else if (runs?.every(({ observation }) => observation.passed)) {

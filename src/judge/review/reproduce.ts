@@ -23,7 +23,10 @@ export async function reproduce(
   for (const defect of claimed) {
     const { repro, root } = defect;
     const isRun = repro !== null && parse(repro).errors === undefined && runs++ < mostRuns;
-    const output = isRun ? await failureOf(context, commit, repro, root, `${log}-${runs}`) : undefined;
+    const run = (alone: boolean): Promise<string | undefined> =>
+      failureOf(context, commit, repro ?? '', root, { log: `${log}-${runs}`, alone });
+    // The load of other tasks may have failed it.
+    const output = isRun && (await run(false)) !== undefined ? await run(true) : undefined;
     defects.push({ ...defect, reproduced: output !== undefined, output });
   }
   return defects;
@@ -35,12 +38,12 @@ function failureOf(
   commit: string,
   repro: string,
   root: string | undefined,
-  log: string,
+  { log, alone }: { log: string; alone: boolean },
 ): Promise<string | undefined> {
   return inCleanCheckout(context, commit, log, async ({ cwd }, setupFailure) => {
     if (setupFailure) return undefined;
     const command = root ? repro.replaceAll(root, cwd) : repro;
-    const run = await runShell(context, { run: command, worktree: cwd, log });
+    const run = await runShell(context, { run: command, worktree: cwd, log, alone });
     return !run.passed && started(run) && !lacksFile(command, cwd, run) ? run.output.slice(-keptOutput) : undefined;
   });
 }

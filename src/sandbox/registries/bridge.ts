@@ -5,12 +5,19 @@ export interface Bridge {
   port: number;
   /** Allowed servers on the host's loopback, as `name:port`. Tools skip the proxy for these, so each gets its port. */
   local: string[];
+  /** Loopback ports that lead to a service's socket, which lies in `sockets` and is named by the port. */
+  services?: { ports: number[]; sockets: string };
   /** One that ends in `_OPTS` adds to what the command has. */
   env: Record<string, string>;
   /** Only for variables that the command lacks. */
   defaults: Record<string, string>;
   /** By variable: the text of a temporary file that it names. Certificates add to those that the command has. */
   files: Record<string, string>;
+}
+
+/** `command`, with the services' ports on its own loopback. */
+export function bridgedToServices(services: Bridge['services'], command: string[]): string[] {
+  return bridged({ services, port: 0, local: [], env: {}, defaults: {}, files: {} }, command);
 }
 
 /** `command`, behind the bridge. The program is given as text, because the sandbox may hide swarm's own files. */
@@ -52,16 +59,21 @@ const toHost = (host) => (near) =>
 const listen = (address, port, serve) =>
   new Promise((done) =>
     net
-      .createServer({ allowHalfOpen: true }, (near) => serve(near.on('error', () => {})))
+      .createServer({ allowHalfOpen: true, noDelay: true }, (near) => serve(near.on('error', () => {})))
       .on('error', done)
       .listen(port, address, done),
   );
+const sockets = bridge.services && '/proc/self/fd/' + fs.openSync(bridge.services.sockets) + '/';
+const toService = (port) => (near) => join(near, net.connect({ path: sockets + port, allowHalfOpen: true }));
+const services = (bridge.services?.ports ?? []).flatMap((port) =>
+  ['127.0.0.1', '::1'].map((address) => listen(address, port, toService(port))),
+);
 const listeners = socketPath && [
   listen('127.0.0.1', bridge.port, toProxy),
   ...bridge.local.flatMap((host) => ['127.0.0.1', '::1'].map((address) => listen(address, +host.split(':').pop(), toHost(host)))),
 ];
 
-Promise.all(listeners || []).then(() => {
+Promise.all([...services, ...(listeners || [])]).then(() => {
   const child = require('child_process').spawn(file, args, { env, stdio: 'inherit' });
   for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP', 'SIGQUIT']) process.on(signal, () => child.kill(signal));
   const end = (code, signal) => {
