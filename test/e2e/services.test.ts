@@ -70,7 +70,7 @@ test('four tasks use the manual’s PostgreSQL on one port at once, and land', a
   });
 
   const { tasks } = await site.json('run', ...files);
-  expect(tasks.map(({ state, cause }) => cause ?? state)).toEqual(names.map(() => 'completed'));
+  expect(tasks.filter(({ state }) => state !== 'completed')).toEqual([]);
   expect(tasks.map(({ name, commit }) => site.git('show', `${commit}:${name}`))).toEqual(names);
   expect(tasks.flatMap(({ attempts }) => attempts[0].findings)).toEqual([]);
   expect(await site.swarm(['land', '--all'])).toMatchObject({ exitCode: 0 });

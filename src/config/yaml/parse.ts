@@ -49,8 +49,8 @@ function tidy(document: Document): (Problem & { offset: number })[] {
   const problems: (Problem & { offset: number })[] = [];
   visit(document, {
     Map(_, map, ancestors): void {
-      const parent = ancestors.at(-1);
-      const holdsNames = ancestors.length === 3 && isPair(parent) && String(parent.key) === 'agents';
+      const path = ancestors.map((node) => (isPair(node) ? `/${node.key}` : isSeq(node) ? '/-' : '')).join('');
+      const holdsNames = /^\/(?:agents|services|services\/[^/]+\/env)$/.test(path);
       const seen = new Set<string>();
       for (const pair of map.items) {
         if (!isScalar(pair.key)) continue;
