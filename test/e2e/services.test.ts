@@ -73,7 +73,7 @@ test('four tasks use the manual’s PostgreSQL on one port at once, and land', a
   expect(tasks.filter(({ state }) => state !== 'completed')).toEqual([]);
   expect(tasks.map(({ name, commit }) => site.git('show', `${commit}:${name}`))).toEqual(names);
   expect(tasks.flatMap(({ attempts }) => attempts[0].findings)).toEqual([]);
-  expect(await site.swarm(['land', '--all'])).toMatchObject({ exitCode: 0 });
+  expect(await site.swarm(['land'])).toMatchObject({ exitCode: 0 });
   expect(servers(site)).toEqual([]);
 });
 
