@@ -84,7 +84,14 @@ async function tryArguments(
   for (const role of roles) {
     const folder = await mkdtemp(join(swarmHome(), 'probe-'));
     try {
-      const sandbox = { paths: [], network: false, env: {}, shared: folder, close: async () => {} };
+      const sandbox = {
+        paths: [],
+        network: false,
+        env: {},
+        shared: folder,
+        wrap: (words: string[]): string[] => words,
+        close: async () => {},
+      };
       const { command, env } = await agent.invocation({
         ...{ checkout: folder, ...use, ...role, worktree: folder, promptFile: join(folder, 'prompt') },
         env: allowedEnvironment([]),

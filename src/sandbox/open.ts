@@ -63,7 +63,7 @@ export interface Sandbox extends SandboxPolicy {
   /** Present if commands reach the package registries only. */
   gate?: Gate;
   /** Whether what a service writes in the worktree goes to a layer. Otherwise it cannot write there. */
-  coversWorktree: boolean;
+  coversWorktree?: boolean;
   /** What to run inside the sandbox in place of `command`, so that it reaches the gate and the services. */
   wrap(command: string[]): string[];
   /** Throws away what was written outside the worktree. */

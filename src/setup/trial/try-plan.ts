@@ -100,7 +100,7 @@ async function tryCheck(
 ): Promise<Tried> {
   const check = { ...found, source: 'project' } as const;
   const isSettled = (run: Observation): boolean => run.passed || run.exitCode === null || Boolean(run.missingProgram);
-  const { runs, observation } = await runWithRerun(context, worktree, check, log, isSettled);
+  const { runs, observation } = await runWithRerun(context, worktree, check, log, { isSettled });
   const { report, passed } = observation;
   const { ending, output, durationMs } = runs.at(-1) as CommandRun;
   const tests = report && { passed: report.passed, failed: report.failed.length, skipped: report.skipped };
