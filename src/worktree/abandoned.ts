@@ -1,5 +1,5 @@
 import { readdir, rm } from 'node:fs/promises';
-import { basename, join } from 'node:path';
+import { basename, join, relative } from 'node:path';
 import { slotFolderOf } from '../config/home.js';
 import type { Repository } from '../git/repository.js';
 import { showsLife } from '../process/life-sign.js';
@@ -16,7 +16,8 @@ export function isAbandoned(repo: Repository, path: string): boolean {
 export async function abandonedWorktrees(repo: Repository): Promise<string[]> {
   const folder = worktreesFolder(repo);
   const names = (await readdir(folder).catch(() => [])).flatMap((name) => /^\w+-\d+/.exec(name) ?? []);
-  return [...new Set(names)].map((name) => join(folder, name)).filter((path) => isAbandoned(repo, path));
+  const slots = [...new Set(names)].map((name) => join(folder, name)).filter((path) => isAbandoned(repo, path));
+  return Promise.all(slots.map(worktreeIn));
 }
 
 /** Removes an abandoned worktree, once any work in it is under its ref. With `force`, also if it cannot be saved. */
@@ -24,9 +25,7 @@ export async function salvage(repo: Repository, path: string, force = false): Pr
   const worktree = await recallWorktree(path);
   if (worktree?.job) {
     await stopProcesses(worktree.job.mark);
-    await saveWork(repo, worktree.cwd, worktree.job).catch((error: unknown) =>
-      force ? undefined : Promise.reject(error),
-    );
+    await saveWork(repo, path, worktree.job).catch((error: unknown) => (force ? undefined : Promise.reject(error)));
   }
   await removeWorktree(repo, path);
   await rm(lifeSignOf(repo, ownerOf(path)), { force: true });
@@ -34,4 +33,10 @@ export async function salvage(repo: Repository, path: string, force = false): Pr
 
 function ownerOf(path: string): string {
   return basename(slotFolderOf(path)).replace(/-\d+$/, '');
+}
+
+/** The slot's folder stands for a worktree that holds no work. */
+async function worktreeIn(slot: string): Promise<string> {
+  const worktree = await recallWorktree(slot).catch(() => undefined);
+  return worktree ? join(slot, relative(slotFolderOf(worktree.cwd), worktree.cwd)) : slot;
 }
