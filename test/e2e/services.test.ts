@@ -89,11 +89,14 @@ test('without a sandbox, services take turns, and never stand in for a server th
 
   const { port, close } = await listener();
   site.closers.push(close);
-  site.configure({ sandbox: false, services: { redis: { ...redis(port), port } } });
-  expect(await site.run('report')).toMatchObject({
-    reason: 'setup_failed',
-    cause: expect.stringContaining('another port'),
-  });
+  for (const sandbox of [false, true]) {
+    site.configure({ sandbox, services: { redis: { ...redis(port), port } } });
+    expect(await site.run('report')).toMatchObject({
+      reason: 'setup_failed',
+      cause: expect.stringContaining('another port'),
+    });
+  }
+  expect((await site.swarm(['logs'])).stdout).toContain('Ready to accept connections');
 });
 
 test('a service that does not get ready blames no agent, excuses no check and catches no mutant', async ({ site }) => {
