@@ -77,6 +77,8 @@ test('a mass cancel is a few messages, which outlast a missing URL, a stop and a
 
   await site.swarm(['worker', '--drain']);
   kill(notifier().pid);
+  // A request that was on its way must still be refused, or it is rightly sent twice.
+  await site.swarm(['status']);
   slack.replies.length = 0;
   await site.swarm(['worker', '--drain']);
   await quiet(site);
