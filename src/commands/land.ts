@@ -6,14 +6,14 @@ import { select } from '../store/select.js';
 import type { Task } from '../task/task.js';
 
 export interface LandOptions extends ProjectOptions, LandSettings {
-  /** Ids, names or unique prefixes. Default: every completed task that has not landed. */
+  /** Ids, names or unique prefixes. Default: every task that is ready and has not landed. */
   tasks?: string[];
 }
 
 /** Builds a new branch on the target's tip from the tasks that pass together. It moves no branch and no checkout. */
 export function land(options: LandOptions = {}): Promise<Landing> {
   return withProject({ ...options, patient: true }, (project) =>
-    landChosen(project, options, async () => {
+    landChosen(project, { ...options, all: options.all || Boolean(options.tasks?.length) }, async () => {
       const { repo, store } = project;
       return options.tasks?.length
         ? chooseNamed(repo, await resultsNamed(project, options.tasks), options.onto)

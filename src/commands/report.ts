@@ -3,11 +3,12 @@ import { SwarmError } from '../error/swarm-error.js';
 import { landedAmong } from '../land/landed.js';
 import { hasResult } from '../land/landing.js';
 import { currentHolds, waitingBranch } from '../land/last-landing.js';
+import { unreadyNeeds } from '../land/unready-needs.js';
 import { receiveLanding, syncRefs } from '../publish/branches.js';
 import { filesIn, filesOf } from '../publish/status-files.js';
 import { describeTask, type TaskView } from '../publish/views.js';
 import { type Assessment, assess } from '../report/assessment.js';
-import { withHold } from '../report/hold.js';
+import { withHold, withUnreadyNeed } from '../report/hold.js';
 import { byUrgency, type Report } from '../report/report.js';
 import { totalsOf } from '../report/totals.js';
 import { quoteWord } from '../shell/script.js';
@@ -95,11 +96,16 @@ async function rowsOf(source: Source, tasks: Task[]): Promise<ReportTask[]> {
     currentHolds(store, tasks),
     readHolds(store),
   ]);
+  const unready = await unreadyNeeds(source, tasks);
   // It takes a worker to note a pause in a task's record.
   const asItIs = (task: Task): Task => (paused && park(pauseWait)(task)) || task;
   const inOrder = tasks.toSorted((a, b) => Date.parse(a.submittedAt) - Date.parse(b.submittedAt) || a.place - b.place);
   return inOrder.map(asItIs).map((task) => {
-    const assessment = withHold(assess(task, landed?.has(task.id)), task.id, holds.get(task.id));
+    const assessment = withHold(
+      withUnreadyNeed(assess(task, landed?.has(task.id)), unready.get(task.id)),
+      task.id,
+      holds.get(task.id),
+    );
     const files = repo ? filesOf(repo, task) : filesIn(task.origin.checkout, task);
     const next = repo && assessment.next ? fromAnywhere(source, assessment.next) : null;
     return { ...describeTask(task, files), project: name, run: task.run, ...assessment, next };

@@ -5,6 +5,7 @@ import type { Repository } from '../git/repository.js';
 import { withLock } from '../process/lock.js';
 import type { Project } from '../store/project.js';
 import { originOf } from '../task/origin.js';
+import { whyNotReady } from '../task/ready.js';
 import type { Task } from '../task/task.js';
 import { ensureWorker } from '../worker/background.js';
 import { queueFixes } from './fixes.js';
@@ -20,6 +21,8 @@ export interface LandSettings {
   /** Default: the branch that the tasks were based on. */
   onto?: string;
   only?: Only;
+  /** Take also the completed tasks that are not ready. Naming tasks implies it. */
+  all?: boolean;
   /** Queue each held task again, on the landed tip. */
   fix?: boolean;
   /** False: start no background worker for the fixes. */
@@ -31,7 +34,7 @@ export interface LandSettings {
   signal?: AbortSignal;
 }
 
-/** As `land`, for those of these tasks that have completed and not landed. */
+/** As `land`, for those of these tasks that are ready and have not landed. */
 export function landRun(
   project: Project,
   tasks: Task[],
@@ -51,12 +54,17 @@ export function landChosen(project: Project, settings: LandSettings, choose: () 
     const choice = await choose();
     const checking = { target: choice.target, suite, signal, notice };
     const base = settings.pr ? await pullRequestBase(repo, choice.target) : undefined;
-    const { candidates, skipped } = await lineUp(project, choice, settings.only);
+    const { candidates, skipped } = await lineUp(project, choice, settings);
     const tried = new Set(candidates.map(({ id }) => id));
     const landing: Landing = {
       ...(await mergeQueue(project, candidates, checking)),
       skipped: [...choice.skipped.filter(({ id }) => !tried.has(id)), ...skipped],
     };
+    for (const { id, task } of candidates) {
+      const doubt =
+        landing.landed.includes(id) && !choice.wanted.some((wanted) => wanted.id === id) && whyNotReady(task);
+      if (doubt) landing.warnings.push(`${task.name} came along with a task that builds on it, though ${doubt}`);
+    }
 
     signal.throwIfAborted();
     const remember = (): Promise<void> =>

@@ -37,8 +37,8 @@ export interface Landing {
   /** In the order of their commits. */
   landed: string[];
   held: Held[];
-  /** Tasks that were not tried, which is no failure. */
-  skipped: { id: string; why: string }[];
+  /** Tasks that were not tried, which is no failure. `unready`: it would be tried with `all`, or by name. */
+  skipped: { id: string; why: string; unready?: true }[];
   /** What ran on `commit`. */
   checks: CheckResult[];
   warnings: string[];

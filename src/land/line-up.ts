@@ -4,6 +4,7 @@ import { containedAmong } from '../git/landed.js';
 import { findCommit } from '../git/refs.js';
 import { type Clone, receiveWork } from '../store/transfer.js';
 import type { Proof } from '../task/attempt.js';
+import { whyNotReady } from '../task/ready.js';
 import type { Task } from '../task/task.js';
 import { type Completed, type Hold, hasResult, type Landing } from './landing.js';
 import type { Choice } from './selection.js';
@@ -22,11 +23,14 @@ export interface Candidate {
 
 const enough: Record<Only, Proof[]> = { proven: ['proven'], checked: ['proven', 'checked'] };
 
-/** The wanted tasks that the target lacks, each after those that it builds on, which come along. */
+/**
+ * The wanted tasks that the target lacks, each after those that it builds on, which come along. Without `all`, a task
+ * that is not ready stays out, and so does all that builds on it.
+ */
 export async function lineUp(
   clone: Clone,
   { wanted, target }: Choice,
-  only?: Only,
+  { only, all }: { only?: Only; all?: boolean },
 ): Promise<{ candidates: Candidate[]; skipped: Landing['skipped'] }> {
   const related = await relatives(clone, wanted, target.tip);
   const results = [...related.values()].flatMap(({ task }) =>
@@ -42,6 +46,11 @@ export async function lineUp(
   const candidates: Candidate[] = [];
   const skipped: Landing['skipped'] = [];
   const visited = new Set<string>();
+  const unready = new Set<string>();
+  const leaveUnready = (id: string, why: string): void => {
+    unready.add(id);
+    skipped.push({ id, why, unready: true });
+  };
   const visit = (task: Task, path: string[]): void => {
     if (visited.has(task.id) || !hasResult(task)) return;
     visited.add(task.id);
@@ -49,10 +58,14 @@ export async function lineUp(
     if (isThere(task)) return void skipped.push({ id, why: `${target.name} already has its result` });
     if (only && !enough[only].includes(state.proof))
       return void skipped.push({ id, why: `it is ${state.proof}, not ${only}` });
-    const { needs: all = [], beneath = [], missing } = related.get(id) ?? {};
+    const doubt = all ? undefined : whyNotReady(task);
+    if (doubt) return void leaveUnready(id, `not ready, since ${doubt}`);
+    const { needs: wants = [], beneath = [], missing } = related.get(id) ?? {};
     // A need's replacement may itself build on this task, which would be a cycle.
-    const needs = [...new Set(all.map(standIn))].filter((need) => !isThere(need) && ![...path, id].includes(need.id));
+    const needs = [...new Set(wants.map(standIn))].filter((need) => !isThere(need) && ![...path, id].includes(need.id));
     for (const earlier of [...beneath.filter((other) => !isThere(other)), ...needs]) visit(earlier, [...path, id]);
+    const unreadyNeed = needs.find((need) => unready.has(need.id));
+    if (unreadyNeed) return void leaveUnready(id, `it needs ${unreadyNeed.name}, which is not ready`);
     candidates.push({
       id,
       task,

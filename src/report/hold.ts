@@ -1,5 +1,5 @@
 import { quoteWord } from '../shell/script.js';
-import type { TaskState } from '../task/task.js';
+import type { TaskState, TaskSummary } from '../task/task.js';
 import type { Assessment } from './assessment.js';
 
 /** Why the last landing that tried a task held it back. */
@@ -25,6 +25,14 @@ export function withHold(assessment: Assessment, id: string, hold: CurrentHold |
     note: { kind: 'held', text: fix ? `${message} (its fix ${fix.id}: ${fix.state})` : message },
     next: wayOut(id, hold),
   };
+}
+
+/** A result is no readier than the work that it builds on. */
+export function withUnreadyNeed<Row extends Assessment>(row: Row, need: TaskSummary | undefined): Row {
+  if (need === undefined || row.standing !== 'ready') return row;
+  const text = `it needs ${need.name}, which ${need.cleaned ? 'was dropped' : 'is not ready'}`;
+  const next = `swarm ${need.cleaned || need.state.kind !== 'completed' ? 'status' : 'diff'} ${need.id}`;
+  return { ...row, standing: 'review', note: { kind: 'held', text }, next };
 }
 
 function wayOut(id: string, { obstacle, onto, fix }: CurrentHold): string {

@@ -25,6 +25,8 @@ export interface RunLanding {
   /** Ids. */
   landed: string[];
   held: { id: string; reason: string; message: string; files: string[] }[];
+  /** The tasks that were not tried, since they or their needs are not ready. */
+  skipped?: { id: string; why: string }[];
   /** Why it could not be tried to its end. */
   error: string | null;
 }

@@ -5,9 +5,16 @@ import { changedSomething, type TaskSummary } from './task.js';
  * A person who accepted a result has read it.
  */
 export function isReady(task: TaskSummary): boolean {
+  return whyNotReady(task) === undefined;
+}
+
+export function whyNotReady(task: TaskSummary): string | undefined {
   const { state, attempts } = task;
-  if (state.kind !== 'completed' || !changedSomething(task)) return false;
-  if (state.proof === 'accepted') return true;
+  if (state.kind !== 'completed') return `it is ${state.kind}`;
+  if (!changedSomething(task)) return 'it changed nothing';
+  if (state.proof === 'accepted') return undefined;
   const { review, findings = [] } = attempts.at(-1) ?? {};
-  return state.proof !== 'unchecked' && (!review || review.verdict === 'approved') && findings.length === 0;
+  if (findings.length > 0) return `it has a warning (${[...new Set(findings.map(({ code }) => code))].join(', ')})`;
+  if (state.proof === 'unchecked') return 'no check passed on it';
+  return review && review.verdict !== 'approved' ? 'the reviewer has not approved it' : undefined;
 }

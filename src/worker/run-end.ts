@@ -1,6 +1,7 @@
 import type { WorkerContext } from '../attempt/attempt.js';
 import { messageOf } from '../error/swarm-error.js';
 import { landRun } from '../land/land-tasks.js';
+import { unreadyNeeds } from '../land/unready-needs.js';
 import { getsDigest, massFailureOf, runNews } from '../publish/notices/notice.js';
 import { pingHeartbeat } from '../publish/notices/post.js';
 import { until } from '../store/changes.js';
@@ -48,7 +49,11 @@ async function endRun(project: Project, worker: WorkerContext, due: DueRun): Pro
   if (landing === undefined) return;
   if (getsDigest(tasks.length, settings)) {
     const burst = tasks.every(massFailureOf) ? 'runs were cut short' : undefined;
-    await worker.outbox.add(`${due.run}-${due.end}`, runNews(due.run, tasks, landing), burst);
+    await worker.outbox.add(
+      `${due.run}-${due.end}`,
+      runNews(due.run, tasks, landing, await unreadyNeeds(project, tasks)),
+      burst,
+    );
   }
   await pingHeartbeat(settings.heartbeatUrl, project.notice);
   await markEnded(store, due);
@@ -66,9 +71,10 @@ async function landOnce(
   if (earlier?.end === end) return earlier.landing;
   let landing: RunLanding;
   try {
-    const { branch, commit, command, unsigned, landed, held } = await landRun(project, tasks, { signal });
+    const { branch, commit, command, unsigned, landed, held, skipped } = await landRun(project, tasks, { signal });
     const holds = held.map(({ id, reason, message, files }) => ({ id, reason, message, files }));
-    landing = { branch, commit, command, unsigned, landed, held: holds, error: null };
+    const unready = skipped.filter((entry) => entry.unready).map(({ id, why }) => ({ id, why }));
+    landing = { branch, commit, command, unsigned, landed, held: holds, skipped: unready, error: null };
   } catch (error) {
     landing = { branch: null, commit: null, command: null, landed: [], held: [], error: redact(messageOf(error)) };
   }

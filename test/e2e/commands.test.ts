@@ -103,7 +103,7 @@ test('clean removes a squash-merged result and keeps the rest, unless forced', a
 
 test('clean removes a land branch only once it is merged', async ({ site }) => {
   await site.run(edit);
-  const { branch } = await site.json('land');
+  const { branch } = await site.json('land', '--all');
   expect((await site.json('clean')).removed).toEqual([]);
   site.git('merge', '--ff-only', branch);
   await site.swarm(['clean']);

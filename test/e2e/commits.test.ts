@@ -24,7 +24,7 @@ test('with git-crypt, tasks and checks see the plain text, and nothing that swar
   expect(edit).toMatchObject({ state: 'completed' });
   expect(codes(copy.attempts[0])).toContain('secret_added');
 
-  const { branch } = await site.json('land');
+  const { branch } = await site.json('land', '--all');
   expect((await sh(site, `git show ${branch}:conf/site.cfg | git-crypt smudge`)).stdout).toBe(
     'region=northwind\nzone=2',
   );
@@ -73,15 +73,15 @@ test('commits have their author’s message, and land signed, or with the comman
   };
   for (const entry of Object.entries(config)) site.git('config', ...entry);
   const marks = (branch) => site.git('log', '--format=%G?', `main..${branch}`).replaceAll('\n', '');
-  const locked = await site.json('land');
+  const locked = await site.json('land', '--all');
   expect(locked).toMatchObject({ exitCode: 0, unsigned: expect.stringMatching(/passphrase/i) });
-  expect((await site.swarm(['land'])).stdout).toMatch(/are unsigned.*Take it: .*--gpg-sign/s);
+  expect((await site.swarm(['land', '--all'])).stdout).toMatch(/are unsigned.*Take it: .*--gpg-sign/s);
   site.program('gh', 'exit 1');
   site.git('remote', 'add', 'origin', site.repo);
-  expect((await site.swarm(['land', '--pr'])).stderr).toContain('was not pushed');
+  expect((await site.swarm(['land', '--all', '--pr'])).stderr).toContain('was not pushed');
 
   await sh(site, `ssh-keygen -q -p -P locked -N '' -f ${key}`);
-  const signed = await site.json('land');
+  const signed = await site.json('land', '--all');
   expect([marks(locked.branch), marks(signed.branch), signed.unsigned]).toEqual(['NNN', 'GGG', undefined]);
   expect(site.git('log', '--reverse', '--format=%B', `main..${signed.branch}`)).toBe(messages.join('\n\n'));
 
@@ -91,9 +91,9 @@ test('commits have their author’s message, and land signed, or with the comman
   site.git('config', '--unset', 'user.signingkey');
   site.closers.push(() => sh(site, 'gpgconf --kill gpg-agent'));
   await sh(site, `gpg --batch --passphrase '' --quick-generate-key 'Test <test@example.com>' ed25519`);
-  const { branch, commit } = await site.json('land');
+  const { branch, commit } = await site.json('land', '--all');
   expect(marks(branch)).toBe('GGG');
-  expect(await site.json('land')).toMatchObject({ branch, commit });
+  expect(await site.json('land', '--all')).toMatchObject({ branch, commit });
 
   const taken = await sh(site, locked.command);
   expect(taken.exitCode, taken.stderr).toBe(0);

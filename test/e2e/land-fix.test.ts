@@ -8,7 +8,7 @@ test('a fix is told the failure, and must pass the check that it broke', { timeo
   site.task('b-other', '[ $SWARM_ATTEMPT = 1 ] && echo intrudes > other || echo behaves > other; report other');
   const [guarded, other] = (await site.json('run', 'tasks')).tasks;
 
-  const { held, commit } = await site.json('land', '--fix');
+  const { held, commit } = await site.json('land', '--all', '--fix');
   const [fix] = (await site.json('wait', held[0].fix)).tasks;
   expect(fix).toMatchObject({ state: 'completed', base: commit });
   expect(fix.attempts.map((attempt) => codes(attempt))).toEqual([['check_failed'], []]);

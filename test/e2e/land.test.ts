@@ -20,6 +20,7 @@ test(
   'a conflict is named and fixed, while the dirty checkout and both branches stay as they are',
   slow,
   async ({ site }) => {
+    site.configure({ checks: ['test -e a.txt'] });
     site.task('a-first', 'echo first > a.txt; report a.txt');
     site.task('b-second', 'grep -q first a.txt && echo both > a.txt || echo second > a.txt; report a.txt');
     site.task('c-after', adds('c.txt'), { needs: ['b-second'] });
@@ -53,7 +54,7 @@ test(
       tasks: [
         { name: 'b-second', standing: 'held', note: { text: first.held[0].message }, next: 'swarm land --fix' },
         { name: 'c-after', standing: 'held' },
-        { name: 'a-first', standing: 'review' },
+        { name: 'a-first', standing: 'ready' },
       ],
       landBranches: [{ branch: first.branch, command: first.command }],
     });
@@ -86,6 +87,34 @@ test(
   },
 );
 
+test('only what is ready lands unasked, and a task is no readier than its needs', slow, async ({ site }) => {
+  const verify = 'test -e a.txt';
+  site.configure({ land: true });
+  site.task('a-ready', adds('ready'), { verify });
+  site.task('b-unchecked', adds('unchecked'));
+  site.task('c-above', adds('above'), { verify, needs: ['b-unchecked'] });
+  site.task('d-top', adds('top'), { verify, needs: ['c-above'] });
+  site.task('e-warned', adds('AGENTS.md'), { verify });
+  const { landing } = await site.json('run', 'tasks');
+  expect(names(landing.landed)).toEqual(['a-ready']);
+  expect(landing.skipped.map(({ why }) => why)).toEqual([
+    'not ready, since no check passed on it',
+    'it needs b-unchecked, which is not ready',
+    'it needs b-unchecked, which is not ready',
+    'not ready, since it has a warning (protected_changed)',
+  ]);
+  expect(await site.json('land')).toMatchObject({ exitCode: 0, branch: landing.branch, skipped: landing.skipped });
+  const ready = async () =>
+    (await site.json('report')).tasks.filter(({ standing }) => standing === 'ready').map(({ name }) => name);
+  expect(await ready()).toEqual(['a-ready']);
+  expect((await site.json('land', '--all')).landed).toHaveLength(5);
+  expect((await site.json('land', 'c-above')).warnings).toEqual([expect.stringMatching(/^b-unchecked came along/)]);
+
+  take(site, await site.json('land', 'b-unchecked'));
+  expect(await ready()).toEqual(['a-ready', 'c-above', 'd-top']);
+  expect(names((await site.json('land')).landed)).toEqual(['a-ready', 'c-above', 'd-top']);
+});
+
 test('the task that breaks the combination is held, also on a target that is already red', slow, async ({ site }) => {
   const suite = `#!/bin/sh
     echo 'TAP version 13'; echo 1..3; echo 'ok 1 - starts'
@@ -102,7 +131,7 @@ test('the task that breaks the combination is held, also on a target that is alr
   site.commit({ broken: '' });
   site.configure({ checks: ['./suite.sh', { run: 'false', paths: ['docs/**'] }] });
 
-  const landing = await site.json('land');
+  const landing = await site.json('land', '--all');
   expect(names(landing.landed)).toEqual(['a-left', 'b-guarded', 'e-plain']);
   expect(landing.held).toMatchObject([
     { reason: 'check_failed', message: expect.stringContaining('sides') },
@@ -110,10 +139,10 @@ test('the task that breaks the combination is held, also on a target that is alr
   ]);
   expect(read(join(landing.held[0].logs, '1/check-1.log'))).toContain('not ok 3');
   expect(landing.checks.map(({ standing }) => standing)).toEqual(['already_failing', 'not_run', 'passed']);
-  expect(await site.json('land')).toMatchObject({ branch: landing.branch, rounds: 2 });
+  expect(await site.json('land', '--all')).toMatchObject({ branch: landing.branch, rounds: 2 });
   expect(await site.json('land', 'a-left', 'b-guarded', 'e-plain')).toMatchObject({ rounds: 0, exitCode: 0 });
 
-  const proven = await site.json('land', '--only', 'proven');
+  const proven = await site.json('land', '--all', '--only', 'proven');
   expect([names(proven.landed), proven.skipped.length, proven.rounds, proven.exitCode]).toEqual([
     ['b-guarded'],
     4,
@@ -122,7 +151,7 @@ test('the task that breaks the combination is held, also on a target that is alr
   ]);
 
   site.configure({ setup: 'exit 4', checks: ['./suite.sh'] });
-  const broken = await site.swarm(['land']);
+  const broken = await site.swarm(['land', '--all']);
   expect(broken).toMatchObject({ exitCode: 3, stderr: expect.stringContaining('Set-up fails on main itself') });
 });
 
@@ -140,7 +169,7 @@ test('an accepted task lands with the failure that was overruled, and excuses no
   expect(await site.swarm(['land', 'one'])).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('accept') });
   await site.json('accept', 'one', '-m', 'That test is obsolete');
 
-  const { landed, held, warnings } = await site.json('land');
+  const { landed, held, warnings } = await site.json('land', '--all');
   expect([names(landed), names(held)]).toEqual([['one'], ['two']]);
   expect(warnings).toEqual(['`./suite.sh` fails as it did when one was accepted']);
 });
@@ -158,7 +187,7 @@ test(
     const tasks = await runAll(site);
     site.git('checkout', '-q', 'main');
 
-    const all = await site.json('land');
+    const all = await site.json('land', '--all');
     expect([all.onto, names(all.landed), names(all.skipped)]).toEqual(['main', ['base', 'loose', 'top'], ['hotfix']]);
     expect(site.git('log', '--format=%s', `main..${all.branch}`)).toBe('Do top\nDo loose\nDo base');
     expect(names((await site.json('land', 'top')).landed)).toEqual(['base', 'top']);
@@ -176,7 +205,7 @@ test(
     });
     expect(site.git('for-each-ref')).not.toContain(tasks.base.id);
     site.configure({ checks: ['echo 1..0'] });
-    const { stdout, exitCode } = await site.swarm(['land', '--fix']);
+    const { stdout, exitCode } = await site.swarm(['land', '--all', '--fix']);
     expect(stdout).toContain('0 checks passed, and 1 tested nothing.');
     expect(stdout).toContain(`✗ ${tasks.top.id} held: it needs base, which was dropped`);
     expect(stdout).toMatch(/has 1 task on top of main.*\n↳ Take it: git merge --ff-only swarm\/land\/\w+$/);

@@ -109,7 +109,7 @@ test('a night that cannot start says why, and a quiet one only pings', async ({ 
 });
 
 test('with land: true, run names the branch, also for a run of one', async ({ site, slack }) => {
-  site.configure({ land: true, notify: 'failures' });
+  site.configure({ land: true, notify: 'failures', checks: ['test -e a.txt'] });
   const { stdout } = await site.swarm(['run', site.task('only', edit('a.txt'))]);
   const [, branch] = /^Landed 1 task on the branch (\S+)$/m.exec(stdout);
   expect(site.git('show', `${branch}:a.txt`)).toBe('a\nx');
@@ -145,7 +145,7 @@ test('workers on two machines end a run once, on the submitter’s base, and the
   const [webhook, heartbeat] = [await listener(site), await listener(site)];
   site.env.SWARM_WEBHOOK_URL = webhook.url;
   await sharedRedis(site);
-  const settings = { project: 'shop', land: true, heartbeat_url: heartbeat.url };
+  const settings = { project: 'shop', land: true, checks: ['test -e a.txt'], heartbeat_url: heartbeat.url };
   site.configure(settings);
   const machines = ['first', 'second'].map((name) => otherMachine(site, name, settings));
   site.commit({ 'unpushed.txt': 'only here\n' });

@@ -8,9 +8,10 @@ import { stdoutColors } from '../terminal.js';
 
 export const landCommand: Command = defineCommand(
   'land [tasks...]',
-  'put completed tasks on one new branch, if they pass together (default: all that have not landed)',
+  'put completed tasks on one new branch, if they pass together (default: all that are ready)',
   'swarm land --only proven --fix',
 )
+  .option('--all', 'take also the completed tasks that are not ready')
   .option('--onto <branch>', 'build on this (default: the branch that the tasks were based on)')
   .addOption(new Option('--only <proof>', 'take only tasks with at least this proof').choices(['proven', 'checked']))
   .option('--fix', 'queue each held task again, on the landed tip')
@@ -41,6 +42,9 @@ function landingLines(landing: Landing): string[] {
     ...(unsigned === undefined ? [] : [`${yellow('warning:')} ${unsignedLine(unsigned)}`]),
     ...(pullRequest ? [`↳ Review it: ${pullRequest}`] : []),
     ...(command && !pullRequest ? [`↳ Take it: ${command}`] : []),
+    ...(skipped.some(({ unready }) => unready)
+      ? ['↳ Once you have read those that are not ready, name them too, or add --all']
+      : []),
     ...(fixable ? ['↳ Have the held tasks done again: add --fix'] : []),
     ...(held.some(({ fix }) => fix) ? ['↳ When the fixes have completed: swarm land'] : []),
   ];

@@ -2,6 +2,7 @@ import type { Settings } from '../../config/settings.js';
 import { secretValues } from '../../redact/known-secrets.js';
 import { createRedactor } from '../../redact/redact.js';
 import { assess } from '../../report/assessment.js';
+import { withUnreadyNeed } from '../../report/hold.js';
 import { plain } from '../../report/markdown.js';
 import { byUrgency, type Row } from '../../report/report.js';
 import { type Totals, totalsOf } from '../../report/totals.js';
@@ -46,9 +47,16 @@ export interface RunNews {
   landing: RunLanding | null;
 }
 
-export function runNews(run: string, tasks: TaskSummary[], landing: RunLanding | null): RunNews {
+export function runNews(
+  run: string,
+  tasks: TaskSummary[],
+  landing: RunLanding | null,
+  unreadyNeeds?: Map<string, TaskSummary>,
+): RunNews {
   const failuresFirst = (a: Row, b: Row): number => Number(b.state === 'failed') - Number(a.state === 'failed');
-  const rows = tasks.map(rowOf).sort((a, b) => failuresFirst(a, b) || byUrgency(a, b));
+  const rows = tasks
+    .map((task) => withUnreadyNeed(rowOf(task), unreadyNeeds?.get(task.id)))
+    .sort((a, b) => failuresFirst(a, b) || byUrgency(a, b));
   return { event: 'run', run, tasks: rows, totals: totalsOf(rows), landing };
 }
 

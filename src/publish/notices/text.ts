@@ -33,13 +33,15 @@ export function digestText({ tasks, totals, landing }: RunNews, project: string 
   return [head, ...lines, ...foot].join('\n');
 }
 
-export function landingLines({ branch, command, unsigned, landed, held, error }: RunLanding): string[] {
+export function landingLines({ branch, command, unsigned, landed, held, skipped = [], error }: RunLanding): string[] {
   if (error !== null) return [`Landing failed: ${oneLine(error, 300)}`];
   const holds = held.slice(0, mostHeld).map(({ id, message }) => oneLine(`Held ${id}: ${message}`, 200));
   return [
     branch === null ? 'Nothing was landed.' : `Landed ${count(landed.length, 'task')} on the branch ${branch}`,
     ...holds,
     ...(held.length > mostHeld ? [`… and ${held.length - mostHeld} more held`] : []),
+    ...skipped.slice(0, mostHeld).map(({ id, why }) => oneLine(`Left out ${id}: ${why}`, 140)),
+    ...(skipped.length > mostHeld ? [`… and ${skipped.length - mostHeld} more left out`] : []),
     ...(unsigned === undefined ? [] : [unsignedLine(unsigned)]),
     ...(command ? [`Take it: ${oneLine(command)}`] : []),
   ];
