@@ -1,7 +1,7 @@
 import { shownSections } from '../claim/sections.js';
 import type { TaskStore } from '../store/task-store.js';
 import { type Attempt, type AttemptDetail, emptyDetail } from '../task/attempt.js';
-import { currentAttempt, type Task } from '../task/task.js';
+import { currentAttempt, decidingNumber, type Task } from '../task/task.js';
 
 /** What went before an attempt. */
 export interface History {
@@ -19,8 +19,8 @@ export async function readHistory(store: TaskStore, task: Task): Promise<History
   const earlier = ended
     .filter((attempt) => attempt === telling || attempt === ended.at(-1))
     .map(async (attempt) => ({ attempt, detail: await detailOf(task.id, attempt.number) }));
-  const needs = (await store.getAll(task.needs)).map(async ({ id, title, attempts }) => {
-    return { title, summary: shownSections(await detailOf(id, attempts.length)).summary };
+  const needs = (await store.getAll(task.needs)).map(async (need) => {
+    return { title: need.title, summary: shownSections(await detailOf(need.id, decidingNumber(need))).summary };
   });
   return { earlier: await Promise.all(earlier), needs: await Promise.all(needs) };
 }

@@ -106,7 +106,8 @@ export function waitLine({ why, until }: Pick<Wait, 'why' | 'until'>): string {
 function remarks(task: TaskView, saidOnce?: string): string[] {
   const { cause, id, attempts, state, waiting, acceptedBecause, answer } = task;
   const review = reviewSummary({ ...task, reviewSpend: reviewSpendOf(attempts) }, oneLine, saidOnce);
-  const warnings = state === 'completed' ? (attempts.at(-1)?.findings ?? []) : [];
+  const warnings =
+    state === 'completed' ? (attempts[(task.acceptedAttempt ?? attempts.length) - 1]?.findings ?? []) : [];
   return [
     ...(waiting ? [`    ${waitLine(waiting)}`] : []),
     ...(acceptedBecause ? [`    accepted: ${oneLine(acceptedBecause)}`] : []),

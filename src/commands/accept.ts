@@ -3,10 +3,17 @@ import type { RunView } from '../publish/views.js';
 import { type ProjectOptions, withProject } from '../store/project.js';
 import { findTask } from '../store/select.js';
 import * as transitions from '../task/transitions.js';
-import { changeVerdict, lastWork } from '../worker/settled.js';
+import { changeVerdict, savedWork } from '../worker/settled.js';
 
-/** Overrules a failure: the last attempt's work becomes the result, with the proof `accepted`. */
-export function accept(options: ProjectOptions & { task: string; why: string }): Promise<RunView> {
+export interface AcceptOptions extends ProjectOptions {
+  task: string;
+  why: string;
+  /** Default: the last. */
+  attempt?: number;
+}
+
+/** Overrules a failure: an attempt's work becomes the result, with the proof `accepted`. */
+export function accept(options: AcceptOptions): Promise<RunView> {
   if (options.why.trim() === '') {
     return Promise.reject(
       new SwarmError('input', { message: 'Say why you accept it', hint: 'For example: -m "The test is wrong"' }),
@@ -15,12 +22,12 @@ export function accept(options: ProjectOptions & { task: string; why: string }):
   return withProject(options, async (project) => {
     const task = await findTask(project.store, options.task);
     if (task.state.kind === 'completed') throw new SwarmError('input', { message: `${task.id} has already completed` });
-    const { diffstat, outcome } = await lastWork(project, task);
+    const { number, diffstat, outcome } = await savedWork(project, task, options.attempt);
     if (diffstat?.files === 0 && outcome !== 'rejected') {
       throw new SwarmError('input', {
-        message: `The last attempt at ${task.id} changed nothing, so there is nothing to accept`,
+        message: `Attempt ${number} at ${task.id} changed nothing, so there is nothing to accept`,
       });
     }
-    return changeVerdict(project, task, transitions.accept(project.redact(options.why.trim())));
+    return changeVerdict(project, task, transitions.accept(project.redact(options.why.trim()), number));
   });
 }

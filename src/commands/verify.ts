@@ -15,7 +15,7 @@ import { type ProjectOptions, withProject } from '../store/project.js';
 import { findTask } from '../store/select.js';
 import { emptyDetail } from '../task/attempt.js';
 import * as transitions from '../task/transitions.js';
-import { changeVerdict, lastWork } from '../worker/settled.js';
+import { changeVerdict, savedWork } from '../worker/settled.js';
 import { logsFolder } from '../worktree/places.js';
 import { withKeptSlots } from '../worktree/pool.js';
 
@@ -31,7 +31,7 @@ export function verify(options: VerifyOptions): Promise<RunView> {
   return withProject({ ...options, patient: true }, async (project) => {
     const { repo, store } = project;
     const task = await findTask(store, options.task);
-    const attempt = await lastWork(project, task);
+    const attempt = await savedWork(project, task);
     const extra = (options.checks ?? []).map((run): Check => ({ run: failFast(run), source: 'task' }));
     const settings = { ...task.settings, checks: [...task.settings.checks, ...extra] };
     await requireTools({ ...settings, agents: [] }, repo.cwd);

@@ -6,7 +6,7 @@ import { fence } from '../report/markdown.js';
 import { queueRun } from '../sources/add-run.js';
 import type { Project } from '../store/project.js';
 import type { Submission } from '../store/task-store.js';
-import { newTask, type Task } from '../task/task.js';
+import { decidingAttempt, decidingNumber, newTask, type Task } from '../task/task.js';
 import { type Completed, fixFingerprint, type Held, type Landing } from './landing.js';
 import type { Candidate } from './line-up.js';
 import type { Checking } from './round.js';
@@ -80,7 +80,7 @@ function checksOf(task: Task, held: Held, projects: Check[]): Check[] {
 async function noteFor({ repo, store }: Project, task: Completed, held: Held, signal: AbortSignal): Promise<string> {
   const { redact } = await openContext(repo, task, { mark: newMark(), logs: '', signal });
   const diff = redact(await diffText(repo, task.base, task.state.commit, 'patch'));
-  const relay = (await store.detail(task.id, task.attempts.length))?.relay ?? '';
+  const relay = (await store.detail(task.id, decidingNumber(task)))?.relay ?? '';
   return fixNote(task, held, { diff, relay });
 }
 
@@ -88,7 +88,7 @@ const longestDiff = 16_000;
 
 /** What the agent is told when a held task is done again. `diff` and `relay` are the old result's. */
 function fixNote(task: Completed, held: Held, { diff, relay }: { diff: string; relay: string }): string {
-  const ref = task.attempts.at(-1)?.snapshot?.ref ?? task.state.commit;
+  const ref = decidingAttempt(task)?.snapshot?.ref ?? task.state.commit;
   const clipped = diff.length > longestDiff ? `${diff.slice(0, longestDiff)}\n…` : diff;
   return [
     `This task was done once, but its result could not be merged: ${held.message}.`,

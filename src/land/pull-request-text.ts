@@ -4,6 +4,7 @@ import { noneReviewed, pointLines, reviewedTask, reviewSummary } from '../report
 import { count, proofMeaning } from '../report/wording.js';
 import type { CheckResult, Standing } from '../task/check-result.js';
 import type { Sections } from '../task/claim.js';
+import { decidingAttempt } from '../task/task.js';
 import type { Completed, Landing } from './landing.js';
 
 /** GitHub takes 65,536 characters. */
@@ -63,8 +64,9 @@ export function pullRequestText(landing: Landing, tasks: Evidence[], redact: Red
   return { title: oneLine(redact(title), 120), body: `${measured}\n${reviewed}${said}\n` };
 }
 
-function describeTask({ id, title, state, attempts }: Completed, code: (text: string) => string): string[] {
-  const { diffstat, findings = [] } = attempts.at(-1) ?? {};
+function describeTask(task: Completed, code: (text: string) => string): string[] {
+  const { id, title, state, attempts } = task;
+  const { diffstat, findings = [] } = decidingAttempt(task) ?? {};
   const size = diffstat ? `${count(diffstat.files, 'file')}, ` : '';
   const why = state.acceptedBecause ? `: ${code(state.acceptedBecause)}` : '';
   return [

@@ -10,6 +10,7 @@ import { oneLine } from '../report/markdown.js';
 import { count } from '../report/wording.js';
 import { readTable, writeRows } from '../store/documents.js';
 import type { Project } from '../store/project.js';
+import { decidingNumber } from '../task/task.js';
 import { hasResult, type Landing } from './landing.js';
 import { pullRequestText } from './pull-request-text.js';
 import { type RemoteBranch, splitRemote, type Target } from './target.js';
@@ -93,7 +94,7 @@ export async function openPullRequest(
 
   const evidence = (await store.getAll(landed)).filter(hasResult).map(async (task) => ({
     task,
-    report: shownSections((await store.detail(task.id, task.attempts.length)) ?? { answer: '' }),
+    report: shownSections((await store.detail(task.id, decidingNumber(task))) ?? { answer: '' }),
   }));
   const { title, body } = pullRequestText(landing, await Promise.all(evidence), redact);
   const action = url ? ['edit', url] : ['create', '--head', head, '--base', base.branch];

@@ -12,6 +12,7 @@ import { readDocument, writeDocument } from '../store/documents.js';
 import type { Clone } from '../store/transfer.js';
 import { type CheckResult, checkFailed } from '../task/check-result.js';
 import { errorsOf, type Finding } from '../task/finding.js';
+import { decidingNumber } from '../task/task.js';
 import { inCleanCheckout } from '../worktree/clean-checkout.js';
 import { logsFolder } from '../worktree/places.js';
 import type { AttemptContext } from '../worktree/run-command.js';
@@ -160,7 +161,7 @@ export class Rounds {
   private async memberOf({ id, task }: StackedTask): Promise<Member> {
     const member = this.members.get(id) ?? {
       task,
-      verdict: (await this.clone.store.detail(id, task.attempts.length))?.checks ?? [],
+      verdict: (await this.clone.store.detail(id, decidingNumber(task)))?.checks ?? [],
     };
     this.members.set(id, member);
     return member;

@@ -9,7 +9,7 @@ import { renderStatus, type Whereabouts } from '../report/status-file.js';
 import type { Project } from '../store/project.js';
 import { emptyDetail } from '../task/attempt.js';
 import { checkoutFor } from '../task/origin.js';
-import { isSettled, resultBranch, type Task } from '../task/task.js';
+import { decidingNumber, isSettled, resultBranch, type Task } from '../task/task.js';
 
 /** Small files are read and written fastest in this thread, which must not be held for long. */
 const filesAtOnce = 100;
@@ -70,7 +70,7 @@ async function writeFiles({ repo, store }: Project, task: Task): Promise<void> {
   // The handoff comes first: a script that sees a final state goes on to read it.
   if (isSettled(task)) {
     const { renderHandoff } = await import('../report/handoff.js');
-    const detail = (await store.detail(task.id, task.attempts.length)) ?? emptyDetail();
+    const detail = (await store.detail(task.id, decidingNumber(task))) ?? emptyDetail();
     await writeWhole(handoffFile, renderHandoff(task, detail, whereabouts(task)));
   }
   await writeWhole(statusFile, renderStatus(task, whereabouts(task)));

@@ -8,6 +8,7 @@ import type { Mutants, Review, ReviewCost } from '../task/review.js';
 import {
   type AttemptStep,
   answerOf,
+  decidingAttempt,
   type FailureReason,
   resultBranch,
   type Task,
@@ -48,6 +49,8 @@ export interface TaskView extends TaskFiles {
   proof: Proof | null;
   /** What the person who accepted it said. */
   acceptedBecause: string | null;
+  /** The number of the attempt that was accepted. */
+  acceptedAttempt: number | null;
   supersededBy: string | null;
   /** The authors' and the reviewers', over all attempts. */
   usage: Usage | null;
@@ -109,7 +112,7 @@ export function taskView({ repo }: Pick<Project, 'repo'>, task: Task): TaskView 
 
 export function describeTask(task: TaskSummary, files: TaskFiles): TaskView {
   const { id, name, title, file, state, base, submittedAt, updatedAt } = task;
-  const last = task.attempts.at(-1);
+  const last = decidingAttempt(task);
   return {
     id,
     name,
@@ -122,6 +125,7 @@ export function describeTask(task: TaskSummary, files: TaskFiles): TaskView {
     cause: state.kind === 'failed' ? state.cause : null,
     proof: state.kind === 'completed' ? state.proof : null,
     acceptedBecause: (state.kind === 'completed' && state.acceptedBecause) || null,
+    acceptedAttempt: (state.kind === 'completed' && state.proof === 'accepted' && last?.number) || null,
     supersededBy: task.supersededBy ?? null,
     usage: totalUsage(task.attempts.flatMap(({ usage, reviewCost }) => [usage, reviewCost?.usage])) ?? null,
     review: last?.review ?? null,

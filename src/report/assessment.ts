@@ -3,7 +3,15 @@ import type { Attempt } from '../task/attempt.js';
 import { errorsOf } from '../task/finding.js';
 import { isReady } from '../task/ready.js';
 import type { Mutants, Review } from '../task/review.js';
-import { answerOf, changedSomething, type FailureReason, type TaskSummary, type Wait, waitOf } from '../task/task.js';
+import {
+  answerOf,
+  changedSomething,
+  decidingAttempt,
+  type FailureReason,
+  type TaskSummary,
+  type Wait,
+  waitOf,
+} from '../task/task.js';
 import { type ReviewSpend, reviewSpendOf, type Spend, spendOf } from './totals.js';
 import { describeWait, outcomeOf } from './wording.js';
 
@@ -54,6 +62,7 @@ const worthRetrying: FailureReason[] = ['cancelled', 'deadline', 'budget', 'lost
 
 export function assess(task: TaskSummary, isLanded = false, now = Date.now()): Assessment {
   const { attempts } = task;
+  const deciding = decidingAttempt(task);
   const landed = isLanded || task.cleaned === 'landed';
   const closedAs = closureOf(task, landed);
   const standing = closedAs ? 'closed' : standingOf(task);
@@ -63,14 +72,14 @@ export function assess(task: TaskSummary, isLanded = false, now = Date.now()): A
     needsDecision: standing !== 'working' && standing !== 'closed',
     outcome: closedAs ? `${outcomeOf(task)}, ${closedAs}` : outcomeOf(task),
     landed,
-    diffstat: attempts.findLast(({ diffstat }) => diffstat)?.diffstat ?? null,
+    diffstat: deciding?.diffstat ?? attempts.findLast(({ diffstat }) => diffstat)?.diffstat ?? null,
     attemptCount: attempts.length,
     durationMs: spans.reduce((sum, span) => sum + Math.max(0, span), 0),
     spend: spendOf(attempts),
     reviewSpend: reviewSpendOf(attempts),
-    review: attempts.at(-1)?.review ?? null,
-    mutants: attempts.at(-1)?.mutants ?? null,
-    falseClaims: (isAccepted(task) ? attempts.slice(0, -1) : attempts).filter(isFalseClaim).length,
+    review: deciding?.review ?? null,
+    mutants: deciding?.mutants ?? null,
+    falseClaims: attempts.filter((one) => isFalseClaim(one) && !(isAccepted(task) && one === deciding)).length,
     note: noteOf(task),
     next: closedAs ? null : nextCommand(task, standing),
   };
@@ -89,7 +98,7 @@ function standingOf(task: TaskSummary): Standing {
 }
 
 function noteOf(task: TaskSummary): Note | null {
-  const { state, attempts } = task;
+  const { state } = task;
   const wait = waitOf(task);
   if (wait) return { kind: 'waiting', text: describeWait(wait) };
   if (state.kind === 'failed') return { kind: 'cause', text: state.cause };
@@ -97,7 +106,7 @@ function noteOf(task: TaskSummary): Note | null {
   if (state.acceptedBecause) return { kind: 'accepted', text: state.acceptedBecause };
   const answer = answerOf(task);
   if (answer) return { kind: 'answer', text: answer };
-  const { findings: [first, ...others] = [], risk } = attempts.at(-1) ?? {};
+  const { findings: [first, ...others] = [], risk } = decidingAttempt(task) ?? {};
   const more = others.length > 0 ? ` (and ${others.length} more)` : '';
   if (first) return { kind: 'warning', text: `${first.code}: ${first.message}${more}` };
   return risk ? { kind: 'risk', text: risk } : null;

@@ -1,7 +1,7 @@
 import { shownSections } from '../claim/sections.js';
 import { describeChange } from '../git/change.js';
 import type { AttemptDetail } from '../task/attempt.js';
-import { answerOf, type TaskSummary } from '../task/task.js';
+import { answerOf, decidingAttempt, type TaskSummary } from '../task/task.js';
 import { fence, inlineCode, oneLine, output, quote, withoutMarkup } from './markdown.js';
 import { placeOf, pointLines, reviewedTask, reviewSummary } from './review.js';
 import type { Whereabouts } from './status-file.js';
@@ -10,7 +10,7 @@ import { verification } from './verification.js';
 /** The record of a settled task. The agent's words are quoted; all else is what swarm measured. */
 export function renderHandoff(task: TaskSummary, detail: AttemptDetail, { branch, worktree }: Whereabouts): string {
   const { state } = task;
-  const snapshot = task.attempts.at(-1)?.snapshot;
+  const snapshot = decidingAttempt(task)?.snapshot;
   const facts = [
     `- ${state.kind === 'completed' ? 'Completed' : 'Failed'}: ${task.updatedAt}`,
     `- Branch: ${branch}`,

@@ -1,5 +1,5 @@
 import type { Defect, Mutants, Review } from '../task/review.js';
-import type { TaskState, TaskSummary } from '../task/task.js';
+import { decidingAttempt, type TaskState, type TaskSummary } from '../task/task.js';
 import { describeReviewSpend, type ReviewSpend, reviewSpendOf } from './totals.js';
 import { count } from './wording.js';
 
@@ -25,8 +25,9 @@ interface Point {
 /** Makes somebody else's words fit for one surface. */
 type Inert = (text: string) => string;
 
-export function reviewedTask({ state, attempts }: TaskSummary): ReviewedTask {
-  const { review, mutants } = attempts.at(-1) ?? {};
+export function reviewedTask(task: TaskSummary): ReviewedTask {
+  const { state, attempts } = task;
+  const { review, mutants } = decidingAttempt(task) ?? {};
   return { state: state.kind, review, mutants, reviewSpend: reviewSpendOf(attempts) };
 }
 

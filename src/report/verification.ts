@@ -2,7 +2,7 @@ import prettyMs from 'pretty-ms';
 import type { AttemptDetail } from '../task/attempt.js';
 import { type CheckResult, checkFailed, type Standing } from '../task/check-result.js';
 import { causeOf } from '../task/policy.js';
-import type { TaskSummary } from '../task/task.js';
+import { decidingAttempt, type TaskSummary } from '../task/task.js';
 import { oneLine, output, withoutMarkup } from './markdown.js';
 import { count, outcomeOf, proofMeaning } from './wording.js';
 
@@ -29,11 +29,11 @@ const loggedWords: Record<string, string> = {
 
 /** The paragraphs of a handoff's Verification section: each claim beside its evidence. */
 export function verification(task: TaskSummary, detail: AttemptDetail): string[] {
-  const { state, attempts } = task;
+  const { state } = task;
   const { checks, validation = [] } = detail;
   const lines = [
     `Verdict: ${outcomeOf(task)}${state.kind === 'completed' ? `: ${proofMeaning[state.proof]}` : ''}`,
-    ...(attempts.at(-1)?.findings ?? []).map(
+    ...(decidingAttempt(task)?.findings ?? []).map(
       ({ severity, code, message }) => `${severity} ${code}: ${withoutMarkup(message)}`,
     ),
     ...describeFiles(detail),
@@ -42,10 +42,12 @@ export function verification(task: TaskSummary, detail: AttemptDetail): string[]
       ({ command, said, logged }) =>
         `Claim \`${command}\`: ${saidWords[said] ?? 'reported as run'}; ${loggedWords[logged]}`,
     ),
-    ...attempts.slice(0, -1).map((earlier) => {
-      const where = earlier.snapshot?.ref ? ` (${earlier.snapshot.ref})` : '';
-      return `Attempt ${earlier.number}${where}, ${earlier.outcome}: ${withoutMarkup(causeOf(earlier))}`;
-    }),
+    ...task.attempts
+      .filter((attempt) => attempt !== decidingAttempt(task))
+      .map((other) => {
+        const where = other.snapshot?.ref ? ` (${other.snapshot.ref})` : '';
+        return `Attempt ${other.number}${where}, ${other.outcome}: ${withoutMarkup(causeOf(other))}`;
+      }),
   ];
   return [
     lines.map((line) => `- ${oneLine(line, 1000)}`).join('\n'),

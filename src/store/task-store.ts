@@ -1,7 +1,7 @@
 import type { Redis } from 'ioredis';
 import { SwarmError } from '../error/swarm-error.js';
 import type { AttemptDetail } from '../task/attempt.js';
-import { isSettled, type Task, taskFormat, waitOf } from '../task/task.js';
+import { decidingNumber, isSettled, type Task, taskFormat, waitOf } from '../task/task.js';
 import type { Transition } from '../task/transitions.js';
 import { type Guard, guardedWrite, type Write } from './guarded-write.js';
 import { type KeyOf, type TaskIndex, unsettledEverywhere } from './keys.js';
@@ -58,7 +58,7 @@ export class TaskStore {
   }
 
   /**
-   * Applies a transition to the present record. `detail` is stored for the last attempt in the same write.
+   * Applies a transition to the present record. `detail` is stored for the deciding attempt in the same write.
    * A task takes its locks as it starts, and does not start if another has one.
    */
   async update(id: string, transition: Transition, detail?: AttemptDetail): Promise<Task | undefined> {
@@ -69,7 +69,7 @@ export class TaskStore {
       const task = { ...after, revision: before.revision + 1, updatedAt: new Date().toISOString() };
       const key = this.keyOf('task', id);
       const writes = recordWrites(this.keyOf, task, before);
-      if (detail) writes.unshift(['HSET', key, `detail:${task.attempts.length}`, JSON.stringify(detail)]);
+      if (detail) writes.unshift(['HSET', key, `detail:${decidingNumber(before)}`, JSON.stringify(detail)]);
       const wanted = locksHeld(task).filter((name) => !locksHeld(before).includes(name));
       const guards = wanted.map((name): Guard => [this.keyOf('locks'), name, '']);
       if (await guardedWrite(this.redis, [[key, 'revision', String(before.revision)], ...guards], writes)) return task;

@@ -1,4 +1,4 @@
-import { changedSomething, type TaskSummary } from './task.js';
+import { changedSomething, decidingAttempt, type TaskSummary } from './task.js';
 
 /**
  * Whether a result may land unread: a check passed, the reviewer approved if there is one, and there is no warning.
@@ -9,11 +9,11 @@ export function isReady(task: TaskSummary): boolean {
 }
 
 export function whyNotReady(task: TaskSummary): string | undefined {
-  const { state, attempts } = task;
+  const { state } = task;
   if (state.kind !== 'completed') return `it is ${state.kind}`;
   if (!changedSomething(task)) return 'it changed nothing';
   if (state.proof === 'accepted') return undefined;
-  const { review, findings = [] } = attempts.at(-1) ?? {};
+  const { review, findings = [] } = decidingAttempt(task) ?? {};
   if (findings.length > 0) return `it has a warning (${[...new Set(findings.map(({ code }) => code))].join(', ')})`;
   if (state.proof === 'unchecked') return 'no check passed on it';
   return review && review.verdict !== 'approved' ? 'the reviewer has not approved it' : undefined;

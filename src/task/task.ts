@@ -33,7 +33,8 @@ export interface Owner {
 export type TaskState =
   | { kind: 'queued'; waiting?: Wait; waited?: string }
   | { kind: 'running'; owner: Owner; step: AttemptStep; cancelling: boolean }
-  | { kind: 'completed'; commit: string; proof: Proof; acceptedBecause?: string }
+  /** `attempt` is the number of the one that a person chose. Without it, the result is the last one's. */
+  | { kind: 'completed'; commit: string; proof: Proof; acceptedBecause?: string; attempt?: number }
   | ({ kind: 'failed' } & Failure);
 
 /** A task's record. Its text is stored beside it, since few readers need that. */
@@ -122,14 +123,23 @@ export function newId(name: string): string {
   return `${day}-${slug || 'task'}-${randomBytes(2).toString('hex')}`;
 }
 
+/** The attempt whose work and evidence stand for the task: the one that a person accepted, or else the last. */
+export function decidingAttempt({ state, attempts }: TaskSummary): Attempt | undefined {
+  return attempts[decidingNumber({ state, attempts }) - 1];
+}
+
+export function decidingNumber({ state, attempts }: Pick<Task, 'state' | 'attempts'>): number {
+  return (state.kind === 'completed' && state.attempt) || attempts.length;
+}
+
 /** Completed, with a change to show for it. */
-export function changedSomething({ state, attempts }: TaskSummary): boolean {
-  return state.kind === 'completed' && attempts.at(-1)?.diffstat?.files !== 0;
+export function changedSomething(task: TaskSummary): boolean {
+  return task.state.kind === 'completed' && decidingAttempt(task)?.diffstat?.files !== 0;
 }
 
 /** What a task that completed without a change has to show. */
-export function answerOf({ state, attempts }: TaskSummary): string | undefined {
-  return state.kind === 'completed' ? attempts.at(-1)?.answer : undefined;
+export function answerOf(task: TaskSummary): string | undefined {
+  return task.state.kind === 'completed' ? decidingAttempt(task)?.answer : undefined;
 }
 
 export function isBlocked({ state }: TaskSummary): boolean {

@@ -3,6 +3,7 @@ import { causeOf, nextStart, stateAfter, unfinishedReview } from './policy.js';
 import {
   type AttemptStep,
   currentAttempt,
+  decidingAttempt,
   type Failure,
   isBlocked,
   isSettled,
@@ -95,10 +96,10 @@ export function retry(note: string | undefined): Transition {
   };
 }
 
-/** A second verdict on the last attempt. One that a person accepted stays accepted. */
+/** A second verdict on the deciding attempt. One that a person accepted stays accepted. */
 export function rejudge({ outcome, findings, cause, proof, ...found }: Ending): Transition {
   return (task) => {
-    const last = task.attempts.at(-1);
+    const last = decidingAttempt(task);
     if (!isSettled(task) || !last?.snapshot) return undefined;
     // Only the worktree showed these, and it is gone.
     const kept = last.findings.filter(({ code, severity }) => code === 'uncommitted_work' && severity === 'warning');
@@ -113,18 +114,19 @@ export function rejudge({ outcome, findings, cause, proof, ...found }: Ending): 
       mutants: found.mutants,
       rejudgedAt: new Date().toISOString(),
     };
-    const judged = { ...task, attempts: task.attempts.with(-1, attempt) };
-    if (proof) return { ...judged, state: { kind: 'completed', commit: last.snapshot.commit, proof } };
+    const judged = { ...task, attempts: task.attempts.with(last.number - 1, attempt) };
+    if (proof)
+      return { ...judged, state: { kind: 'completed', commit: last.snapshot.commit, proof, attempt: last.number } };
     const accepted = task.state.kind === 'completed' && task.state.proof === 'accepted';
     return accepted ? judged : { ...judged, state: { kind: 'failed', reason: 'rejected', cause: causeOf(attempt) } };
   };
 }
 
-export function accept(why: string): Transition {
+export function accept(why: string, attempt?: number): Transition {
   return (task) => {
-    const commit = task.attempts.at(-1)?.snapshot?.commit;
+    const commit = task.attempts[(attempt ?? task.attempts.length) - 1]?.snapshot?.commit;
     if (task.state.kind !== 'failed' || commit === undefined) return undefined;
-    return { ...task, state: { kind: 'completed', commit, proof: 'accepted', acceptedBecause: why } };
+    return { ...task, state: { kind: 'completed', commit, proof: 'accepted', acceptedBecause: why, attempt } };
   };
 }
 

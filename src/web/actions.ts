@@ -20,7 +20,7 @@ const tasks = z.array(name).min(1);
 const bodies = {
   retry: z.strictObject({ tasks, note: z.string().optional() }),
   cancel: z.strictObject({ tasks }),
-  accept: z.strictObject({ task: name, why: z.string() }),
+  accept: z.strictObject({ task: name, why: z.string(), attempt: z.number().int().positive().optional() }),
   drop: z.strictObject({ tasks }),
   land: z.strictObject({ tasks, onto: name.optional(), fix: z.boolean().optional(), pr: z.boolean().optional() }),
 } satisfies Record<Action, z.ZodType>;

@@ -1,10 +1,12 @@
 import { SwarmError } from '../error/swarm-error.js';
+import { findCommit } from '../git/refs.js';
 import { type Publisher, withPublisher } from '../publish/publisher.js';
 import { type RunView, runView } from '../publish/views.js';
 import type { Project } from '../store/project.js';
+import { attemptOf } from '../store/select.js';
 import { requireWork } from '../store/transfer.js';
 import type { Attempt, AttemptDetail, Snapshot } from '../task/attempt.js';
-import { isBlocked, isSettled, type Task } from '../task/task.js';
+import { decidingAttempt, isBlocked, isSettled, type Task } from '../task/task.js';
 import * as transitions from '../task/transitions.js';
 import { ensureWorker } from './background.js';
 
@@ -26,9 +28,13 @@ export async function reviveDependents({ store, record }: Publisher, needs: Task
   return line.slice(needs.length);
 }
 
-/** A settled task's last attempt, with its commit brought to this clone. */
-export async function lastWork(project: Project, task: Task): Promise<Attempt & { snapshot: Snapshot }> {
-  const attempt = task.attempts.at(-1);
+/** A settled task's attempt, by default the deciding one, with its commit brought to this clone. */
+export async function savedWork(
+  project: Project,
+  task: Task,
+  number?: number,
+): Promise<Attempt & { snapshot: Snapshot }> {
+  const attempt = number === undefined ? decidingAttempt(task) : attemptOf(task, number);
   if (!isSettled(task))
     throw new SwarmError('input', {
       message: `${task.id} is still ${task.state.kind}`,
@@ -36,6 +42,10 @@ export async function lastWork(project: Project, task: Task): Promise<Attempt & 
     });
   if (!attempt?.snapshot) throw new SwarmError('input', { message: `${task.id} has no saved work` });
   await requireWork(project, task);
+  if (!(await findCommit(project.repo, attempt.snapshot.commit)))
+    throw new SwarmError('missing', {
+      message: `The work of attempt ${attempt.number} is only in the clone ${attempt.clone}`,
+    });
   return { ...attempt, snapshot: attempt.snapshot };
 }
 
@@ -49,7 +59,7 @@ export function changeVerdict(
   return withPublisher(project, async (publisher) => {
     const settled = await publisher.record(task.id, transitions.unlessChanged(task, transition), detail);
     if (settled === undefined)
-      throw new SwarmError('input', { message: `${task.id} changed meanwhile`, hint: 'Run the command again' });
+      throw new SwarmError('input', { message: `${task.id} changed meanwhile`, hint: 'Try again' });
     if (settled.state.kind === 'completed' && (await reviveDependents(publisher, [settled])).length > 0)
       await ensureWorker(project);
     return runView(project, settled.run, [settled]);

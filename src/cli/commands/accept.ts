@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { defineCommand, printRun, projectOptions } from '../command.js';
+import { defineCommand, printRun, projectOptions, wholeNumber } from '../command.js';
 
 export const acceptCommand: Command = defineCommand(
   'accept <task>',
@@ -7,7 +7,8 @@ export const acceptCommand: Command = defineCommand(
   'swarm accept fix-login -m "That test was obsolete"',
 )
   .requiredOption('-m, --why <text>', 'the reason, which is kept with the task')
-  .action(async (task: string, { why }, command: Command) => {
+  .option('--attempt <n>', 'take what this attempt left (default: the last)', wholeNumber)
+  .action(async (task: string, { why, attempt }, command: Command) => {
     const { accept } = await import('../../commands/accept.js');
-    await printRun(command, await accept({ ...projectOptions(command), task, why }));
+    await printRun(command, await accept({ ...projectOptions(command), task, why, attempt }));
   });

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useMemo, useRef, useState } from 'preact/hooks';
 import type { ReportTask } from '../../../commands/report.js';
 import type { Night } from '../../views.js';
-import { useKeys } from '../keys.js';
+import { isComposing, useKeys } from '../keys.js';
 import { useNow } from '../live.js';
 import { Empty } from '../parts.js';
 import { standingTones } from '../tones.js';
@@ -30,7 +30,10 @@ export function Board({ sections, selected, isLive }: Props): VNode {
   const now = useNow(isMoving);
   const axis = useMemo(() => timeAxis(tasks.flatMap((task) => spansOf(task, now))), [tasks, now]);
 
-  const at = tasks.findIndex(({ id }) => id === selected);
+  // The place outlasts the open task, so that `j` goes on from there.
+  const place = useRef(selected);
+  place.current = selected ?? place.current;
+  const at = tasks.findIndex(({ id }) => id === place.current);
   const current = tasks[Math.max(0, at)];
   const move = (step: number): void => {
     const next = tasks[Math.max(0, Math.min(tasks.length - 1, at + step))];
@@ -41,6 +44,17 @@ export function Board({ sections, selected, isLive }: Props): VNode {
     if (step === undefined) return;
     event.preventDefault();
     move(step);
+  };
+  const onFilterKey = (event: KeyboardEvent): void => {
+    if (isComposing(event)) return;
+    if (event.key === 'Enter') {
+      // Or the same press would go on to click the row that gets the focus.
+      event.preventDefault();
+      move(-Infinity);
+    } else if (event.key === 'Escape' && filter === '') {
+      search.current?.blur();
+      document.getElementById(`row-${current?.id}`)?.focus();
+    }
   };
   useKeys({ j: () => move(1), k: () => move(-1), '/': () => search.current?.focus() });
 
@@ -54,7 +68,7 @@ export function Board({ sections, selected, isLive }: Props): VNode {
           placeholder="Filter tasks"
           value={filter}
           onInput={(event) => setFilter(event.currentTarget.value)}
-          onKeyUp={({ key }) => key === 'Enter' && move(-Infinity)}
+          onKeyDown={onFilterKey}
         />
         <Ruler axis={axis} />
       </div>

@@ -11,7 +11,7 @@ interface Form {
   effect: string;
   field?: { label: string; required: boolean };
   /** Gives what the person should know afterwards. */
-  send(id: string, text: string): Promise<{ notices: string[] }>;
+  send(id: string, text: string, attempt: number): Promise<{ notices: string[] }>;
 }
 
 const forms: Record<TaskAction, Form> = {
@@ -23,9 +23,9 @@ const forms: Record<TaskAction, Form> = {
   },
   accept: {
     verb: 'Accept',
-    effect: 'The last attempt’s work becomes the result. It is shown as accepted, never as verified.',
+    effect: 'This attempt’s work becomes the result. It is shown as accepted, never as verified.',
     field: { label: 'Why do you overrule the verdict?', required: true },
-    send: (id, why) => act('accept', { task: id, why }),
+    send: (id, why, attempt) => act('accept', { task: id, why, attempt }),
   },
   cancel: {
     verb: 'Cancel',
@@ -48,14 +48,15 @@ const forms: Record<TaskAction, Form> = {
 interface Props {
   action: TaskAction;
   task: TaskInspection;
+  attempt: number;
   onDone(notices: string[]): void;
   onClose(): void;
 }
 
-export function ActionDialog({ action, task, onDone, onClose }: Props): VNode {
+export function ActionDialog({ action, task, attempt, onDone, onClose }: Props): VNode {
   const { verb, effect, field, send } = forms[action];
   const { mutate, isPending, error } = useMutation({
-    mutationFn: (fields: FormData) => send(task.id, String(fields.get('text') ?? '').trim()),
+    mutationFn: (fields: FormData) => send(task.id, String(fields.get('text') ?? '').trim(), attempt),
     onSuccess: ({ notices }) => {
       onDone(notices);
       onClose();

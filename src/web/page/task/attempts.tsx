@@ -1,5 +1,4 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
 import type { AttemptInspection, TaskInspection } from '../../inspect.js';
 import { useKeys } from '../keys.js';
 import { Empty } from '../parts.js';
@@ -13,16 +12,16 @@ import { type Tab, Tabs } from './tabs.js';
 
 interface Props {
   task: TaskInspection;
+  /** Of the attempt on screen. */
+  number: number;
+  onChoose(number: number): void;
   tab: Tab;
   onTab(tab: Tab): void;
 }
 
-/** Shows the newest attempt, until another is chosen. */
-export function Attempts({ task, tab, onTab }: Props): VNode {
+export function Attempts({ task, number, onChoose, tab, onTab }: Props): VNode {
   const { attempts } = task;
-  const [chosen, setChosen] = useState<number>();
-  const number = chosen ?? attempts.length;
-  const choose = (wanted: number): void => setChosen(wanted < attempts.length ? Math.max(1, wanted) : undefined);
+  const choose = (wanted: number): void => onChoose(Math.max(1, Math.min(attempts.length, wanted)));
   useKeys({ '[': () => choose(number - 1), ']': () => choose(number + 1) });
   return (
     <>
@@ -36,6 +35,7 @@ export function Attempts({ task, tab, onTab }: Props): VNode {
               onClick={() => choose(attempt.number)}
             >
               Attempt {attempt.number} <b class={outcomeTones[attempt.outcome]}>{inWords(attempt.outcome)}</b>{' '}
+              {attempt.number === task.acceptedAttempt && <b class="green">accepted </b>}
               <small>{attempt.agent}</small>
             </button>
           ))}

@@ -12,7 +12,7 @@ import { inWords, standingTones } from '../tones.js';
 export const actionKeys: Record<Action, string> = { land: 'l', retry: 'r', accept: 'a', cancel: 'c', drop: 'd' };
 
 /** What a task is, how it stands, and what can be done about it. */
-export function Heading({ task, onLand }: { task: TaskInspection; onLand(): void }): VNode {
+export function Heading({ task, attempt, onLand }: { task: TaskInspection; attempt: number; onLand(): void }): VNode {
   const { title, id, standing, outcome, proof, actions, note, next, spend, durationMs, attemptCount } = task;
   const [asked, setAsked] = useState<TaskAction>();
   const [notices, setNotices] = useState<string[]>([]);
@@ -51,7 +51,15 @@ export function Heading({ task, onLand }: { task: TaskInspection; onLand(): void
       <p class="notices" role="status">
         {notices.join('\n')}
       </p>
-      {asked && <ActionDialog action={asked} task={task} onDone={setNotices} onClose={() => setAsked(undefined)} />}
+      {asked && (
+        <ActionDialog
+          action={asked}
+          task={task}
+          attempt={attempt}
+          onDone={setNotices}
+          onClose={() => setAsked(undefined)}
+        />
+      )}
     </header>
   );
 }

@@ -30,13 +30,29 @@ export function TaskPanel({ id, onLand }: { id: string; onLand(task: TaskInspect
         ×
       </button>
       <Loaded query={query}>
-        {(task) => (
-          <div key={task.id} class="task">
-            <Heading task={task} onLand={() => onLand(task)} />
-            <Attempts task={task} tab={tab} onTab={setTab} />
-          </div>
-        )}
+        {(task) => <OpenTask key={task.id} task={task} tab={tab} onTab={setTab} onLand={() => onLand(task)} />}
       </Loaded>
     </section>
+  );
+}
+
+interface Props {
+  task: TaskInspection;
+  tab: Tab;
+  onTab(tab: Tab): void;
+  onLand(): void;
+}
+
+/** Shows the accepted attempt or else the newest, until another is chosen. */
+function OpenTask({ task, tab, onTab, onLand }: Props): VNode {
+  const [chosen, setChosen] = useState<number>();
+  const usual = task.acceptedAttempt ?? task.attempts.length;
+  const number = chosen ?? usual;
+  const choose = (wanted: number): void => setChosen(wanted === usual ? undefined : wanted);
+  return (
+    <div class="task">
+      <Heading task={task} attempt={number} onLand={onLand} />
+      <Attempts task={task} number={number} onChoose={choose} tab={tab} onTab={onTab} />
+    </div>
   );
 }
