@@ -1,7 +1,8 @@
-import { containedAmong, isContained, listCommits, presentAmong, type Work } from '../git/landed.js';
+import { containedAmong, lastMerged, listCommits, presentAmong, type Work } from '../git/landed.js';
 import { applyCommit } from '../git/merge.js';
 import { commitTree, findCommit, isAncestor } from '../git/refs.js';
 import type { Repository } from '../git/repository.js';
+import { asRevised } from '../store/successors.js';
 import type { TaskStore } from '../store/task-store.js';
 import { type Clone, receiveWork, send } from '../store/transfer.js';
 import type { Failure, Task } from '../task/task.js';
@@ -9,9 +10,11 @@ import type { Failure, Task } from '../task/task.js';
 /** The commit that a task is measured from: its pinned base, with each result that it needs and that has not landed. */
 export async function baseOf(clone: Clone, task: Task): Promise<string | Failure> {
   const { repo, store } = clone;
-  if (task.needs.length === 0 || task.attempts.length > 0) return task.base;
+  if (task.needs.length === 0 || task.attempts.length > 0 || task.revises) return task.base;
   const blocked = (cause: string): Failure => ({ reason: 'blocked', cause });
-  const needs = await allNeeds(store, task);
+  const named = await allNeeds(store, task);
+  const revised = await Promise.all(named.map((need) => asRevised(store, need)));
+  const needs = [...new Map(revised.map((need) => [need.id, need])).values()];
   const here = await presentAmong(repo, resultsOf(needs));
   const missingOf = new Map<string, string | undefined>();
   for (const need of needs.filter(({ id }) => !here.some((result) => result.id === id)))
@@ -19,7 +22,9 @@ export async function baseOf(clone: Clone, task: Task): Promise<string | Failure
   const landed = new Set((await containedAmong(repo, resultsOf(needs), task.pinned)).map(({ id }) => id));
   const open = needs.filter(({ id }) => !landed.has(id));
 
-  let { base, holds } = await furthestResult(repo, task.pinned, await presentAmong(repo, resultsOf(open)));
+  // A result that builds on a revised one holds the old version, and so is no place to start from.
+  const starts = revised.some((need, at) => need !== named[at]) ? [] : await presentAmong(repo, resultsOf(open));
+  let { base, holds } = await furthestResult(repo, task.pinned, starts);
   for (const need of open) {
     if (need.state.kind === 'completed' && holds.has(need.state.commit)) continue;
     if (await hasLandedIn(clone, need, task.pinned)) continue;
@@ -35,7 +40,7 @@ export async function baseOf(clone: Clone, task: Task): Promise<string | Failure
       base = commit;
       continue;
     }
-    const applied = await applyCommit(repo, base, commit);
+    const applied = await applyCommit(repo, base, commit, await lastMerged(repo, need.revises?.earlier, base));
     if ('conflicts' in applied) {
       return blocked(
         `it needs ${need.name}, which conflicts with its base or its other needs in ${applied.conflicts.join(', ')}`,
@@ -48,7 +53,9 @@ export async function baseOf(clone: Clone, task: Task): Promise<string | Failure
 }
 
 function resultsOf(tasks: Task[]): (Work & { id: string })[] {
-  return tasks.flatMap(({ id, base, state }) => (state.kind === 'completed' ? { id, base, commit: state.commit } : []));
+  return tasks.flatMap(({ id, base, state, revises }) =>
+    state.kind === 'completed' ? { id, base, commit: state.commit, earlier: revises?.earlier } : [],
+  );
 }
 
 /**
@@ -73,9 +80,9 @@ async function furthestResult(
 /** Whether a base has a task's result, or one that took its place. */
 async function hasLandedIn(clone: Clone, task: Task, base: string): Promise<boolean> {
   const { repo, store } = clone;
-  const { state, landedIn, supersededBy } = task;
+  const { landedIn, supersededBy } = task;
   if (landedIn && (await isAncestor(repo, landedIn, base))) return true;
-  if (state.kind === 'completed' && (await isContained(repo, state.commit, base, task.base))) return true;
+  if ((await containedAmong(repo, resultsOf([task]), base)).length > 0) return true;
   if (supersededBy === undefined) return false;
   const successor = await store.get(supersededBy);
   await receiveWork(clone, successor);

@@ -1,7 +1,8 @@
 import { shownSections } from '../claim/sections.js';
+import { pathsOf } from '../git/change.js';
 import type { TaskStore } from '../store/task-store.js';
 import { type Attempt, type AttemptDetail, emptyDetail } from '../task/attempt.js';
-import { currentAttempt, decidingNumber, type Task } from '../task/task.js';
+import { currentAttempt, decidingNumber, firstStart, type Task } from '../task/task.js';
 
 /** What went before an attempt. */
 export interface History {
@@ -9,6 +10,8 @@ export interface History {
   earlier: { attempt: Attempt; detail: AttemptDetail }[];
   /** The tasks that it builds on, with what their agents said they did. */
   needs: { title: string; summary: string }[];
+  /** What the result that it revises came with. */
+  revised?: AttemptDetail;
 }
 
 export async function readHistory(store: TaskStore, task: Task): Promise<History> {
@@ -22,13 +25,17 @@ export async function readHistory(store: TaskStore, task: Task): Promise<History
   const needs = (await store.getAll(task.needs)).map(async (need) => {
     return { title: need.title, summary: shownSections(await detailOf(need.id, decidingNumber(need))).summary };
   });
-  return { earlier: await Promise.all(earlier), needs: await Promise.all(needs) };
+  const result = task.revises && (await store.get(task.revises.id));
+  const revised = result && (await detailOf(result.id, decidingNumber(result)));
+  return { earlier: await Promise.all(earlier), needs: await Promise.all(needs), revised };
 }
 
 /** What an attempt takes over from the last: its relay, and if it continues that work, its claims and commands. */
-export function inherit(detail: AttemptDetail, { earlier }: History, task: Task): void {
+export function inherit(detail: AttemptDetail, { earlier, revised }: History, task: Task): void {
   const last = earlier.at(-1)?.detail ?? emptyDetail();
   const { relay, claimed, commands } = last;
   const { start, reachedReview } = currentAttempt(task);
-  Object.assign(detail, { relay }, start !== task.base && { claimed, commands }, reachedReview && last);
+  const given = start === task.base ? [] : (revised?.changes.flatMap(pathsOf) ?? []);
+  const continued = start === firstStart(task) ? { claimed: given } : { claimed, commands };
+  Object.assign(detail, { relay }, continued, reachedReview && last);
 }

@@ -32,8 +32,7 @@ export async function withKeptWork(repo: Repository, task: Task, { findings }: E
     ...describe(onlyIgnored, 'git ignores it', ignored),
   ];
   // The next attempt does not get these files, so its result lacks them too.
-  const earlier = task.attempts
-    .flatMap((attempt) => attempt.findings)
+  const earlier = [...(task.revises?.uncommitted ?? []), ...task.attempts.flatMap((attempt) => attempt.findings)]
     .filter(({ code }) => code === 'uncommitted_work')
     .map((finding): Finding => ({ ...finding, severity: 'warning' }));
   const byPath = new Map([...earlier, ...own].map((finding) => [finding.path, finding]));

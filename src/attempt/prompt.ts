@@ -1,3 +1,4 @@
+import { shownSections } from '../claim/sections.js';
 import { reviewersOf } from '../config/agents.js';
 import type { Service } from '../config/settings.js';
 import { describeChange } from '../git/change.js';
@@ -8,8 +9,9 @@ import type { Attempt, AttemptDetail } from '../task/attempt.js';
 import { checkFailed } from '../task/check-result.js';
 import { retargetCommand, retargetText } from '../task/checkout-paths.js';
 import { errorsOf, type FindingCode } from '../task/finding.js';
+import { describeNotes } from '../task/notes.js';
 import { addedSecret, causeOf } from '../task/policy.js';
-import type { Task } from '../task/task.js';
+import { firstStart, type Task } from '../task/task.js';
 import type { History } from './history.js';
 
 const mostListed = 60;
@@ -17,7 +19,7 @@ const longestSummary = 2000;
 const aboutTheReport: FindingCode[] = ['no_report', 'claimed_unchanged', 'changed_unclaimed'];
 
 export interface Briefing extends History {
-  task: Pick<Task, 'base' | 'settings' | 'origin' | 'note'>;
+  task: Pick<Task, 'base' | 'settings' | 'origin' | 'note' | 'notes' | 'revises'>;
   text: string;
   worktree: string;
   /** The commit that the worktree is at. */
@@ -37,7 +39,9 @@ export function buildPrompt(briefing: Briefing): string {
     '# The task',
     retargetText(text, task.origin, worktree),
     ...groundwork(briefing),
+    ...revision(briefing),
     ...retry(briefing),
+    ...ownersNotes(briefing),
   ];
   return `${parts.join('\n\n')}\n`;
 }
@@ -53,7 +57,7 @@ export function takeOverPrompt({ task, text, worktree, start, earlier }: Briefin
       ...setUp,
       start === task.base || !last ? '' : `\`git diff ${task.base}\` shows the work so far.`,
     ],
-    ['# The task', retargetText(text, task.origin, worktree)],
+    ['# The task', retargetText(text, task.origin, worktree), ...ownersNotes({ task, worktree })],
     earlier
       .filter(({ attempt }) => attempt.outcome !== 'verified')
       .flatMap(({ attempt, detail }) => setback(attempt, detail)),
@@ -69,7 +73,7 @@ function rules({ task: { settings, origin }, worktree }: Briefing): string {
     ({ run, cwd }) => `${cwd ? `(in ${cwd}) ` : ''}${retargetCommand(run, origin, worktree)}`,
   );
   return [
-    `${unattendedOpening}. Nobody can answer a question, so decide and go on.`,
+    `${unattendedOpening}. Nobody is there to ask, so decide what you can and go on.`,
     '',
     `- Work only in this worktree: ${worktree}`,
     '- Keep the change as narrow as the task allows, and leave no scratch files behind.',
@@ -90,6 +94,7 @@ function rules({ task: { settings, origin }, worktree }: Briefing): string {
     reviewed &&
       '- A reviewer who does not see your report holds the result to each requirement of the task, and tries inputs of its own.',
     '- An honest `partial` or `blocked` is better than a faked pass. Never hard-code what a test expects.',
+    "- If you cannot go on without a decision or a fact that only the task's owner has, stop with `Outcome: blocked`, and put your questions in the Summary. Your work is kept, but the answer may take a day.",
     commands.length > 0 && `- swarm then runs these checks in a clean checkout:\n\n${fence(commands.join('\n'))}`,
   ]
     .filter((line) => line !== false)
@@ -132,18 +137,38 @@ function groundwork({ needs }: Briefing): string[] {
   ];
 }
 
+function ownersNotes({ task, worktree }: Pick<Briefing, 'task' | 'worktree'>): string[] {
+  return describeNotes(task.notes).map((part) => retargetText(part, task.origin, worktree));
+}
+
+function revision({ task, start, revised }: Briefing): string[] {
+  if (revised === undefined) return [];
+  const merged =
+    'That result has been merged, and is part of the base. Under Files Changed, list only what you change.';
+  return [
+    '# This is a revision',
+    'The task was completed once, and its owner now asks for a change, below. Make it, and keep the rest. The author said:',
+    quote(shownSections(revised).summary.slice(0, longestSummary)),
+    ...(firstStart(task) === task.base ? [merged] : start === firstStart(task) ? [continued(task.base, revised)] : []),
+  ];
+}
+
 function retry({ task, start, earlier, brokenSetup }: Briefing): string[] {
   const last = earlier.at(-1);
   const note = task.note === undefined ? [] : ['# A note from the person who asked for this retry', task.note];
   if (last === undefined) return note;
   const relay = earlier.findLast(({ detail }) => detail.relay)?.detail.relay;
+  const isContinued = start !== firstStart(task);
+  const hasNews = note.length > 0 || task.notes?.some(({ at }) => at > last.attempt.startedAt);
   return [
     '# Earlier attempts',
     ...earlier.flatMap(({ attempt, detail }) => setback(attempt, detail)),
-    start === task.base ? startedOver(last.attempt) : continued(task.base, last.detail),
+    isContinued
+      ? continued(task.base, last.detail)
+      : startedOver(last.attempt, start === task.base ? 'the base' : 'the completed result'),
     ...(brokenSetup ? ['Set-up fails on that work. Mend this first:', fence(brokenSetup)] : []),
     ...(relay ? [relay] : []),
-    ...(start !== task.base && note.length === 0 && onlyTheReport(last.attempt, last.detail) ? [reportOnly] : []),
+    ...(isContinued && !hasNews && onlyTheReport(last.attempt, last.detail) ? [reportOnly] : []),
     ...note,
   ];
 }
@@ -160,6 +185,7 @@ No check has failed: only the report is wrong or missing. Do not redo the work. 
 Change a file only if the diff shows that a part of the task is missing, or that a file was changed by mistake.`;
 
 function setback(attempt: Attempt, { checks, errorTail }: AttemptDetail): string[] {
+  if (attempt.outcome === 'question') return [`Attempt ${attempt.number} stopped with a question.`];
   const errors = errorsOf(attempt.findings).map(({ code, message }) => `- ${code}: ${message}`);
   const outputs = checks.filter(checkFailed).slice(0, 5);
   return [
@@ -184,14 +210,14 @@ function setback(attempt: Attempt, { checks, errorTail }: AttemptDetail): string
   ];
 }
 
-function startedOver({ snapshot, findings, diffstat }: Attempt): string {
+function startedOver({ snapshot, findings, diffstat }: Attempt, from: string): string {
   if (addedSecret({ findings }))
-    return `This worktree starts from the base, since ${snapshot?.ref} holds a secret. Write no secret into a file.`;
+    return `This worktree starts from ${from}, since ${snapshot?.ref} holds a secret. Write no secret into a file.`;
   const saved =
     snapshot?.ref && diffstat?.files !== 0
       ? ` What the last attempt left is not in it; see it with \`git show ${snapshot.ref}\`.`
       : '';
-  return `This worktree starts from the base.${saved}`;
+  return `This worktree starts from ${from}.${saved}`;
 }
 
 function continued(base: string, { changes }: AttemptDetail): string {

@@ -3,6 +3,7 @@ import { findCommit } from '../git/refs.js';
 import type { Repository } from '../git/repository.js';
 import type { ReviewOrder } from '../judge/review/review.js';
 import type { Snapshot } from '../task/attempt.js';
+import { describeNotes } from '../task/notes.js';
 import { currentAttempt, type Task } from '../task/task.js';
 
 /** Who reviews the task's last attempt, and against what. `undefined` if it has no reviewer. */
@@ -16,17 +17,24 @@ export async function reviewOrder(
   const reviewers = reviewersOf(task.settings, currentAttempt(task).agent);
   const reviewer = reviewers.find(({ agent }) => !unavailable.includes(agent.name)) ?? reviewers[0];
   if (reviewer === undefined) return undefined;
-  const { review, snapshot, round } =
-    task.attempts.slice(0, -1).findLast(({ review }) => review && review.verdict !== 'unavailable') ?? {};
+  const {
+    review,
+    snapshot,
+    startedAt = '',
+  } = task.attempts.slice(0, -1).findLast(({ review }) => review && review.verdict !== 'unavailable') ?? {};
   // Another clone may have kept that commit to itself.
   const commit = snapshot && (await findCommit(repo, snapshot.commit));
-  const isSameWork = snapshot?.tree === tree && (round === task.round || !task.note);
+  const isSameWork = snapshot?.tree === tree && !task.notes?.some(({ at }) => at > startedAt);
   const earlier = review && commit ? { review, commit, isSameWork } : undefined;
   return { ...reviewer, task: wholeTask(task, text), earlier };
 }
 
 /** All that the task's owner has asked for. */
-function wholeTask({ title, note }: Task, text: string): string {
+function wholeTask({ title, note, notes, revises, base }: Task, text: string): string {
   const heading = text.includes(title) ? '' : `# ${title}`;
-  return [heading, text.trim(), note && `The task's owner has added since:\n\n${note}`].filter(Boolean).join('\n\n');
+  const merged =
+    revises?.start === base && 'The earlier result has been merged, so the diff shows only what was changed since.';
+  return [heading, text.trim(), note && `The task's owner has added since:\n\n${note}`, ...describeNotes(notes), merged]
+    .filter(Boolean)
+    .join('\n\n');
 }

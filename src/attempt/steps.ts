@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { run } from '../agents/run.js';
-import { askAgain } from '../claim/ask-again.js';
+import { askAgain, questionsIn } from '../claim/ask-again.js';
 import { messageFor, recentSubjects, takeCommitMessage } from '../claim/commit-message.js';
 import { canStand, isInDoubt } from '../claim/doubt.js';
+import { compareFiles } from '../claim/files.js';
 import { readReport } from '../claim/read-report.js';
 import { changesBetween } from '../git/compare.js';
 import { treeOf } from '../git/merge.js';
@@ -17,6 +18,7 @@ import type { AttemptContext } from '../worktree/run-command.js';
 import type { SetupFailure } from '../worktree/set-up.js';
 import type { Worktree } from '../worktree/worktree.js';
 import { readAuthorLog } from './agent-log.js';
+import { endedBy } from './endings.js';
 import { setupFailed, submodulesEdited } from './failure.js';
 import type { History } from './history.js';
 import { buildPrompt } from './prompt.js';
@@ -104,19 +106,28 @@ export async function attemptSteps(context: AttemptContext, job: AttemptJob, det
   const report = readReport(work.answer);
   detail.changes = await changesBetween(repo, task.base, snapshot.commit);
   const files = { ...submission, changes: detail.changes, changedSinceStart: [], tree: [] };
-  if (report && !isInDoubt(report, files, commands)) {
-    detail.claim = report.claim;
+  const plain = report && !isInDoubt(report, files, commands) ? report.claim : undefined;
+  // A plain report has no field for questions.
+  if (plain && plain.outcome !== 'blocked') {
+    detail.claim = plain;
   } else {
     const second = await place.revisit(worktree, snapshot, (worktree) =>
       askAgain(context, { ...author, worktree, text, work }),
     );
     // Only a limit ends the attempt here. After a crash, the next one would start from the base, without the work.
     if (second.failure?.outcome === 'limited') return { ...second.failure, findings: [], snapshot };
-    detail.claim = second.claim ?? (report && canStand(report, files, commands) ? report.claim : undefined);
+    const standing = second.claim ?? (report && canStand(report, files, commands) ? report.claim : undefined);
+    detail.claim = plain ? { ...plain, questions: second.claim?.questions } : standing;
     submission.whyNoClaim = second.why;
   }
   if (detail.claim) detail.claim.commit_message ||= takeCommitMessage(work.answer).message;
   snapshot = (await reword()) ?? snapshot;
+  const questions = questionsIn(detail.claim, context.redact);
+  if (questions.length > 0) {
+    const reported = compareFiles(detail.claim?.files ?? [], files).covered;
+    detail.claimed = [...new Set([...detail.claimed, ...reported])];
+    return { ...endedBy('question', questions.join(' ')), questions, snapshot };
+  }
   await place.leave?.();
 
   const claimed = { ...submission, commit: snapshot.commit, claim: detail.claim, authorMs: work.durationMs };

@@ -1,9 +1,13 @@
 import { z } from 'zod';
 import { type Call, type Failure, type Run, run } from '../agents/run.js';
-import { fence } from '../report/markdown.js';
+import type { Redact } from '../redact/redact.js';
+import { fence, oneLine } from '../report/markdown.js';
 import type { Claim } from '../task/claim.js';
 import type { AttemptContext } from '../worktree/run-command.js';
 import { withoutNone } from './read-report.js';
+
+const mostQuestions = 10;
+const longestQuestion = 2000;
 
 export const claimSchema = z.object({
   outcome: z.enum(['done', 'partial', 'blocked']),
@@ -23,7 +27,7 @@ const question = `Give your report again, as JSON. The work is over: change no f
 - files: each file that you added, edited or deleted, by its path from the worktree's root, with both names of a renamed one. No others.
 - validation: each command that you ran to check the work, exactly as you ran it, with the result of its last run.
 - risks: at least one thing that could still be wrong, the worst first.
-- questions: what a person has to answer before the work can go on, if anything.
+- questions: if the outcome is "blocked", what a person has to answer before the work can go on, if anything. Make each clear without the rest.
 - commit_message: a message for the commit, in the style of this repository's log, or null.`;
 
 export interface Author extends Pick<Call, 'agent' | 'model' | 'worktree'> {
@@ -50,4 +54,11 @@ export async function askAgain(
   context.signal.throwIfAborted();
   if (value === undefined) return { why: unfit ?? failure?.cause, failure };
   return { claim: { ...value, risks: withoutNone(value.risks), commit_message: value.commit_message ?? undefined } };
+}
+
+/** What a claim asks of a person, as one line each. Only a blocked author stops the task with a question. */
+export function questionsIn(claim: Claim | undefined, redact: Redact): string[] {
+  const asked = claim?.outcome === 'blocked' ? (claim.questions ?? []) : [];
+  const lines = asked.map((text) => oneLine(redact(text), longestQuestion));
+  return [...new Set(withoutNone(lines))].slice(0, mostQuestions);
 }

@@ -1,6 +1,6 @@
 import type { Standing } from '../report/assessment.js';
 import { oneLine } from '../report/markdown.js';
-import { figuresOf, labeller, noteLabels, type Report, sectionsOf, symbols } from '../report/report.js';
+import { figuresOf, labeller, type Report, remarksOf, sectionsOf, symbols } from '../report/report.js';
 import { noneReviewed, pointLines, reviewSummary } from '../report/review.js';
 import { describeEffort, describeOutcomes } from '../report/totals.js';
 import { describeWaiting } from '../report/wording.js';
@@ -33,11 +33,11 @@ export function reportLines(report: Report): string[] {
       tasks.map((task) => [`${tint(symbols[task.state])} ${oneLine(label(task))}`, task.outcome, ...figuresOf(task)]),
     );
     const lines = tasks.map((task, index) => {
-      const { note, next } = task;
+      const { next } = task;
       const points = standing === 'closed' ? [] : pointLines(task, (text) => oneLine(text, 100), mostPoints);
       const review = [...reviewSummary(task, oneLine, saidOnce), ...points.map((line) => `  ${line}`)];
-      const remark = note && `${noteLabels[note.kind]}: ${oneLine(note.text, 300)}`;
-      return [rows[index], remark, ...review, next && dim(`↳ ${oneLine(next)}`)].filter(Boolean).join(gap);
+      const remarks = remarksOf(task, 300).map(({ label, text, longest }) => `${label}: ${oneLine(text, longest)}`);
+      return [rows[index], ...remarks, ...review, next && dim(`↳ ${oneLine(next)}`)].filter(Boolean).join(gap);
     });
     return [bold(tint(heading)), ...lines, ''];
   });

@@ -3,10 +3,11 @@ import prettyMs from 'pretty-ms';
 import stringWidth from 'string-width';
 import type { RunView, TaskView } from '../publish/views.js';
 import { oneLine, plain } from '../report/markdown.js';
+import { headings } from '../report/report.js';
 import { noneReviewed, pointLines, reviewSummary } from '../report/review.js';
 import { reviewSpendOf } from '../report/totals.js';
 import { count, proofMeaning } from '../report/wording.js';
-import type { Wait } from '../task/task.js';
+import { answerCommand, type Wait } from '../task/task.js';
 import { type Colors, stdoutColors } from './terminal.js';
 
 const looks = {
@@ -20,9 +21,21 @@ const looks = {
 export function runLines({ tasks, skipped }: RunView): string[] {
   const skips = skipped.map(({ file, why }) => `- ${oneLine(shortPath(file))} skipped: ${why}`);
   if (tasks.length === 0) return skips.length > 0 ? skips : ['No tasks.'];
-  const rows = tasks.map((task) => [headline(task, stdoutColors), stateOf(task), effort(task), task.branch ?? task.id]);
   const saidOnce = noneReviewed(tasks);
-  const lines = table(rows).flatMap((row, index) => [row, ...remarks(tasks[index] as TaskView, saidOnce)]);
+  const linesOf = (some: TaskView[]): string[] => {
+    const rows = some.map((task) => [
+      headline(task, stdoutColors),
+      stateOf(task),
+      effort(task),
+      task.branch ?? task.id,
+    ]);
+    return table(rows).flatMap((row, index) => [row, ...remarks(some[index] as TaskView, saidOnce)]);
+  };
+  const asking = tasks.filter(({ questions }) => questions.length > 0);
+  const others = linesOf(tasks.filter(({ questions }) => questions.length === 0));
+  const heading = stdoutColors.bold(stdoutColors.magenta(`${headings.stuck} (${asking.length})`));
+  const lines =
+    asking.length > 0 ? [heading, ...linesOf(asking), ...(others.length > 0 ? ['', ...others] : [])] : others;
   return [...lines, ...skips, ...(saidOnce ? [saidOnce] : []), ...(tasks.length > 1 ? ['', totals(tasks)] : [])];
 }
 
@@ -34,7 +47,8 @@ export function detailLines(task: TaskView): string[] {
     ['Accepted', task.acceptedBecause],
     ['Waiting', task.waiting && waitLine(task.waiting)],
     ['Superseded', task.supersededBy],
-    ['Cause', task.cause],
+    ['Revises', task.revises],
+    ['Cause', task.questions.length > 0 ? null : task.cause],
     ['Base', task.base.slice(0, 12)],
     ['Branch', task.branch],
     ['Status', shortPath(task.statusFile)],
@@ -50,6 +64,7 @@ export function detailLines(task: TaskView): string[] {
     ]),
     ...reviewSummary({ ...task, reviewSpend: reviewSpendOf(task.attempts) }, oneLine).map((line) => `  ${line}`),
     ...pointLines(task, (text) => oneLine(text, 1000)).map((line) => `    ${line}`),
+    ...questionLines(task).map((line) => `  ${line}`),
     ...(task.answer ? ['  Answer:', plain(task.answer).replace(/^/gm, '    ')] : []),
   ];
 }
@@ -103,7 +118,13 @@ export function waitLine({ why, until }: Pick<Wait, 'why' | 'until'>): string {
   return `${oneLine(why)}, until ${new Date(until).toLocaleString('sv')} (in ${left})`;
 }
 
+function questionLines(task: TaskView): string[] {
+  const asked = task.questions.map((text) => `Question: ${oneLine(text, text.length)}`);
+  return asked.length > 0 ? [...asked, stdoutColors.dim(`↳ ${answerCommand(task)}`)] : [];
+}
+
 function remarks(task: TaskView, saidOnce?: string): string[] {
+  if (task.questions.length > 0) return questionLines(task).map((line) => `    ${line}`);
   const { cause, id, attempts, state, waiting, acceptedBecause, answer } = task;
   const review = reviewSummary({ ...task, reviewSpend: reviewSpendOf(attempts) }, oneLine, saidOnce);
   const warnings =

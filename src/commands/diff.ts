@@ -5,11 +5,13 @@ import { diffRedactor } from '../publish/diff-redactor.js';
 import { withProject } from '../store/project.js';
 import { attemptOf, type Selection, select } from '../store/select.js';
 import { receiveWork } from '../store/transfer.js';
-import { latestWork } from '../task/task.js';
+import { firstStart, latestWork } from '../task/task.js';
 
 export interface DiffOptions extends Selection {
   /** Default: the result, or the last snapshot. */
   attempt?: number;
+  /** For a revision: only what changed since the result that it revises. */
+  sinceLast?: boolean;
   stat?: boolean;
   /** Leaves secrets in, and adds `base64`. */
   raw?: boolean;
@@ -17,6 +19,7 @@ export interface DiffOptions extends Selection {
 
 export interface TaskDiff {
   id: string;
+  /** The commit that `text` starts from. */
   base: string;
   /** Null if no attempt has left anything yet. */
   commit: string | null;
@@ -31,22 +34,23 @@ export interface TaskDiff {
 export function diff(options: DiffOptions = {}): Promise<{ schema: 1; diffs: TaskDiff[] }> {
   return withProject(options, async (project) => {
     const diffs: TaskDiff[] = [];
-    for (const task of (await select(project, options.tasks)).tasks) {
+    const { tasks } = await select(project, options.tasks);
+    const first = options.sinceLast && options.tasks?.length ? tasks.find(({ revises }) => !revises) : undefined;
+    if (first) throw new SwarmError('input', { message: `${first.id} is no revision, so it has no earlier result` });
+    for (const task of tasks.filter(({ revises }) => revises || !options.sinceLast)) {
+      const base = options.sinceLast ? firstStart(task) : task.base;
       const missing = await receiveWork(project, task);
       const commit =
         options.attempt === undefined ? latestWork(task) : attemptOf(task, options.attempt).snapshot?.commit;
       if (missing && commit && !(await findCommit(project.repo, commit)))
         throw new SwarmError('missing', { message: `${task.id}: ${missing}` });
       const format = options.stat ? 'stat' : 'patch';
-      const bytes = Buffer.from(
-        commit ? await diffText(project.repo, task.base, commit, format, 'latin1') : '',
-        'latin1',
-      );
+      const bytes = Buffer.from(commit ? await diffText(project.repo, base, commit, format, 'latin1') : '', 'latin1');
       const text = options.raw ? bytes.toString() : (await diffRedactor(project.repo, task))(bytes.toString());
       const exact = options.raw && { base64: bytes.toString('base64') };
       diffs.push({
         id: task.id,
-        base: task.base,
+        base,
         commit: commit ?? null,
         text,
         altered: !bytes.equals(Buffer.from(text)),

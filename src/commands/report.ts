@@ -7,7 +7,7 @@ import { unreadyNeeds } from '../land/unready-needs.js';
 import { receiveLanding, syncRefs } from '../publish/branches.js';
 import { filesIn, filesOf } from '../publish/status-files.js';
 import { describeTask, type TaskView } from '../publish/views.js';
-import { type Assessment, assess } from '../report/assessment.js';
+import { type Assessment, assess, withLaterCopy, withRevision } from '../report/assessment.js';
 import { withHold, withUnreadyNeed } from '../report/hold.js';
 import { byUrgency, type Report } from '../report/report.js';
 import { totalsOf } from '../report/totals.js';
@@ -16,12 +16,14 @@ import { acrossProjects, type Source } from '../store/across-projects.js';
 import { readHolds } from '../store/holds.js';
 import { type Project, withProject } from '../store/project.js';
 import { type Selection, select } from '../store/select.js';
+import { laterCopyOf, revisionOf } from '../store/successors.js';
+import { type Look, lookForUndecided } from '../store/undecided.js';
 import { pauseWait } from '../task/admission.js';
 import type { Task } from '../task/task.js';
 import { park } from '../task/transitions.js';
 
 export interface ReportOptions extends Selection {
-  /** Every task that changed within this time, such as `12h`, and anything unsettled. */
+  /** Every task that changed within this time, such as `12h`, and anything unsettled. Default: the latest run, and all that needs a decision. */
   since?: string;
   /** Every project on this Redis. */
   all?: boolean;
@@ -41,7 +43,12 @@ export interface ReportView extends Report<ReportTask> {
 /** One project's share of a report. */
 type Part = Pick<ReportView, 'tasks' | 'landBranches'>;
 
+type Landed = Awaited<ReturnType<typeof landedAmong>>;
+
 type Scope = Pick<ReportOptions, 'tasks' | 'since'>;
+
+/** The tasks to assess. Of a `Look`, only some are then shown. */
+type Chosen = Look | { tasks: Task[] };
 
 export async function report(options: ReportOptions = {}): Promise<ReportView> {
   if (options.tasks?.length && (options.all || options.since !== undefined)) {
@@ -55,21 +62,24 @@ export async function report(options: ReportOptions = {}): Promise<ReportView> {
     return viewOf(found, `${describeScope(options)}, in every project`);
   }
   return withProject(options, async (project) => {
-    const tasks = await choose(project, options);
+    const chosen = await choose(project, options);
+    const { tasks } = chosen;
     await syncRefs(project, tasks);
-    const runs = new Set(project.store.shared ? tasks.filter(hasResult).map((task) => task.run) : []);
+    const recent = 'isRecent' in chosen ? tasks.filter(chosen.isRecent) : tasks;
+    const runs = new Set(project.store.shared ? recent.filter(hasResult).map((task) => task.run) : []);
     for (const run of runs) await receiveLanding(project, run);
-    return viewOf([await partOf(project, tasks)], describeScope(options));
+    return viewOf([await partOf(project, chosen)], describeScope(options));
   });
 }
 
-/** For a project that is open already. It only reads, so it can be called often. */
+/** For a project that is open already. It changes no task and no ref, so it can be called often. */
 export async function reportOn(project: Project, scope: Scope = {}): Promise<ReportView> {
   return viewOf([await partOf(project, await choose(project, scope))], describeScope(scope));
 }
 
-async function choose({ store }: Source, { tasks, since }: Scope): Promise<Task[]> {
-  if (since === undefined) return (await select({ store }, tasks)).tasks;
+async function choose(source: Source, { tasks, since }: Scope): Promise<Chosen> {
+  const { store } = source;
+  if (since === undefined) return tasks?.length ? select(source, tasks) : lookForUndecided(source);
   const ms = parseDuration(since);
   if (ms === undefined) {
     throw new SwarmError('input', {
@@ -78,38 +88,43 @@ async function choose({ store }: Source, { tasks, since }: Scope): Promise<Task[
     });
   }
   const changed = await store.idsBetween('updated', Date.now() - ms, Number.MAX_SAFE_INTEGER);
-  return store.getAll([...new Set([...changed, ...(await store.idsIn('unsettled'))])]);
+  return { tasks: await store.getAll([...new Set([...changed, ...(await store.idsIn('unsettled'))])]) };
 }
 
-async function partOf(source: Source, tasks: Task[]): Promise<Part> {
+async function partOf(source: Source, chosen: Chosen): Promise<Part> {
   const { repo, store } = source;
-  const rows = await rowsOf(source, tasks);
+  const landed: Landed = repo ? await landedAmong(repo, chosen.tasks) : new Map();
+  let rows = await rowsOf(source, chosen.tasks, landed);
+  if ('remember' in chosen) {
+    const open = new Set(rows.filter(({ standing }) => standing !== 'closed').map(({ id }) => id));
+    await chosen.remember(
+      [...open].sort(),
+      [...landed.values()].flatMap((tip) => tip ?? []),
+    );
+    const recent = new Set(chosen.tasks.filter(chosen.isRecent).map(({ id }) => id));
+    rows = rows.filter(({ id }) => open.has(id) || recent.has(id));
+  }
   const unlanded = rows.filter(({ landed }) => !landed).map(({ id }) => id);
   const waiting = repo && (await waitingBranch(repo, store, unlanded));
   return { tasks: rows, landBranches: waiting ? [{ ...waiting, command: fromAnywhere(source, waiting.command) }] : [] };
 }
 
-async function rowsOf(source: Source, tasks: Task[]): Promise<ReportTask[]> {
+async function rowsOf(source: Source, tasks: Task[], landed: Landed): Promise<ReportTask[]> {
   const { name, repo, store } = source;
-  const [landed, holds, { paused }] = await Promise.all([
-    repo && landedAmong(repo, tasks),
-    currentHolds(store, tasks),
-    readHolds(store),
-  ]);
+  const [holds, { paused }] = await Promise.all([currentHolds(store, tasks), readHolds(store)]);
   const unready = await unreadyNeeds(source, tasks);
   // It takes a worker to note a pause in a task's record.
   const asItIs = (task: Task): Task => (paused && park(pauseWait)(task)) || task;
   const inOrder = tasks.toSorted((a, b) => Date.parse(a.submittedAt) - Date.parse(b.submittedAt) || a.place - b.place);
-  return inOrder.map(asItIs).map((task) => {
-    const assessment = withHold(
-      withUnreadyNeed(assess(task, landed?.has(task.id)), unready.get(task.id)),
-      task.id,
-      holds.get(task.id),
-    );
+  const rows = inOrder.map(asItIs).map(async (task) => {
+    const alone = withUnreadyNeed(assess(task, landed.has(task.id)), unready.get(task.id));
+    const own = withHold(alone, task.id, holds.get(task.id));
+    const assessment = withRevision(withLaterCopy(own, await laterCopyOf(store, task)), await revisionOf(store, task));
     const files = repo ? filesOf(repo, task) : filesIn(task.origin.checkout, task);
     const next = repo && assessment.next ? fromAnywhere(source, assessment.next) : null;
     return { ...describeTask(task, files), project: name, run: task.run, ...assessment, next };
   });
+  return Promise.all(rows);
 }
 
 /** swarm and git both take `-C`. */
@@ -126,5 +141,7 @@ function viewOf(parts: Part[], scope: string): ReportView {
 
 function describeScope({ tasks, since }: Scope): string {
   if (tasks?.length) return 'The tasks named';
-  return `${since === undefined ? 'The latest run' : `The last ${since.trim()}`} and anything unsettled`;
+  return since === undefined
+    ? 'The latest run and all that needs a decision'
+    : `The last ${since.trim()} and anything unsettled`;
 }

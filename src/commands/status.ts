@@ -5,6 +5,7 @@ import { type RunView, runView, taskView } from '../publish/views.js';
 import { readAtRest } from '../store/at-rest.js';
 import { readHolds } from '../store/holds.js';
 import { type Selection, select } from '../store/select.js';
+import { openQuestions } from '../store/successors.js';
 import { liveWorkers, type WorkerInfo } from '../store/workers.js';
 import { type Hold, isActive } from '../task/hold.js';
 
@@ -35,6 +36,8 @@ async function statusInRedis(repo: Repository, options: Selection): Promise<Stat
   const { withProject } = await import('../store/project.js');
   return withProject({ ...options, repo }, async (project) => {
     const { run, tasks } = await select(project, options.tasks);
+    const asking = options.tasks?.length ? [] : await openQuestions(project.store);
+    tasks.push(...(await project.store.getAll(asking.filter((id) => !tasks.some((task) => task.id === id)))));
     const [workers, { paused, agents }] = await Promise.all([liveWorkers(project.store), readHolds(project.store)]);
     return { ...(await runView(project, run, tasks)), workers, paused, holds: activeHolds([...agents]) };
   });

@@ -14,6 +14,7 @@ import { failFast } from '../shell/script.js';
 import { type ProjectOptions, withProject } from '../store/project.js';
 import { findTask } from '../store/select.js';
 import { emptyDetail } from '../task/attempt.js';
+import { answerCommand, questionsOf } from '../task/task.js';
 import * as transitions from '../task/transitions.js';
 import { changeVerdict, savedWork } from '../worker/settled.js';
 import { logsFolder } from '../worktree/places.js';
@@ -32,6 +33,10 @@ export function verify(options: VerifyOptions): Promise<RunView> {
     const { repo, store } = project;
     const task = await findTask(store, options.task);
     const attempt = await savedWork(project, task);
+    if (questionsOf(task).length > 0) {
+      const message = `${task.id} stopped with a question, so it has no finished work to judge`;
+      throw new SwarmError('input', { message, hint: `Answer it: ${answerCommand(task)}` });
+    }
     const extra = (options.checks ?? []).map((run): Check => ({ run: failFast(run), source: 'task' }));
     const settings = { ...task.settings, checks: [...task.settings.checks, ...extra] };
     await requireTools({ ...settings, agents: [] }, repo.cwd);

@@ -10,6 +10,8 @@ export interface Work {
   commit: string;
   /** Someone added to the result or amended it, so a copy of swarm's commit is no longer all of it. */
   edited?: boolean;
+  /** The versions of this work that it revises, oldest first. */
+  earlier?: Work[];
 }
 
 /** The target's commits, by each stamp, outcome and line that they show. */
@@ -29,13 +31,28 @@ export async function isContained(repo: Repository, commit: string, target: stri
 
 /** The work that is in `target` or its history: merged, rebased, picked or squashed. In doubt, it is not. */
 export async function containedAmong<T extends Work>(repo: Repository, all: T[], target: string): Promise<T[]> {
-  const found = new Set(await shownAmong(repo, all, target));
-  const open = (): T[] => all.filter((work) => !found.has(work));
+  const rests = await pLimit(4).map(all, async ({ base, commit, edited, earlier }): Promise<Work> => {
+    return { base: (await lastMerged(repo, earlier, target)) ?? base, commit, edited };
+  });
+  const found = new Set(await shownAmong(repo, rests, target));
+  const open = (): Work[] => rests.filter((work) => !found.has(work));
   // Where one task rewrote another's lines, their squash no longer shows the first one's change.
   for (const { commit } of found.size < all.length ? await squashedLandBranches(repo, target) : []) {
     for (const work of await shownAmong(repo, open(), commit)) found.add(work);
   }
-  return all.filter((work) => found.has(work));
+  return all.filter((_, at) => found.has(rests[at] as Work));
+}
+
+/**
+ * The last of a revision's earlier versions that `target` has. What is left to land is then the change since that
+ * commit. Measured from its base, a revision that only takes something back would seem to have landed already.
+ */
+export async function lastMerged(repo: Repository, earlier: Work[] = [], target: string): Promise<string | undefined> {
+  let merged: string | undefined;
+  for (const { base, commit } of earlier) {
+    if ((await containedAmong(repo, [{ base: merged ?? base, commit }], target)).length > 0) merged = commit;
+  }
+  return merged;
 }
 
 /** Of the latest land branches, those that `target` has as a whole, but not as their commits. */

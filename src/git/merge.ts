@@ -4,9 +4,12 @@ import type { Repository } from './repository.js';
 
 export type Merged = { tree: string } | { conflicts: string[] };
 
-/** The tree of `onto` with the change of a one-parent commit applied, or the files that conflict. No worktree is used. */
-export function applyCommit(repo: Repository, onto: string, commit: string): Promise<Merged> {
-  return merge(repo, onto, { base: `${commit}^`, commit }, []);
+/**
+ * The tree of `onto` with the change of a one-parent commit applied, or the files that conflict. No worktree is used.
+ * `since` measures the change from another commit than its parent.
+ */
+export async function applyCommit(repo: Repository, onto: string, commit: string, since?: string): Promise<Merged> {
+  return merge(repo, onto, since ? await onItsBase(repo, { base: since, commit }) : { base: `${commit}^`, commit }, []);
 }
 
 /** Whether `onto` already has all that changed from `base` to `commit`. */
@@ -14,7 +17,7 @@ export async function changesNothing(repo: Repository, onto: string, work: Span)
   // A driver such as `ours` would drop the change, and so make it look present.
   const drivers = await tryGit(repo, ['config', '-z', '--name-only', '--get-regexp', String.raw`^merge\..*\.driver$`]);
   const plainly = fields(drivers.stdout).flatMap((key) => ['-c', `${key}=git merge-file -q %A %O %B`]);
-  const merged = await merge(repo, onto, work, plainly);
+  const merged = await merge(repo, onto, await onItsBase(repo, work), plainly);
   return 'tree' in merged && merged.tree === (await treeOf(repo, onto));
 }
 
@@ -25,6 +28,11 @@ export function treeOf(repo: Repository, commit: string): Promise<string> {
 interface Span {
   base: string;
   commit: string;
+}
+
+/** git finds a merge's base among the ancestors, and a revision does not descend from the result that it revises. */
+async function onItsBase(repo: Repository, { base, commit }: Span): Promise<Span> {
+  return { base, commit: await commitTree(repo, `${commit}^{tree}`, [base], 'Stand-in') };
 }
 
 async function merge(repo: Repository, onto: string, { base, commit }: Span, settings: string[]): Promise<Merged> {

@@ -35,6 +35,8 @@ export interface Submission {
   roots: string[];
   claimedEarlier: string[];
   ignored: string[];
+  /** The completed result that the work is a revision of. */
+  revised?: string;
   /** How long the author took, which limits the time for mutants. */
   authorMs?: number;
   /** A reviewer may find that nothing had to change, so the checks run then too. */
@@ -58,7 +60,16 @@ export function submissionOf(
 ): Submission {
   const roots = [...task.attempts.map(({ worktree }) => worktree), ...task.origin.roots];
   const isReviewed = reviewersOf(task.settings, currentAttempt(task).agent).length > 0;
-  return { ...commits, claim, roots, isReviewed, claimedEarlier: claimed, ignored, commands };
+  return {
+    ...commits,
+    claim,
+    roots,
+    isReviewed,
+    revised: task.revises?.start,
+    claimedEarlier: claimed,
+    ignored,
+    commands,
+  };
 }
 
 /** Measures a commit, and holds the author's claim against what was measured. */
@@ -81,6 +92,12 @@ export async function judge(context: AttemptContext, work: Submission): Promise<
   if (!isWorkRejected(claim, evidence)) await measureOldTests(context, diff, checks);
   const others = verdict(claim, evidence);
   const raised = [...(await raiseFlags(diff.testChanges, checks)), ...(await flagProtected(context, evidence.changes))];
+  if (
+    work.revised &&
+    evidence.changes.length > 0 &&
+    (await changesBetween(context.repo, work.revised, work.commit)).length === 0
+  )
+    raised.push({ kind: 'no_change', message: 'nothing differs from the result that was to be revised', paths: [] });
   const { allow } = context.task.settings;
   let tried: MutantResults = { flags: [] };
 

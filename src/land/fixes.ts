@@ -55,7 +55,7 @@ async function planFixes(
     const settings = { ...task.settings, runBudget: undefined, checks: checksOf(task, held, suite.settings.checks) };
     const note = await noteFor(project, task, held, signal);
     // The fix joins the held task's run, so that `status` and `report` show both. That run then ends again.
-    const beginnings = { ...shared, run, place: submissions.length, origin, replaces: id, note };
+    const beginnings = { ...shared, run, place: submissions.length, origin, replaces: id, note, notes: task.notes };
     const fix = { ...newTask({ name, title, file, digest, text, settings }, beginnings), needs };
     fixes.set(id, fix.id);
     submissions.push({ task: fix, text, fingerprint, earlier: earlier?.id });

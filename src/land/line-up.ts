@@ -34,7 +34,9 @@ export async function lineUp(
 ): Promise<{ candidates: Candidate[]; skipped: Landing['skipped'] }> {
   const related = await relatives(clone, wanted, target.tip);
   const results = [...related.values()].flatMap(({ task }) =>
-    task.state.kind === 'completed' ? [{ id: task.id, base: task.base, commit: task.state.commit }] : [],
+    task.state.kind === 'completed'
+      ? [{ id: task.id, base: task.base, commit: task.state.commit, earlier: task.revises?.earlier }]
+      : [],
   );
   const contained = new Set((await containedAmong(clone.repo, results, target.tip)).map(({ id }) => id));
   const isThere = ({ id, cleaned }: Task): boolean => contained.has(id) || cleaned === 'landed';

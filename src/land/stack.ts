@@ -1,4 +1,5 @@
 import { git } from '../git/git.js';
+import { lastMerged } from '../git/landed.js';
 import { applyCommit } from '../git/merge.js';
 import type { Repository } from '../git/repository.js';
 import type { Task } from '../task/task.js';
@@ -58,7 +59,8 @@ async function add(
   task: Completed,
 ): Promise<StackedTask | Hold> {
   const parent = steps.at(-1)?.commit ?? target.tip;
-  const merged = await applyCommit(repo, parent, task.state.commit);
+  const since = await lastMerged(repo, task.revises?.earlier, target.tip);
+  const merged = await applyCommit(repo, parent, task.state.commit, since);
   if ('tree' in merged) return { id: task.id, task, commit: await commitAs(repo, task, merged.tree, parent) };
   const files = merged.conflicts;
   const input = [parent, `^${target.tip}`, '--', ...files, ''].join('\n');

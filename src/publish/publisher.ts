@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { messageOf } from '../error/swarm-error.js';
 import { isNewAlert } from '../store/notices.js';
 import type { Project } from '../store/project.js';
+import { successorOf } from '../store/successors.js';
 import type { Clone } from '../store/transfer.js';
 import type { AttemptDetail } from '../task/attempt.js';
 import { changedSomething, isSettled, type Task } from '../task/task.js';
@@ -85,14 +86,28 @@ async function publishTask(project: Project, outbox: Outbox, task: Task): Promis
 
 /** Whether its result replaces the earlier one. A `repeat` task's does not if it is empty; a fix's does, since then no change is needed. */
 function takesOver(task: Task): boolean {
-  return task.state.kind === 'completed' && (changedSomething(task) || !task.settings.repeat);
+  return (
+    task.state.kind === 'completed' && (changedSomething(task) || !task.settings.repeat || task.revises !== undefined)
+  );
 }
 
 /** Goes back along `replaces` past the tasks that ended with no change, to the last one that has a result. */
-async function supersedeEarlier(project: Project, { id, replaces }: Task): Promise<void> {
+async function supersedeEarlier(project: Project, task: Task): Promise<void> {
+  const { id, replaces } = task;
   for (let next = replaces; next !== undefined; ) {
     const earlier = (await project.store.update(next, supersede(id))) ?? (await project.store.get(next));
     await materialize(project, [earlier]);
+    if (earlier.supersededBy && earlier.supersededBy !== id)
+      await settleRivals(project, task, await successorOf(project.store, earlier));
     next = changedSomething(earlier) ? undefined : earlier.replaces;
   }
+}
+
+/** Two tasks have replaced one result. A revision beats a fix, which lacks its note, and a later revision an earlier one. */
+async function settleRivals(project: Project, task: Task, rival: Task): Promise<void> {
+  const askedAt = ({ revises, submittedAt }: Task): number => (revises ? Date.parse(submittedAt) : 0);
+  if (task.supersededBy || rival.cleaned || askedAt(task) === askedAt(rival)) return;
+  const [loser, winner] = askedAt(task) > askedAt(rival) ? [rival, task] : [task, rival];
+  const superseded = await project.store.update(loser.id, supersede(winner.id));
+  if (superseded) await materialize(project, [superseded]);
 }

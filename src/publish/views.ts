@@ -10,6 +10,7 @@ import {
   answerOf,
   decidingAttempt,
   type FailureReason,
+  questionsOf,
   resultBranch,
   type Task,
   type TaskState,
@@ -46,12 +47,16 @@ export interface TaskView extends TaskFiles {
   waiting: Wait | null;
   reason: FailureReason | null;
   cause: string | null;
+  /** What it waits to be told, if its reason is `question`. */
+  questions: string[];
   proof: Proof | null;
   /** What the person who accepted it said. */
   acceptedBecause: string | null;
   /** The number of the attempt that was accepted. */
   acceptedAttempt: number | null;
   supersededBy: string | null;
+  /** The task whose result this one revises. If there is one, `diff` can show what changed since. */
+  revises: string | null;
   /** The authors' and the reviewers', over all attempts. */
   usage: Usage | null;
   /** Of its last attempt, as are the mutants. */
@@ -123,10 +128,12 @@ export function describeTask(task: TaskSummary, files: TaskFiles): TaskView {
     waiting: waitOf(task) ?? null,
     reason: state.kind === 'failed' ? state.reason : null,
     cause: state.kind === 'failed' ? state.cause : null,
+    questions: questionsOf(task),
     proof: state.kind === 'completed' ? state.proof : null,
     acceptedBecause: (state.kind === 'completed' && state.acceptedBecause) || null,
     acceptedAttempt: (state.kind === 'completed' && state.proof === 'accepted' && last?.number) || null,
     supersededBy: task.supersededBy ?? null,
+    revises: task.revises?.id ?? null,
     usage: totalUsage(task.attempts.flatMap(({ usage, reviewCost }) => [usage, reviewCost?.usage])) ?? null,
     review: last?.review ?? null,
     mutants: last?.mutants ?? null,

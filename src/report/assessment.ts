@@ -4,10 +4,13 @@ import { errorsOf } from '../task/finding.js';
 import { isReady } from '../task/ready.js';
 import type { Mutants, Review } from '../task/review.js';
 import {
+  answerCommand,
   answerOf,
   changedSomething,
   decidingAttempt,
   type FailureReason,
+  isSettled,
+  questionsOf,
   type TaskSummary,
   type Wait,
   waitOf,
@@ -21,7 +24,7 @@ export type Standing = (typeof standings)[number];
 
 /** The one thing most worth knowing about a task. Its text may be an agent's. */
 export interface Note {
-  kind: 'cause' | 'waiting' | 'held' | 'warning' | 'accepted' | 'answer' | 'risk';
+  kind: 'question' | 'cause' | 'waiting' | 'held' | 'warning' | 'accepted' | 'answer' | 'risk';
   text: string;
 }
 
@@ -44,6 +47,7 @@ export interface Assessment {
   /** Attempts that said "done", and were rejected on the evidence. */
   falseClaims: number;
   note: Note | null;
+  questions: string[];
   /** A command. */
   next: string | null;
 }
@@ -81,8 +85,22 @@ export function assess(task: TaskSummary, isLanded = false, now = Date.now()): A
     mutants: deciding?.mutants ?? null,
     falseClaims: attempts.filter((one) => isFalseClaim(one) && !(isAccepted(task) && one === deciding)).length,
     note: noteOf(task),
+    questions: questionsOf(task),
     next: closedAs ? null : nextCommand(task, standing),
   };
+}
+
+/** A failure asks for nothing once its file has been submitted again. */
+export function withLaterCopy(assessment: Assessment, copy: string | undefined): Assessment {
+  if (copy === undefined || assessment.standing === 'closed') return assessment;
+  const outcome = `${assessment.outcome}, run again`;
+  return { ...assessment, standing: 'closed', needsDecision: false, outcome, questions: [], next: null };
+}
+
+/** A result stays as good as it was while it is revised, but its reader should know that another is coming. */
+export function withRevision(assessment: Assessment, revision: TaskSummary | undefined): Assessment {
+  if (revision === undefined || isSettled(revision) || assessment.standing === 'closed') return assessment;
+  return { ...assessment, outcome: `${assessment.outcome}, being revised` };
 }
 
 function closureOf(task: TaskSummary, landed: boolean): string | undefined {
@@ -92,6 +110,7 @@ function closureOf(task: TaskSummary, landed: boolean): string | undefined {
 
 function standingOf(task: TaskSummary): Standing {
   const { state } = task;
+  if (questionsOf(task).length > 0) return 'stuck';
   if (state.kind === 'failed') return state.reason === 'cancelled' ? 'closed' : 'failed';
   if (state.kind !== 'completed') return remedyFor(task) ? 'stuck' : 'working';
   return isReady(task) ? 'ready' : 'review';
@@ -101,7 +120,7 @@ function noteOf(task: TaskSummary): Note | null {
   const { state } = task;
   const wait = waitOf(task);
   if (wait) return { kind: 'waiting', text: describeWait(wait) };
-  if (state.kind === 'failed') return { kind: 'cause', text: state.cause };
+  if (state.kind === 'failed') return { kind: state.reason === 'question' ? 'question' : 'cause', text: state.cause };
   if (state.kind !== 'completed') return null;
   if (state.acceptedBecause) return { kind: 'accepted', text: state.acceptedBecause };
   const answer = answerOf(task);
@@ -117,6 +136,7 @@ function nextCommand(task: TaskSummary, standing: Standing): string | null {
   if (state.kind === 'queued') return remedyFor(task) ?? null;
   if (state.kind === 'running') return `swarm logs -f ${id}`;
   if (state.kind === 'completed') return `swarm ${standing === 'ready' ? 'land' : 'diff'} ${id}`;
+  if (state.reason === 'question') return answerCommand(task);
   if (worthRetrying.includes(state.reason)) return `swarm retry ${id}`;
   return `swarm ${attempts.length > 0 ? 'logs' : 'status'} ${id}`;
 }

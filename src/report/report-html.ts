@@ -1,5 +1,5 @@
 import { oneLine } from './markdown.js';
-import { figuresOf, labeller, noteLabels, type Report, type Row, sectionsOf, symbols } from './report.js';
+import { figuresOf, labeller, type Report, type Row, remarksOf, sectionsOf, symbols } from './report.js';
 import { noneReviewed, pointLines, reviewSummary } from './review.js';
 import { describeEffort, describeOutcomes, type Totals } from './totals.js';
 import { describeWaiting } from './wording.js';
@@ -59,11 +59,11 @@ function tiles({ needDecision, states, falseClaims, landed }: Totals): string {
 }
 
 function item(task: Row, label: string, saidOnce?: string): string {
-  const { state, outcome, title, note, next } = task;
+  const { state, outcome, title, next } = task;
   const parts = [
     `<h3>${text(label)} <small>${text(title)}</small></h3>`,
     `<span class="outcome">${symbols[state]} ${text(outcome)}</span>`,
-    note && `<p class="note"><b>${noteLabels[note.kind]}</b> ${text(note.text)}</p>`,
+    ...remarksOf(task, 1000).map((each) => `<p class="note"><b>${each.label}</b> ${text(each.text, each.longest)}</p>`),
     reviewOf(task, saidOnce),
     `<p class="figures">${figuresOf(task).filter(Boolean).join(' · ')}</p>`,
     next && `<code>${text(next)}</code>`,
@@ -79,8 +79,8 @@ function reviewOf(task: Row, saidOnce?: string): string {
 }
 
 /** Isolated, or a right-to-left mark in it would reorder what follows. */
-function text(words: string): string {
-  return `<bdi>${oneLine(words, 1000).replace(/[&<>"']/g, (sign) => `&#${sign.charCodeAt(0)};`)}</bdi>`;
+function text(words: string, longest = 1000): string {
+  return `<bdi>${oneLine(words, longest).replace(/[&<>"']/g, (sign) => `&#${sign.charCodeAt(0)};`)}</bdi>`;
 }
 
 export const style = `

@@ -1,5 +1,5 @@
 import { inlineCode as code } from './markdown.js';
-import { figuresOf, labeller, noteLabels, type Report, type Row, sectionsOf, symbols } from './report.js';
+import { figuresOf, labeller, type Report, type Row, remarksOf, sectionsOf, symbols } from './report.js';
 import { noneReviewed, pointLines, reviewSummary } from './review.js';
 import { describeEffort, describeOutcomes } from './totals.js';
 import { describeWaiting } from './wording.js';
@@ -22,11 +22,11 @@ export function renderMarkdown(report: Report): string {
 }
 
 function item(task: Row, label: string, saidOnce?: string): string {
-  const { state, outcome, note, next } = task;
+  const { state, outcome, next } = task;
   const parts = [
     `${symbols[state]} **${code(label)}** ${outcome}`,
     ...figuresOf(task),
-    note && `${noteLabels[note.kind]}: ${code(note.text)}`,
+    ...remarksOf(task, 500).map(({ label, text, longest }) => `${label}: ${code(text, longest)}`),
     ...reviewSummary(task, code, saidOnce),
     next && `Next: ${code(next)}`,
   ];

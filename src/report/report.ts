@@ -26,7 +26,7 @@ export interface Report<R extends Row = Row> {
   landBranches: WaitingBranch[];
 }
 
-const headings: Record<Standing, string> = {
+export const headings: Record<Standing, string> = {
   stuck: 'Waiting for you',
   failed: 'Failed',
   held: 'Held back from landing',
@@ -39,6 +39,7 @@ const headings: Record<Standing, string> = {
 export const symbols: Record<TaskState['kind'], string> = { queued: '·', running: '▸', completed: '✓', failed: '✗' };
 
 export const noteLabels: Record<Note['kind'], string> = {
+  question: 'Question',
   cause: 'Why',
   waiting: 'Waiting',
   held: 'Held',
@@ -47,6 +48,16 @@ export const noteLabels: Record<Note['kind'], string> = {
   answer: 'Answer',
   risk: 'Risk',
 };
+
+/** A task's note with its label, and the length to cut it to. Each question stands apart, and whole. */
+export function remarksOf(
+  { note, questions }: Row,
+  longest: number,
+): { label: string; text: string; longest: number }[] {
+  if (questions.length > 0)
+    return questions.map((text) => ({ label: noteLabels.question, text, longest: text.length }));
+  return note ? [{ label: noteLabels[note.kind], text: note.text, longest }] : [];
+}
 
 /** The most pressing first. A blocked task comes after the failure that may have blocked it. */
 export function byUrgency(a: Row, b: Row): number {

@@ -1,5 +1,5 @@
 import { causeOf } from '../task/policy.js';
-import { answerOf, type TaskSummary } from '../task/task.js';
+import { answerCommand, answerOf, questionsOf, type TaskSummary } from '../task/task.js';
 import { oneLine, withoutMarkup } from './markdown.js';
 import { reviewedTask, reviewSummary } from './review.js';
 import { describeWait, proofMeaning } from './wording.js';
@@ -28,9 +28,11 @@ export function renderStatus(task: TaskSummary, { branch, worktree }: Whereabout
     state.kind === 'completed' && state.acceptedBecause && `- Accepted because: ${state.acceptedBecause}`,
     ...reviewSummary(reviewedTask(task), oneLine).map((line) => `- ${line}`),
     answer && `- Answer: ${withoutMarkup(answer)}`,
+    task.revises && `- Revises: ${task.revises.id}`,
     task.supersededBy && `- Superseded by: ${task.supersededBy}`,
     state.kind === 'failed' && `- Reason: ${state.reason}`,
     state.kind === 'failed' && `- Cause: ${withoutMarkup(state.cause)}`,
+    questionsOf(task).length > 0 && `- Next: ${answerCommand(task)}`,
     ...task.attempts.map((attempt) => {
       const why =
         attempt.outcome === 'running' || attempt.outcome === 'verified' ? '' : `: ${withoutMarkup(causeOf(attempt))}`;

@@ -1,5 +1,6 @@
 import type { Skipped } from '../publish/views.js';
 import type { Project } from '../store/project.js';
+import { successorOf } from '../store/successors.js';
 import type { Submission } from '../store/task-store.js';
 import { resolveNeeds } from '../task/needs.js';
 import { originOf } from '../task/origin.js';
@@ -32,7 +33,7 @@ export async function planRun(project: Project, { entries, force, until }: Prepa
     const [fingerprint = '', earlier] = [fingerprints[place], history[place]];
     const why = earlier && !force ? reasonToSkip(spec, earlier) : undefined;
     if (earlier && why !== undefined) {
-      ids.set(spec.name, (await successorOf(project, earlier)).id);
+      ids.set(spec.name, (await successorOf(store, earlier)).id);
       plan.skipped.push({ file: spec.file, why });
       if (!isSettled(earlier)) plan.pending.push(earlier);
       continue;
@@ -46,7 +47,10 @@ export async function planRun(project: Project, { entries, force, until }: Prepa
     plan.submissions.push({ task, text: spec.text, fingerprint, earlier: earlier?.id });
   }
   for (const { task } of plan.submissions) {
-    task.needs = (graph.get(task.name) ?? []).flatMap((need) => ('id' in need ? need.id : (ids.get(need.name) ?? [])));
+    const needs = (graph.get(task.name) ?? []).map((need) =>
+      'id' in need ? resultNamed(project, need.id) : ids.get(need.name),
+    );
+    task.needs = (await Promise.all(needs)).flatMap((id) => id ?? []);
   }
   return plan;
 }
@@ -59,9 +63,10 @@ async function earlierNames({ store }: Project, specs: TaskSpec[]): Promise<Map<
   return new Map([...(await store.taskIdsBy('names')), ...byId]);
 }
 
-/** If `land --fix` has replaced a task's result, the tasks that need it start from the replacement. */
-async function successorOf(project: Project, task: Task): Promise<Task> {
-  return task.supersededBy ? successorOf(project, await project.store.get(task.supersededBy)) : task;
+/** A name finds its latest task. If that is a revision that failed, the result that it left standing is meant. */
+async function resultNamed({ store }: Project, id: string): Promise<string> {
+  const { state, revises } = await store.get(id);
+  return state.kind === 'failed' && revises ? revises.id : id;
 }
 
 /** The earlier run of a `repeat` task, whose result the new run replaces. It must come from the same path. */

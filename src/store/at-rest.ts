@@ -5,6 +5,7 @@ import { homePath } from '../config/home.js';
 import type { Hold } from '../task/hold.js';
 import { type Task, taskFormat } from '../task/task.js';
 import { readHolds } from './holds.js';
+import { openQuestions } from './successors.js';
 import type { TaskStore } from './task-store.js';
 
 /**
@@ -23,7 +24,8 @@ export interface AtRest {
 /** Call under the server lock, as the last thing before it stops. */
 export async function noteAtRest(store: TaskStore, clone: string): Promise<void> {
   const [{ run, ids }, { paused, agents }] = await Promise.all([store.latestRun(), readHolds(store)]);
-  const note: AtRest = { format: taskFormat, clone, run, tasks: await store.getAll(ids), paused, holds: [...agents] };
+  const tasks = await store.getAll([...new Set([...ids, ...(await openQuestions(store))])]);
+  const note: AtRest = { format: taskFormat, clone, run, tasks, paused, holds: [...agents] };
   writeFileAtomic.sync(noteFile(), JSON.stringify(note), { mode: 0o600, fsync: false });
 }
 

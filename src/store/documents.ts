@@ -1,8 +1,8 @@
 import { guardedWrite, type Write } from './guarded-write.js';
 import type { TaskStore } from './task-store.js';
 
-/** A JSON value that a landing keeps under a key of its own. */
-type Document = ['land-branch'] | ['landing' | 'land-round', id: string];
+/** A JSON value that is kept under a key of its own. */
+type Document = ['land-branch'] | ['undecided' | 'landing' | 'land-round', id: string];
 /** A hash of JSON values. */
 type Table = 'land-holds' | 'pull-requests';
 

@@ -4,8 +4,8 @@ export const unsettledEverywhere = 'swarm:unsettled';
 /** Hash from each project's name to the checkout that last submitted to it. */
 export const allProjects = 'swarm:projects';
 
-/** Sets of task ids. `parked` tasks are queued but have no job; `unpublished` ones may still lack a branch, file or notice. */
-export type TaskIndex = 'unsettled' | 'running' | 'parked' | 'unpublished';
+/** Sets of task ids. `parked` tasks are queued but have no job; `unpublished` ones may still lack a branch, file or notice; `asking` ones have a question. */
+export type TaskIndex = 'unsettled' | 'asking' | 'running' | 'parked' | 'unpublished';
 
 /** A project's keys. `:x` marks one that exists for each task, run or other `x`. */
 export type KeyName =
@@ -25,6 +25,7 @@ export type KeyName =
   | 'usage' // :run, hash from an attempt to what it has used, if the run has a budget
   | 'landing' // :run, what `land: true` last made of it
   | 'latest-run'
+  | 'undecided' // :clone, what its last report left undecided
   | 'unended-runs' // hash from a run that has not had its end to the last settling in it
   | 'bundle' // :commit, for the project's other clones
   | 'logs' // :id:attempt, hash from a log's name to its text, for the other clones

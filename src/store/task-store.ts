@@ -1,7 +1,7 @@
 import type { Redis } from 'ioredis';
 import { SwarmError } from '../error/swarm-error.js';
 import type { AttemptDetail } from '../task/attempt.js';
-import { decidingNumber, isSettled, type Task, taskFormat, waitOf } from '../task/task.js';
+import { decidingNumber, isSettled, questionsOf, type Task, taskFormat, waitOf } from '../task/task.js';
 import type { Transition } from '../task/transitions.js';
 import { type Guard, guardedWrite, type Write } from './guarded-write.js';
 import { type KeyOf, type TaskIndex, unsettledEverywhere } from './keys.js';
@@ -195,6 +195,7 @@ function recordWrites(keyOf: KeyOf, task: Task, before?: Task): Write[] {
     ...membership(unsettledEverywhere, isOpen, keyOf('task', id)),
     ...membership(keyOf('open', task.run), isOpen),
     ...membership(keyOf('running'), ({ state }) => state.kind === 'running'),
+    ...membership(keyOf('asking'), (record) => questionsOf(record).length > 0),
     ...membership(keyOf('parked'), (record) => waitOf(record) !== undefined),
     ...(task.state === before?.state ? [] : unpublished),
     ...settling,

@@ -60,6 +60,9 @@ export async function receiveWork(clone: Clone, task: Task): Promise<string | un
     return `this clone lacks the base ${task.base.slice(0, 12)}. Fetch the history that it builds on`;
   }
   let missing: string | undefined;
+  for (const { commit } of task.revises?.earlier ?? []) await receive(clone, commit);
+  if (task.revises && !(await receive(clone, task.revises.start)))
+    missing = `this clone lacks the result of ${task.revises.id}, which it revises`;
   for (const { snapshot, clone: maker } of task.attempts) {
     if (snapshot?.ref === undefined) continue;
     const here = maker === repo.clone || (await receive(clone, snapshot.commit));

@@ -1,7 +1,7 @@
 import { reviewersOf } from '../config/agents.js';
 import { describeHold, type Holds, isActive } from './hold.js';
 import { agentsInOrder, unfinishedReview, usageThisRound } from './policy.js';
-import { type Failure, isSettled, type Task, type Wait } from './task.js';
+import { answerCommand, type Failure, isSettled, questionsOf, type Task, type Wait } from './task.js';
 import { overspent, type Usage } from './usage.js';
 
 /** What decides whether a queued task may start on this worker now. */
@@ -49,8 +49,11 @@ function reasonToFail(task: Task, { now, needs, runUsage }: Conditions): Failure
   const spent = overspent(task.settings, { task: usageThisRound(task), run: runUsage });
   // Finished work still gets its verdict, without the review.
   if (spent && !unfinishedReview(task)) return { reason: 'budget', cause: spent };
-  for (const { state, name, id } of needs) {
+  for (const need of needs) {
+    const { state, name, id } = need;
     if (state.kind !== 'failed') continue;
+    if (questionsOf(need).length > 0)
+      return { reason: 'blocked', cause: `it needs ${name}, which waits for your answer: ${answerCommand(need)}` };
     // The advice has to name the task at the root of a chain.
     const cause =
       state.reason === 'blocked' ? state.cause : `it needs ${name}, which failed. Retry that: swarm retry ${id}`;

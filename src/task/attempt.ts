@@ -11,6 +11,8 @@ import type { Usage } from './usage.js';
 export type Outcome =
   | 'verified'
   | 'rejected'
+  /** The author said `blocked`, and asked something. Its work was saved, and not judged. */
+  | 'question'
   | 'timed_out'
   | 'crashed'
   /** The worker was stopped, and handed the task back. */
@@ -75,6 +77,7 @@ export interface Ending {
   risk?: string;
   /** The agent's Summary, kept only where it changed nothing. */
   answer?: string;
+  questions?: string[];
 }
 
 /** What an attempt left: one commit on the base. */

@@ -1,6 +1,6 @@
 import type { Attempt, Outcome } from './attempt.js';
 import { errorsOf } from './finding.js';
-import type { FailureReason, Task, TaskState } from './task.js';
+import { type FailureReason, firstStart, type Task, type TaskState } from './task.js';
 import { totalUsage, type Usage } from './usage.js';
 
 type Setback = Exclude<Outcome, 'verified'>;
@@ -18,6 +18,7 @@ const setbacks = {
   interrupted: { next: 'defer', most: 10, reason: 'lost' },
   lost: { next: 'defer', most: 5, reason: 'lost' },
   limited: { next: 'defer', most: 40, reason: 'agent_failed' },
+  question: { next: 'give_up', reason: 'question' },
   deadline: { next: 'give_up', reason: 'deadline' },
   budget: { next: 'give_up', reason: 'budget' },
   cancelled: { next: 'give_up', reason: 'cancelled' },
@@ -72,11 +73,11 @@ export function unfinishedReview(task: Task): Attempt | undefined {
 /** Where the next attempt begins. What a crash left is in an unknown state, and a secret must not be built on. */
 export function nextStart(task: Task): string {
   const last = task.attempts.at(-1);
-  if (last === undefined || addedSecret(last)) return task.base;
+  if (last === undefined || addedSecret(last)) return firstStart(task);
   if (last.outcome === 'crashed') {
     // A crash that changed no file leaves the earlier work usable.
     const began = task.attempts.find(({ snapshot }) => snapshot?.commit === last.start)?.snapshot;
-    return began && began.tree === last.snapshot?.tree ? last.start : task.base;
+    return began && began.tree === last.snapshot?.tree ? last.start : firstStart(task);
   }
   return last.snapshot?.commit ?? last.start;
 }

@@ -2,7 +2,7 @@ import { isAbsolute, relative } from 'node:path';
 import { shortHash } from '../config/home.js';
 import { pastDeadline } from './admission.js';
 import type { TaskSpec } from './spec.js';
-import { isSettled, type Task } from './task.js';
+import { answerCommand, isSettled, questionsOf, type Task } from './task.js';
 
 /** The same file with the same text has the same fingerprint, in any clone. */
 export function fingerprintOf({ file, digest }: Pick<TaskSpec, 'file' | 'digest'>, checkout: string): string {
@@ -22,8 +22,10 @@ export function reasonToSkip(spec: TaskSpec, earlier: Task): string | undefined 
     // One past its deadline will be failed by the next worker, so it must not block a new submit.
     return pastDeadline(earlier, Date.now()) ? undefined : `already ${state.kind} as ${id}`;
   }
+  if (questionsOf(earlier).length > 0) return `it waits for your answer: ${answerCommand(earlier)}`;
   if (spec.settings.repeat) return undefined;
   if (state.kind === 'completed') return `already completed as ${id}; edit the file, or use --force`;
+  if (state.reason === 'question') return `its question was dropped with ${id}; edit the file, or use --force`;
   const ownFault = state.reason === 'rejected' || state.reason === 'timed_out';
   return ownFault ? `already ${state.reason.replace('_', ' ')} as ${id}; edit the file, or use swarm retry` : undefined;
 }

@@ -1,14 +1,26 @@
 import { randomBytes } from 'node:crypto';
 import type { AgentChoice } from '../config/settings.js';
+import type { Work } from '../git/landed.js';
 import type { Attempt, Proof } from './attempt.js';
+import type { Finding } from './finding.js';
 import type { Limit } from './hold.js';
+import type { OwnerNote } from './notes.js';
 import type { Origin } from './origin.js';
 import type { TaskSpec } from './spec.js';
 
 export const taskFormat = 1;
 
 export type FailureReason =
-  'rejected' | 'timed_out' | 'agent_failed' | 'setup_failed' | 'blocked' | 'cancelled' | 'budget' | 'deadline' | 'lost';
+  | 'rejected'
+  | 'question'
+  | 'timed_out'
+  | 'agent_failed'
+  | 'setup_failed'
+  | 'blocked'
+  | 'cancelled'
+  | 'budget'
+  | 'deadline'
+  | 'lost';
 
 export interface Failure {
   reason: FailureReason;
@@ -56,6 +68,7 @@ export interface Task extends Omit<TaskSpec, 'text'> {
   /** The task whose result this one's takes the place of, once it has one. */
   replaces?: string;
   supersededBy?: string;
+  revises?: Revised;
   origin: Origin;
   submittedAt: string;
   updatedAt: string;
@@ -64,14 +77,27 @@ export interface Task extends Omit<TaskSpec, 'text'> {
   /** Counts the times that it went on the queue. Each has one job. */
   turn: number;
   round: number;
-  /** What the person who asked for a retry said. */
+  /** What a fix is told of the result that was held. In an older record, what the person who asked for a retry said. */
   note?: string;
+  /** Oldest first, with those of the results that it revises or replaces. */
+  notes?: OwnerNote[];
   /** Its refs, branch and logs have been removed. */
   cleaned?: 'landed' | 'dropped';
   /** A commit that held its result when it was cleaned. */
   landedIn?: string;
   state: TaskState;
   attempts: Attempt[];
+}
+
+/** The completed task that a revision changes. */
+export interface Revised {
+  id: string;
+  /** That task's result, as a commit on this one's base. It is the base itself if the result had been merged. */
+  start: string;
+  /** The results that this one takes the place of, oldest first. The user may still merge one of them. */
+  earlier: Work[];
+  /** Its warnings of work that no commit could hold, which the revision lacks too. */
+  uncommitted?: Finding[];
 }
 
 /** The part of a record that reports are made from. */
@@ -88,11 +114,12 @@ export type TaskSummary = Pick<
   | 'attempts'
   | 'cleaned'
   | 'supersededBy'
+  | 'revises'
 >;
 
 export type Beginnings = Pick<
   Task,
-  'run' | 'place' | 'pinned' | 'origin' | 'baseBranch' | 'until' | 'replaces' | 'note'
+  'run' | 'place' | 'pinned' | 'origin' | 'baseBranch' | 'until' | 'replaces' | 'note' | 'notes'
 >;
 
 export function newTask({ text: _text, ...spec }: TaskSpec, beginnings: Beginnings): Task {
@@ -140,6 +167,20 @@ export function changedSomething(task: TaskSummary): boolean {
 /** What a task that completed without a change has to show. */
 export function answerOf(task: TaskSummary): string | undefined {
   return task.state.kind === 'completed' ? decidingAttempt(task)?.answer : undefined;
+}
+
+/** What a task waits to be told. */
+export function questionsOf({ state, attempts, cleaned }: TaskSummary): string[] {
+  return (state.kind === 'failed' && state.reason === 'question' && !cleaned && attempts.at(-1)?.questions) || [];
+}
+
+export function answerCommand({ id }: Pick<Task, 'id'>): string {
+  return `swarm retry ${id} -m "your answer"`;
+}
+
+/** The commit that a task's work begins at, and goes back to when an attempt's work is of no use. */
+export function firstStart({ revises, base }: Pick<Task, 'revises' | 'base'>): string {
+  return revises?.start ?? base;
 }
 
 export function isBlocked({ state }: TaskSummary): boolean {

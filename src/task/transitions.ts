@@ -5,9 +5,11 @@ import {
   currentAttempt,
   decidingAttempt,
   type Failure,
+  firstStart,
   isBlocked,
   isSettled,
   type Owner,
+  questionsOf,
   type Task,
   type TaskState,
   type Wait,
@@ -88,11 +90,13 @@ export const cancel: Transition = (task) => {
 };
 
 /** A fresh set of attempts and a fresh budget. The night's deadline and the run's budget are over. */
-export function retry(note: string | undefined): Transition {
+export function retry(note?: string): Transition {
   return (task) => {
     if (task.state.kind !== 'failed') return undefined;
     const settings = { ...task.settings, runBudget: undefined };
-    return requeued({ ...task, settings, round: task.round + 1, note, until: undefined, cleaned: undefined });
+    const added = note ? [{ text: note, at: new Date().toISOString(), questions: questionsOf(task) }] : [];
+    const notes = [...(task.notes ?? []), ...added];
+    return requeued({ ...task, settings, round: task.round + 1, notes, until: undefined, cleaned: undefined });
   };
 }
 
@@ -139,7 +143,7 @@ export function supersede(by: string): Transition {
 export function forgetWork(cleaned: NonNullable<Task['cleaned']>, landedIn?: string): Transition {
   return (task) => {
     if (!isSettled(task)) return undefined;
-    const attempts = task.attempts.map((attempt) => ({ ...attempt, start: task.base, snapshot: undefined }));
+    const attempts = task.attempts.map((attempt) => ({ ...attempt, start: firstStart(task), snapshot: undefined }));
     return { ...task, attempts, cleaned, landedIn };
   };
 }

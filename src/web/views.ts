@@ -35,12 +35,19 @@ export function viewRoutes(session: Session): Hono {
       context.json(await inspectTask(readyProject(session), context.req.param('id'))),
     )
     .get('/tasks/:id/attempts/:attempt/diff', async (context) =>
-      context.json(await filesOf(session, attemptParams.parse(context.req.param()))),
+      context.json(
+        await filesOf(session, attemptParams.parse(context.req.param()), context.req.query('since') === 'last'),
+      ),
     );
 }
 
-async function filesOf(session: Session, { id, attempt }: z.infer<typeof attemptParams>): Promise<FileDiff[]> {
-  const [found] = (await diff({ ...optionsOf(session), tasks: [id], attempt, raw: true })).diffs;
+/** `sinceLast`, which is `?since=last`, is for a task that has `revises`. */
+async function filesOf(
+  session: Session,
+  { id, attempt }: z.infer<typeof attemptParams>,
+  sinceLast: boolean,
+): Promise<FileDiff[]> {
+  const [found] = (await diff({ ...optionsOf(session), tasks: [id], attempt, sinceLast, raw: true })).diffs;
   const [task] = (await select(session.project, [id])).tasks;
   if (!found?.commit || !task) return [];
   const { repo } = session.project;

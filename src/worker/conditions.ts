@@ -7,11 +7,12 @@ import type { Repository } from '../git/repository.js';
 import { readHolds } from '../store/holds.js';
 import type { Project } from '../store/project.js';
 import { runUsage } from '../store/runs.js';
+import { asRevised, revisionOf } from '../store/successors.js';
 import { receiveWork } from '../store/transfer.js';
 import type { Conditions } from '../task/admission.js';
 import { checkoutFor } from '../task/origin.js';
 import { nextStart } from '../task/policy.js';
-import type { Task } from '../task/task.js';
+import { isSettled, type Task } from '../task/task.js';
 import { freeDiskBytes } from '../worktree/places.js';
 
 const refetchMs = 30_000;
@@ -29,9 +30,10 @@ export function conditionsOf(project: Project): (task: Task) => Promise<Conditio
   };
   return async (task) => {
     const { locks } = task.settings;
+    const hasBase = task.attempts.length > 0 || task.revises !== undefined;
     const [holds, needs, taken, used, missingAgents, missingCommits] = await Promise.all([
       once('holds', () => readHolds(store)),
-      Promise.all(task.needs.map((id) => once(`task ${id}`, () => store.get(id)))),
+      Promise.all(task.needs.map((id) => once(`task ${id} ${hasBase}`, () => needOf(project, id, hasBase)))),
       locks.length > 0 ? once('locks', () => store.taskIdsBy('locks')) : new Map<string, string>(),
       task.settings.runBudget && once(`usage ${task.run}`, () => runUsage(store, task)),
       once(JSON.stringify(agentsOf(task.settings)), () => findMissingAgents(project, task)),
@@ -42,6 +44,13 @@ export function conditionsOf(project: Project): (task: Task) => Promise<Conditio
     const local = { lowOnDisk, missingAgents, missingCommits };
     return { now: Date.now(), holds, needs, locks: taken, runUsage: used, ...local };
   };
+}
+
+/** A task that has no base yet waits for the revision of what it needs. If that fails, it builds on the old result. */
+async function needOf({ store }: Project, id: string, hasBase: boolean): Promise<Task> {
+  const need = await asRevised(store, await store.get(id));
+  const revision = hasBase ? undefined : await revisionOf(store, need);
+  return revision?.replaces && !isSettled(revision) ? revision : need;
 }
 
 /** `min_free_disk` as it is now. Unlike with other settings, lowering it takes effect for the tasks that are already waiting. */

@@ -8,6 +8,7 @@ import { type Repository, withRepositoryLock } from '../git/repository.js';
 import { homeTips, landedAmong, readBranches } from '../land/landed.js';
 import { materialize } from '../publish/views.js';
 import type { Project } from '../store/project.js';
+import { revisionOf } from '../store/successors.js';
 import { forgetShared, receiveWork } from '../store/transfer.js';
 import { branchName, isSettled, latestWork, snapshotRef, type Task } from '../task/task.js';
 import { forgetWork, unlessChanged } from '../task/transitions.js';
@@ -133,6 +134,11 @@ async function reasonToKeep({ repo, store }: Project, task: Task, refState: RefS
     return task.state.kind === 'completed'
       ? 'its result has not landed; --force removes it'
       : 'it failed, and its snapshots and logs are all there is; --force removes them';
+  }
+  // A revision of a result that was merged meanwhile lands as its change to that commit.
+  for (let next = await revisionOf(store, task); next?.replaces; next = await revisionOf(store, next)) {
+    if (!next.cleaned && !next.supersededBy && !refState.landed.has(next.id))
+      return `its revision ${next.id} has not landed`;
   }
   const waiting = (await store.dependentsOf(task.id)).find((dependent) => !isSettled(dependent));
   return waiting && `${waiting.name} still needs it`;

@@ -18,10 +18,7 @@ export async function reviveDependents({ store, record }: Publisher, needs: Task
       if (dependent.cleaned) continue;
       // One whose file has been submitted again lives on as that task.
       if ((await store.latestNamed(dependent.name)) !== dependent.id) continue;
-      const revived = await record(
-        dependent.id,
-        transitions.unlessChanged(dependent, transitions.retry(dependent.note)),
-      );
+      const revived = await record(dependent.id, transitions.unlessChanged(dependent, transitions.retry()));
       if (revived) line.push(revived);
     }
   }

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
 import { slackPayload } from '../../src/publish/notices/destinations.js';
 import { getsDigest, getsMessage, noticeOf, rowOf, runNews } from '../../src/publish/notices/notice.js';
-import { completed, failed } from '../report/tasks.js';
+import { attempt, completed, failed } from '../report/tasks.js';
 
 afterEach(() => vi.unstubAllEnvs());
 
@@ -18,6 +18,19 @@ test('a task’s message has its proof, first risk, figures and next command', (
     'Branch: swarm/20260301-login-ab12',
     'Next: swarm land 20260301-login-ab12',
   ]);
+});
+
+test('a question stands first in a digest, with the command that answers it', () => {
+  const asks = failed('prices', 'question', [attempt('question', { questions: ['Cents?', 'Which currency?'] })]);
+  const lines = [
+    'Waiting for you: ✗ prices failed (question)',
+    'Question: Cents?',
+    'Question: Which currency?',
+    'Next: swarm retry 20260301-prices-ab12 -m "your answer"',
+  ];
+  expect(about(asks).text.split('\n')).toEqual(lines);
+  const digest = noticeOf('id', 'shop', runNews('r', [completed('a'), failed('b'), asks], null));
+  expect(digest.text.split('\n').slice(1, 5)).toEqual(lines);
 });
 
 test('a webhook’s URL is hidden, whatever it looks like and wherever the text is clipped', () => {

@@ -9,6 +9,7 @@ export const diffCommand: Command = defineCommand(
   'swarm diff fix-login --stat',
 )
   .option('--attempt <n>', 'what this attempt left', wholeNumber)
+  .option('--since-last', 'for a revision, only what changed since the result that it revises')
   .option('--stat', 'only the files and line counts')
   .option('--raw', 'the exact bytes, secrets included, for git apply')
   .action(async (tasks: string[], flags, command: Command) => {

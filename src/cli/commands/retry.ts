@@ -3,10 +3,10 @@ import { concurrencyOption, defineCommand, printRun, projectOptions } from '../c
 
 export const retryCommand: Command = defineCommand(
   'retry [tasks...]',
-  "queue failed tasks again (default: the latest run's)",
+  "answer a task, revise its result, or queue failed ones again (default: the latest run's)",
   'swarm retry fix-login -m "Keep the old signature"',
 )
-  .option('-m, --note <text>', 'tell the agent something')
+  .option('-m, --note <text>', 'the answer, the change to make, or a hint')
   .addOption(concurrencyOption())
   .option('--no-start', 'start no background worker')
   .action(async (tasks: string[], flags, command: Command) => {

@@ -1,5 +1,5 @@
 import { oneLine } from '../../report/markdown.js';
-import { figuresOf, noteLabels, type Row, symbols } from '../../report/report.js';
+import { figuresOf, headings, noteLabels, type Row, symbols } from '../../report/report.js';
 import { noneReviewed, pointLines, reviewSummary } from '../../report/review.js';
 import { describeEffort, describeOutcomes } from '../../report/totals.js';
 import { count, describeDiffstat, proofMeaning, unsignedLine } from '../../report/wording.js';
@@ -9,6 +9,8 @@ import type { RunNews } from './notice.js';
 
 const mostHeld = 5;
 const mostPoints = 6;
+/** Characters for one task's questions: in its own message, and in a digest. */
+const questionRoom = { alone: 1500, inDigest: 400 };
 
 /** A run in one message that Slack takes whole. Where tasks must be left out, the failures stay. */
 export function digestText({ tasks, totals, landing }: RunNews, project: string | null): string {
@@ -49,6 +51,7 @@ export function landingLines({ branch, command, unsigned, landed, held, skipped 
 
 function taskLine(task: Row, saidOnce?: string): string {
   const { note, diffstat } = task;
+  if (task.questions.length > 0) return questionText(task, questionRoom.inDigest);
   const remark = note && note.kind !== 'risk' ? oneLine(note.text, 140) : diffstat && describeDiffstat(diffstat);
   const review = task.review
     ? `review ${task.review.verdict}`
@@ -59,6 +62,7 @@ function taskLine(task: Row, saidOnce?: string): string {
 /** What a person hears of a settled task, as plain text. */
 export function taskText(task: Row): string {
   const { proof, note, branch, next } = task;
+  if (task.questions.length > 0) return questionText(task, questionRoom.alone);
   const lines = [
     `${headline(task)}: ${oneLine(task.title, 150)}`,
     proof && `Proof: ${proofMeaning[proof]}`,
@@ -70,6 +74,14 @@ export function taskText(task: Row): string {
     next && `Next: ${next}`,
   ];
   return lines.filter(Boolean).join('\n');
+}
+
+function questionText(task: Row, room: number): string {
+  const { questions, next } = task;
+  const lines = questions.map(
+    (text) => `${noteLabels.question}: ${oneLine(text, Math.floor(room / questions.length))}`,
+  );
+  return [`${headings.stuck}: ${headline(task)}`, ...lines, ...(next ? [`Next: ${next}`] : [])].join('\n');
 }
 
 export function headline({ state, name, outcome }: Row): string {

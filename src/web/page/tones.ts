@@ -25,6 +25,7 @@ export const outcomeTones: Record<AttemptView['outcome'], Tone> = {
   timed_out: 'amber',
   deadline: 'amber',
   budget: 'amber',
+  question: 'violet',
   limited: 'violet',
   interrupted: 'grey',
   lost: 'grey',

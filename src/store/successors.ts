@@ -1,0 +1,41 @@
+import { pathOf } from '../task/resubmission.js';
+import type { Task } from '../task/task.js';
+import type { TaskStore } from './task-store.js';
+
+/** What a revision is submitted as, in place of a file. */
+export function revisionFingerprint(id: string): string {
+  return `revision:${id}`;
+}
+
+/** The last revision that was asked of a task's result, however it stands. */
+export async function revisionOf(store: TaskStore, { id, state }: Task): Promise<Task | undefined> {
+  return state.kind === 'completed' ? store.lastSubmittedAs(revisionFingerprint(id)) : undefined;
+}
+
+/** The task itself, or the last of the revisions that have taken its place. */
+export async function asRevised(store: TaskStore, task: Task): Promise<Task> {
+  // A revision completes a moment before it is written into the task that it supersedes.
+  const next = task.supersededBy ? await store.get(task.supersededBy) : await revisionOf(store, task);
+  return next?.revises && next.replaces && next.state.kind === 'completed' ? asRevised(store, next) : task;
+}
+
+/** The task itself, or the last of those that have superseded it. */
+export async function successorOf(store: TaskStore, task: Task): Promise<Task> {
+  return task.supersededBy ? successorOf(store, await store.get(task.supersededBy)) : task;
+}
+
+/** The later task that a failed one's file was submitted as. Only another revision does a failed revision's job. */
+export async function laterCopyOf(store: TaskStore, task: Task): Promise<string | undefined> {
+  const id = task.state.kind === 'failed' ? await store.latestNamed(task.name) : null;
+  if (id === null || id === task.id) return undefined;
+  const later = await store.get(id);
+  const isSameFile = pathOf(later.file, later.origin.checkout) === pathOf(task.file, task.origin.checkout);
+  return isSameFile && (!task.revises || later.revises) ? id : undefined;
+}
+
+/** The tasks of any run that wait for an answer. */
+export async function openQuestions(store: TaskStore): Promise<string[]> {
+  const asking = await store.tasksIn('asking');
+  const copies = await Promise.all(asking.map((task) => laterCopyOf(store, task)));
+  return asking.filter((_, at) => !copies[at]).map(({ id }) => id);
+}
