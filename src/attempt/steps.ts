@@ -121,6 +121,7 @@ export async function attemptSteps(context: AttemptContext, job: AttemptJob, det
     submission.whyNoClaim = second.why;
   }
   if (detail.claim) detail.claim.commit_message ||= takeCommitMessage(work.answer).message;
+  detail.claimed = [...new Set([...detail.claimed, ...compareFiles(detail.claim?.files ?? [], files).covered])];
   snapshot = (await reword()) ?? snapshot;
   const questions = questionsIn(detail.claim, context.redact);
   if (questions.length > 0) {
@@ -131,7 +132,8 @@ export async function attemptSteps(context: AttemptContext, job: AttemptJob, det
   await place.leave?.();
 
   const claimed = { ...submission, commit: snapshot.commit, claim: detail.claim, authorMs: work.durationMs };
-  const { ending, detail: measured, forReview } = await judge(context, claimed);
+  const onChecked = (checks: AttemptDetail['checks']): void => void Object.assign(detail, { checks });
+  const { ending, detail: measured, forReview } = await judge(context, { ...claimed, onChecked });
   Object.assign(detail, measured);
   const answer = detail.changes.length === 0 ? detail.claim?.summary.slice(0, longestAnswer) : undefined;
   const told = { snapshot, answer, risk: oneLine(detail.claim?.risks[0] ?? '', 300) || undefined };

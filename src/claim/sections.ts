@@ -6,6 +6,15 @@ const titles = ['summary', 'files changed', 'validation', 'remaining risks'];
 
 /** The report at the end of an answer, if that has the four headings in their order. */
 export function splitSections(answer: string): Sections | undefined {
+  return splitAnswer(answer)?.sections;
+}
+
+/** What an answer has beside its `shownSections`: the words before its report, or all of it if the claim came as JSON. */
+export function restOfAnswer({ claim, answer }: Pick<AttemptDetail, 'claim' | 'answer'>): string {
+  return claim && !claim.sections ? answer.trim() : (splitAnswer(answer)?.opening ?? '');
+}
+
+function splitAnswer(answer: string): { opening: string; sections: Sections } | undefined {
   const lines = stripVTControlCharacters(answer)
     .replace(/^\uFEFF/, '')
     .split(/\r\n?|\n/);
@@ -17,13 +26,11 @@ export function splitSections(answer: string): Sections | undefined {
   // Some programs echo their prompt, which has these headings too.
   const last = headings.slice(-titles.length);
   if (!titles.every((title, index) => last[index]?.title === title)) return undefined;
-  const [summary = '', filesChanged = '', validation = '', risks = ''] = last.map(({ at }, index) =>
-    lines
-      .slice(at + 1, last[index + 1]?.at)
-      .join('\n')
-      .trim(),
+  const starts = [0, ...last.map(({ at }) => at + 1)];
+  const [opening = '', summary = '', filesChanged = '', validation = '', risks = ''] = starts.map((start, index) =>
+    lines.slice(start, last[index]?.at).join('\n').trim(),
   );
-  return { summary, filesChanged, validation, risks };
+  return { opening, sections: { summary, filesChanged, validation, risks } };
 }
 
 /** A section's outermost list items and its paragraphs. Indented lines and code blocks go with the item above. */

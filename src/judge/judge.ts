@@ -43,6 +43,8 @@ export interface Submission {
   isReviewed: boolean;
   /** The commands in the agent's log, in order. Absent for an agent that keeps none. */
   commands?: { command: string; exitCode: number | null; output: string }[];
+  /** Hears the checks that have finished, for an attempt that is cut short before its verdict. */
+  onChecked?: (finished: AttemptDetail['checks']) => void;
 }
 
 export interface Judgement {
@@ -147,7 +149,7 @@ async function gather(
     claimedEarlier: work.claimedEarlier,
     ignored: work.ignored,
     commands: work.commands,
-    checks: worthChecking ? await measureCommit(context, commit, changes.flatMap(pathsOf)) : [],
+    checks: worthChecking ? await measureCommit(context, commit, changes.flatMap(pathsOf), work.onChecked) : [],
     scope,
     allow,
     lines,

@@ -1,9 +1,10 @@
 import { join } from 'node:path';
-import { shownSections } from '../claim/sections.js';
+import { restOfAnswer, shownSections } from '../claim/sections.js';
 import { type ReportTask, reportOn } from '../commands/report.js';
 import { canBeAccepted, hasResult } from '../land/landing.js';
 import { readTail } from '../process/read-tail.js';
 import type { AttemptView } from '../publish/views.js';
+import { revealBidi } from '../report/bidi.js';
 import { plain } from '../report/markdown.js';
 import { receiveLogs } from '../store/log-mirror.js';
 import type { Project } from '../store/project.js';
@@ -30,7 +31,10 @@ export interface AttemptInspection
     Pick<AttemptDetail, 'finished' | 'checks' | 'validation' | 'errorTail'> {
   /** Null if the agent has said nothing. */
   claim: Partial<Sections> | null;
-  changes: (AttemptDetail['changes'][number] & { claimed: boolean })[];
+  /** What it said that the sections of `claim` do not hold. */
+  aside: string;
+  /** No file is `unreported` before the report has been read. */
+  changes: (AttemptDetail['changes'][number] & { unreported: boolean })[];
   /** What the agent was told, redacted. Empty if it never started, or once the logs have been cleaned away. */
   prompt: string;
 }
@@ -42,27 +46,36 @@ export async function inspectTask(project: Project, name: string): Promise<TaskI
   if (row?.updatedAt !== task.updatedAt) return inspectTask(project, task.id);
   const records = await Promise.all(task.attempts.map((attempt) => recordOf(project, task, attempt)));
   const attempts = row.attempts.flatMap((view, index) => (records[index] ? [{ ...view, ...records[index] }] : []));
-  return { ...row, text: await project.store.text(task.id), actions: actionsOn(task, row.landed), attempts };
+  return readable({ ...row, text: await project.store.text(task.id), actions: actionsOn(task, row.landed), attempts });
+}
+
+/** Any text of a record may have come from a program that printed for a terminal. */
+function readable<Value>(record: Value): Value {
+  return JSON.parse(
+    JSON.stringify(record, (_, value) => (typeof value === 'string' ? plain(revealBidi(value)) : value)),
+  );
 }
 
 async function recordOf(
   project: Project,
   { id }: Task,
-  { number, clone }: Attempt,
+  { number, clone, outcome }: Attempt,
 ): Promise<Omit<AttemptInspection, keyof AttemptView>> {
   const { repo, store } = project;
   const detail = (await store.detail(id, number)) ?? emptyDetail();
   const { answer, finished, checks, validation, errorTail } = detail;
   const claimed = new Set(detail.claimed);
+  const isRead = detail.claim !== undefined || outcome === 'verified' || outcome === 'rejected';
   if (clone !== repo.clone) await receiveLogs(project, id, number);
   return {
     claim: detail.claim || answer.trim() ? shownSections(detail) : null,
+    aside: restOfAnswer(detail),
     finished,
-    changes: detail.changes.map((change) => ({ ...change, claimed: claimed.has(change.path) })),
+    changes: detail.changes.map((change) => ({ ...change, unreported: isRead && !claimed.has(change.path) })),
     checks,
     validation,
     errorTail,
-    prompt: plain(await readTail(join(logsFolder(repo, id, number), 'prompt.md'), longestPromptBytes)),
+    prompt: await readTail(join(logsFolder(repo, id, number), 'prompt.md'), longestPromptBytes),
   };
 }
 

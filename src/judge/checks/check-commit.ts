@@ -43,6 +43,7 @@ export async function measureCommit(
   context: AttemptContext,
   commit: string,
   changed: string[],
+  onChecked?: (finished: CheckResult[]) => void,
 ): Promise<Measurement[]> {
   const { repo, task } = context;
   if (task.settings.checks.length === 0) return [];
@@ -63,6 +64,7 @@ export async function measureCommit(
       const { runs, observation, output } = await runWithRerun(context, worktree, check, log, { isExpected });
       Object.assign(measurement, { runs, onResult: observation }, changed.length === 0 && { onBase: observation });
       if (!observation.passed) measurement.output = output;
+      onChecked?.(due.filter(({ onResult }) => onResult).map(resultOf));
       if (changed.length === 0) await rememberBase(context, measurement.check, observation);
     }
     return setupFailure;

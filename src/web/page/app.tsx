@@ -61,7 +61,7 @@ export function App(): VNode {
                 </Empty>
               ) : (
                 <>
-                  <Summary totals={totals} />
+                  <Summary totals={totals} sections={sections} />
                   {landBranches.map(describeWaiting).map(({ text, next }) => (
                     <p key={text} class="callout green">
                       {text} <Command text={next} />

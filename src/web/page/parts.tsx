@@ -11,6 +11,23 @@ export function Badge({ tone, title, children }: { tone: Tone; title?: string; c
   );
 }
 
+const longestWholeName = 16;
+const keptEnding = 12;
+const graphemes = new Intl.Segmenter();
+
+/** Where there is no room, a name loses its middle: those of one batch often differ only at one end. */
+export function Name({ name, title }: { name: string; title?: string }): VNode {
+  const letters = Array.from(graphemes.segment(name), ({ segment }) => segment);
+  const ending = letters.length > longestWholeName ? letters.slice(-keptEnding).join('') : '';
+  return (
+    // biome-ignore lint/a11y/useAriaPropsSupportedByRole: or its button's name would have a gap between the two parts.
+    <b class="name" title={title} aria-label={name} dir="auto">
+      <span>{name.slice(0, name.length - ending.length)}</span>
+      <span>{ending}</span>
+    </b>
+  );
+}
+
 export function Lines({ insertions, deletions }: { insertions: number; deletions: number }): VNode {
   return (
     <span class="lines">

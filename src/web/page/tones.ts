@@ -36,10 +36,8 @@ export function inWords(code: string): string {
   return code.replaceAll('_', ' ');
 }
 
-/** The outcome in a word or two. */
-export function shortOutcome({ answer, landed, supersededBy, proof, reason, state, waiting }: ReportTask): string {
+/** The outcome in a word or two. What became of a task, such as `dropped`, comes last in `outcome`, and outdates the rest. */
+export function shortOutcome({ answer, outcome, proof, reason, state, waiting }: ReportTask): string {
   if (answer) return 'answered';
-  if (landed) return 'landed';
-  if (supersededBy) return 'superseded';
-  return inWords(proof ?? reason ?? (waiting ? 'waiting' : state));
+  return outcome.split(', ').slice(1).at(-1) ?? inWords(proof ?? reason ?? (waiting ? 'waiting' : state));
 }

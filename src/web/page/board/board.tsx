@@ -1,11 +1,11 @@
 import type { VNode } from 'preact';
 import { useMemo, useRef, useState } from 'preact/hooks';
-import type { ReportTask } from '../../../commands/report.js';
 import type { Night } from '../../views.js';
 import { isComposing, useKeys } from '../keys.js';
 import { useNow } from '../live.js';
 import { Empty } from '../parts.js';
 import { standingTones } from '../tones.js';
+import { matching } from './filter.js';
 import { Row } from './row.js';
 import { Rows, selectTask } from './rows.js';
 import { spansOf } from './spans.js';
@@ -93,23 +93,4 @@ export function Board({ sections, selected, isLive }: Props): VNode {
       ))}
     </section>
   );
-}
-
-function matching(sections: Night['sections'], filter: string): Night['sections'] {
-  const words = folded(filter).split(/\s+/).filter(Boolean);
-  if (words.length === 0) return sections;
-  const matches = ({ id, name, title, outcome, note }: ReportTask): boolean => {
-    const text = folded([id, name, title, outcome, note?.text].join(' '));
-    return words.every((word) => text.includes(word));
-  };
-  return sections
-    .map((section) => {
-      const tasks = section.tasks.filter(matches);
-      return { ...section, tasks, heading: section.heading.replace('(', `(${tasks.length} of `) };
-    })
-    .filter(({ tasks }) => tasks.length > 0);
-}
-
-function folded(text: string): string {
-  return text.normalize('NFKC').toLowerCase().replaceAll('_', ' ');
 }

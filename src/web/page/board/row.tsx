@@ -3,7 +3,7 @@ import { useEffect, useRef } from 'preact/hooks';
 import type { ReportTask } from '../../../commands/report.js';
 import { describeDuration } from '../../../report/wording.js';
 import { go } from '../address.js';
-import { Badge, Lines } from '../parts.js';
+import { Badge, Lines, Name } from '../parts.js';
 import { shortOutcome, standingTones } from '../tones.js';
 import { spansOf } from './spans.js';
 import type { TimeAxis } from './time-axis.js';
@@ -39,9 +39,7 @@ export function Row({ task, axis, now, isSelected, isTabStop, onKeyDown }: Props
         onClick={() => go('task', id)}
       >
         <span class="about">
-          <b class="name" title={title}>
-            {name}
-          </b>
+          <Name name={name} title={title} />
           <Badge tone={standingTones[standing]} title={task.outcome}>
             {shortOutcome(task)}
           </Badge>

@@ -23,10 +23,13 @@ const logged: Record<string, [Tone, string]> = {
 };
 
 /** The checks that swarm ran, and what the agent's log shows of the commands that it reported. */
-export function Checks({ attempt: { checks, validation = [] } }: { attempt: AttemptInspection }): VNode {
+export function Checks({ attempt }: { attempt: AttemptInspection }): VNode {
+  const { checks, validation = [], outcome } = attempt;
+  const isJudged = outcome === 'verified' || outcome === 'rejected';
   return (
     <>
-      {checks.length === 0 && <p class="quiet">No check ran.</p>}
+      {checks.length === 0 && <p class="quiet">{isJudged ? 'No check ran.' : 'No check had finished.'}</p>}
+      {checks.length > 0 && !isJudged && <p class="quiet">These had finished when the attempt ended.</p>}
       {checks.map((result, index) => (
         <Check key={index} result={result} open={result.standing === 'failed'} />
       ))}

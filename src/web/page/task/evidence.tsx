@@ -7,10 +7,11 @@ import { Prose } from './prose.js';
 import { ReviewPair } from './review.js';
 
 const listStep = 30;
+const longestOpenAside = 2000;
 
 /** Each section of the agent's report, beside what swarm measured of it. */
 export function Evidence({ attempt }: { attempt: AttemptInspection }): VNode {
-  const { claim, finished, errorTail, outcome } = attempt;
+  const { claim, aside, finished, errorTail, outcome } = attempt;
   return (
     <div class="evidence">
       <Pair topic={finished || !claim ? 'Summary' : 'Last words, unfinished'} said={claim?.summary} measure="Verdict">
@@ -25,6 +26,12 @@ export function Evidence({ attempt }: { attempt: AttemptInspection }): VNode {
         <Checks attempt={attempt} />
       </Pair>
       {claim?.risks && <Pair topic="Remaining risks" said={claim.risks} />}
+      {aside && (
+        <details class="aside" open={aside.length <= longestOpenAside}>
+          <summary>What else the agent wrote</summary>
+          <Prose text={aside} />
+        </details>
+      )}
     </div>
   );
 }
@@ -76,16 +83,16 @@ function Verdict({ attempt: { outcome, findings, cause } }: { attempt: AttemptIn
   );
 }
 
-function Changes({ attempt: { changes, findings, finished } }: { attempt: AttemptInspection }): VNode {
+function Changes({ attempt: { changes, findings } }: { attempt: AttemptInspection }): VNode {
   const invented = findings.flatMap(({ code, path }) => (code === 'claimed_unchanged' && path ? [path] : []));
   const faulted = new Set(findings.map(({ severity, path }) => severity === 'error' && path));
   const files = [
     ...invented.map((path) => ({ status: '–', path, name: path, flaw: 'unchanged' })),
-    ...changes.map(({ status, path, from, claimed }) => ({
+    ...changes.map(({ status, path, from, unreported }) => ({
       status,
       path,
       name: from ? `${from} → ${path}` : path,
-      flaw: finished && !claimed ? 'not reported' : undefined,
+      flaw: unreported ? 'not reported' : undefined,
     })),
   ].sort((a, b) => Number(!a.flaw) - Number(!b.flaw));
   if (files.length === 0) return <p class="quiet">No file differs from the base.</p>;

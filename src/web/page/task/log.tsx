@@ -43,21 +43,46 @@ export function Log({ id, attempt }: { id: string; attempt: number }): VNode {
           <Command text={`swarm logs ${id} --attempt ${attempt}`} />
         </p>
       )}
-      {bySource(lines).map(({ source, texts }, index) => (
-        <div key={index}>
-          <h3>{source}</h3>
-          <pre>{texts.join('\n')}</pre>
+      {[...byStep(lines)].map(([step, stretches]) => (
+        <div key={step}>
+          <h3>
+            {step}
+            {[...new Set(stretches.flatMap(({ stream }) => stream ?? []))].map((stream) => (
+              <small key={stream} data-stream={stream}>
+                {stream}
+              </small>
+            ))}
+          </h3>
+          <pre>
+            {stretches.map(({ stream, text }, index) => (
+              <span key={index} data-stream={stream} title={stream}>
+                {text}
+              </span>
+            ))}
+          </pre>
         </div>
       ))}
     </div>
   );
 }
 
-function bySource(lines: LogBatch['lines']): { source: string; texts: string[] }[] {
-  const blocks: ReturnType<typeof bySource> = [];
+/** Lines in a row from one of a step's logs. Its main output has no `stream`. */
+interface Stretch {
+  stream?: string;
+  text: string;
+}
+
+/** A step's logs, such as `agent`, `agent.err` and `agent.services`, grow at the same time, and so share a heading. */
+function byStep(lines: LogBatch['lines']): Map<string, Stretch[]> {
+  const steps = new Map<string, Stretch[]>();
   for (const { source, text } of lines) {
-    if (blocks.at(-1)?.source !== source) blocks.push({ source, texts: [] });
-    blocks.at(-1)?.texts.push(text);
+    const [step = source, suffix] = source.split('.');
+    const stream = suffix === 'err' ? 'stderr' : suffix;
+    const stretches = steps.get(step) ?? [];
+    const last = stretches.at(-1);
+    if (last && last.stream === stream) last.text += `${text}\n`;
+    else stretches.push({ stream, text: `${text}\n` });
+    steps.set(step, stretches);
   }
-  return blocks;
+  return steps;
 }

@@ -1,34 +1,41 @@
 import type { Nodes } from 'mdast';
 import { fromMarkdown } from 'mdast-util-from-markdown';
-import { type ComponentChildren, h, type VNode } from 'preact';
+import type { ComponentChildren, VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
 
 /** Parsing nested Markdown can take more than linear time. */
 const longestParsed = 20_000;
 
-const tags: Partial<Record<Nodes['type'], string>> = {
-  root: 'div',
-  paragraph: 'p',
-  heading: 'h4',
-  blockquote: 'blockquote',
-  listItem: 'li',
-  strong: 'strong',
-};
-
-/** Somebody else's Markdown. Only its layout is honoured: links, images and HTML show as they were typed. */
+/**
+ * Somebody else's text, with every character as it was typed: what looks like markup may be a glob, a path or a diff.
+ * Markdown only picks the typeface of code and headings, and the indent of list items.
+ */
 export function Prose({ text }: { text: string }): VNode {
-  const content = useMemo(() => (text.length > longestParsed ? <p>{text}</p> : draw(fromMarkdown(text), text)), [text]);
+  const content = useMemo(
+    () => (text.length > longestParsed ? text : drawRange(fromMarkdown(text), text, [0, text.length])),
+    [text],
+  );
   return <div class="prose">{content}</div>;
 }
 
-function draw(node: Nodes, source: string): ComponentChildren {
-  if (node.type === 'text') return node.value;
-  if (node.type === 'inlineCode') return <code>{node.value}</code>;
-  if (node.type === 'code') return <pre class="output">{node.value}</pre>;
-  const typed = source.slice(node.position?.start.offset, node.position?.end.offset);
-  // `__init__.py` is a name, not emphasis.
-  const isName = node.type === 'strong' && typed.startsWith('_');
-  const tag = node.type === 'list' ? (node.ordered ? 'ol' : 'ul') : tags[node.type];
-  if (!tag || isName || !('children' in node)) return <span>{typed}</span>;
-  return h(tag, null, ...node.children.map((child) => draw(child, source)));
+type Range = [number, number];
+
+function drawRange(parent: Nodes, source: string, [start, end]: Range): ComponentChildren {
+  const parts: ComponentChildren[] = [];
+  let at = start;
+  for (const node of 'children' in parent ? parent.children : []) {
+    const from = Math.max(at, node.position?.start.offset ?? at);
+    const to = Math.max(from, Math.min(end, node.position?.end.offset ?? from));
+    parts.push(source.slice(at, from), styled(node, drawRange(node, source, [from, to])));
+    at = to;
+  }
+  return [...parts, source.slice(at, end)];
+}
+
+function styled({ type, position }: Nodes, content: ComponentChildren): ComponentChildren {
+  const isAtMargin = position?.start.column === 1;
+  if (type === 'heading') return <b>{content}</b>;
+  if (type === 'listItem' && isAtMargin) return <span class="item">{content}</span>;
+  if (type !== 'code' && type !== 'inlineCode') return content;
+  return <code class={type === 'code' && isAtMargin ? 'block' : undefined}>{content}</code>;
 }
