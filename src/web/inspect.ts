@@ -23,6 +23,8 @@ export interface TaskInspection extends ReportTask {
   text: string;
   /** The operations that its state allows. */
   actions: Action[];
+  /** Whether `retry` with a note would go on from its work. */
+  takesNote: boolean;
   attempts: AttemptInspection[];
 }
 
@@ -46,7 +48,10 @@ export async function inspectTask(project: Project, name: string): Promise<TaskI
   if (row?.updatedAt !== task.updatedAt) return inspectTask(project, task.id);
   const records = await Promise.all(task.attempts.map((attempt) => recordOf(project, task, attempt)));
   const attempts = row.attempts.flatMap((view, index) => (records[index] ? [{ ...view, ...records[index] }] : []));
-  return readable({ ...row, text: await project.store.text(task.id), actions: actionsOn(task, row.landed), attempts });
+  const actions = actionsOn(task, row.landed);
+  const takesNote =
+    task.state.kind === 'completed' ? !task.supersededBy && task.cleaned !== 'dropped' : actions.includes('retry');
+  return readable({ ...row, text: await project.store.text(task.id), actions, takesNote, attempts });
 }
 
 /** Any text of a record may have come from a program that printed for a terminal. */

@@ -3,6 +3,7 @@ import type { AttemptInspection, TaskInspection } from '../../inspect.js';
 import { useKeys } from '../keys.js';
 import { Empty } from '../parts.js';
 import { inWords, outcomeTones } from '../tones.js';
+import { SendComments } from './comments.js';
 import { DiffView } from './diff.js';
 import { Evidence } from './evidence.js';
 import { Log } from './log.js';
@@ -44,6 +45,7 @@ export function Attempts({ task, number, onChoose, tab, onTab }: Props): VNode {
       <Tabs tab={tab} onTab={onTab}>
         <View key={number} task={task} attempt={attempts[number - 1]} tab={tab} />
       </Tabs>
+      <SendComments task={task} />
     </>
   );
 }
@@ -55,5 +57,5 @@ function View({ task, attempt, tab }: { task: TaskInspection; attempt?: AttemptI
   if (tab === 'Log' || (tab === 'Evidence' && attempt.outcome === 'running')) {
     return <Log id={task.id} attempt={attempt.number} />;
   }
-  return tab === 'Diff' ? <DiffView id={task.id} attempt={attempt} /> : <Evidence attempt={attempt} />;
+  return tab === 'Diff' ? <DiffView task={task} attempt={attempt} /> : <Evidence attempt={attempt} />;
 }
