@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto';
 import type { AgentChoice } from '../config/settings.js';
 import type { Work } from '../git/landed.js';
 import type { Attempt, Proof } from './attempt.js';
@@ -147,7 +146,7 @@ export function newId(name: string): string {
   const day = now.getFullYear() * 10_000 + (now.getMonth() + 1) * 100 + now.getDate();
   const safe = name.normalize('NFC').replace(/[^\p{L}\p{M}\p{N}_]+/gu, '-');
   const slug = [...safe].slice(0, 48).join('').replace(/^-|-$/g, '');
-  return `${day}-${slug || 'task'}-${randomBytes(2).toString('hex')}`;
+  return `${day}-${slug || 'task'}-${crypto.randomUUID().slice(0, 4)}`;
 }
 
 /** The attempt whose work and evidence stand for the task: the one that a person accepted, or else the last. */
