@@ -35,10 +35,10 @@ function Changes({ task, attempt, sinceLast }: Props & { sinceLast: boolean }): 
     staleTime: Infinity,
   });
   const drafts = useDrafts(id);
-  // A revision starts from the last attempt, whose lines the comments must therefore be about.
-  const isLast = number === task.attempts.length;
-  const takesComments = isLast && task.takesNote;
-  const margin = { task: id, remarks: remarksOf(attempt), drafts: isLast ? drafts : [], takesComments };
+  // Comments must be about the lines of the attempt that a revision starts from.
+  const isCurrent = number === (task.acceptedAttempt ?? task.attempts.length);
+  const takesComments = isCurrent && task.takesNote;
+  const margin = { task: id, remarks: remarksOf(attempt), drafts: isCurrent ? drafts : [], takesComments };
   const command = `swarm diff ${id} --attempt ${number}${sinceLast ? ' --since-last' : ''}`;
   const nothing = `No file differs from the ${sinceLast ? 'last result' : 'base'}`;
   return (
