@@ -66,6 +66,16 @@ export function agentSuite(agent) {
     expect(read(task.handoffFile)).toMatch(/> Erledigt\..*> - `a\.txt`.*> - Wenig geprüft\./s);
   });
 
+  test('stops with a question, which it gives as JSON in its session', async ({ site }) => {
+    const blocked = { say: answer(['a.txt']).say.replace('done', 'blocked') };
+    const asked = { outcome: 'blocked', summary: 's', files: ['a.txt'], validation: [], risks: ['r'] };
+    const json = { ...asked, questions: ['Cents?'], commit_message: null };
+    await site.model(agent, (_, { resumed }) => (resumed ? [{ json }] : [{ sh: 'echo x >> a.txt' }, blocked]));
+    const task = await site.run('');
+    expect([task.reason, task.questions, outcomes(task)]).toEqual(['question', ['Cents?'], ['question']]);
+    expect(site.changed(task.attempts[0].ref)).toEqual(['a.txt']);
+  });
+
   test('times out, saves the half-done work, and leaves no process', async ({ site }) => {
     await site.model(agent, [
       { sh: 'echo half > half.txt; (perl -MPOSIX -e "setsid; exec @ARGV" sleep 300 &>/dev/null &)' },

@@ -21,10 +21,11 @@ test('the report orders a night by what needs a decision, in every format and sc
       falseClaims: 1,
       note: { text: expect.stringContaining('claimed_unchanged') },
     },
+    { name: 'earlier', standing: 'review' },
     { name: 'good', standing: 'ready', proof: 'proven', diffstat: { files: 1, insertions: 1, deletions: 0 } },
     { name: 'merged', standing: 'closed', landed: true, next: null },
   ]);
-  expect(totals).toMatchObject({ tasks: 3, needDecision: 2, falseClaims: 1, spend: { costUsd: null } });
+  expect(totals).toMatchObject({ tasks: 4, needDecision: 3, falseClaims: 1, spend: { costUsd: null } });
   expect(read(join(site.repo, 'out/night.html'))).toContain('Little was tried.');
   expect((await site.swarm(['report', 'good'])).stdout).toMatch(
     /^✓ good +completed \(proven\) +1 file \+1 -0 +1 attempt .*Risk: Little was tried\. +↳ swarm land \S+$/m,
@@ -40,7 +41,8 @@ test('the report orders a night by what needs a decision, in every format and sc
   expect(everywhere.tasks.map(({ name, next }) => [name, next])).toEqual([
     ['untrue', `swarm -C ${site.repo} logs ${tasks[0].id}`],
     ['job', null],
-    ['good', `swarm -C ${site.repo} land ${tasks[1].id}`],
+    ['earlier', `swarm -C ${site.repo} diff ${tasks[1].id}`],
+    ['good', `swarm -C ${site.repo} land ${tasks[2].id}`],
     ['merged', null],
   ]);
 });
