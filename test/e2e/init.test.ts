@@ -23,15 +23,30 @@ test("init tries the workflow's commands, says how each fared, and writes those 
       'test-old': 'printf "1..2\\nok 1 - adds\\nnot ok 2 - rounds\\n"; false',
       'test-none': 'echo "No tests were found!!!"',
       lint: 'false',
+      'test-colour': 'test -z "$$NO_COLOR"',
     }),
-    ...workflow('make deps', 'make test', 'make test-old', 'make test-none', 'make lint', 'make release'),
+    ...workflow(
+      'make deps',
+      'make test',
+      'make test-old',
+      'make test-none',
+      'make lint',
+      'make test-colour',
+      'make release',
+    ),
   });
   const { trial, notes, exitCode, stderr } = await site.json('init', '--force');
-  expect([exitCode, trial.checks.map(({ status }) => status)]).toEqual([0, ['passed', 'red', 'no_tests', 'red']]);
+  expect([exitCode, trial.checks.map(({ status }) => status)]).toEqual([
+    0,
+    ['passed', 'red', 'no_tests', 'red', 'passed'],
+  ]);
   expect(trial.checks[1].detail).toContain('rounds');
   expect(stderr).toMatch(/set-up: make deps.*check: make test\n +passed 1 test /s);
   expect(notes.join('\n')).toMatch(/create report\.out\..*publishes: make release/s);
-  expect(written(site)).toEqual({ setup: ['make deps'], checks: ['make test', 'make test-old'] });
+  expect(written(site)).toEqual({
+    setup: ['make deps'],
+    checks: ['make test', 'make test-old', 'unset NO_COLOR && make test-colour'],
+  });
   expect(site.git('status', '--porcelain')).toBe('');
 });
 

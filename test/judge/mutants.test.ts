@@ -83,6 +83,12 @@ describe.concurrent('mutants', () => {
     expect(await judged(change, { checks: ['node test/plain.js'] })).toMatchObject({ proof: 'proven', found: [] });
   });
 
+  test('a check that prints the mutant with git diff has not caught it', async ({ expect }) => {
+    const change = { 'src/sign.js': sign, 'test/plain.js': "require('../src/sign.js');\n" };
+    const checks = ['node test/plain.js && git diff --exit-code'];
+    expect((await judged(change, { checks })).mutants).toBeUndefined();
+  });
+
   test('each is in place before a set-up that builds', async ({ expect }) => {
     const change = { ...tested, 'test/sign.test.js': tested['test/sign.test.js'].replace('../src', '../out') };
     expect(await judged(change, { setup: ['cp -r src out'], mutants: 3 })).toMatchObject({

@@ -91,6 +91,25 @@ test.for([
     NODE,
     { setup: ['npm install --no-package-lock'] },
   ],
+  [
+    'a build folder in the workspace',
+    withExpressions(`on: push
+jobs:
+  test:
+    steps:
+      - run: cmake -E make_directory @{github.workspace}/out
+      - { run: cmake $GITHUB_WORKSPACE/test, working-directory: "@{github.workspace}/out" }
+      - { run: ctest, working-directory: "@{github.workspace}/out" }
+      - { run: make test, working-directory: other-checkout }`),
+    {},
+    { setup: ['cmake -E make_directory ./out', 'cd out && cmake ../test'], checks: [{ run: 'ctest', cwd: 'out' }] },
+  ],
+  [
+    'a script that rewrites the expected output, with its comparison',
+    job('cd tests\n./unittest.sh\ncd ..\n./announce.sh', 'git diff --exit-code'),
+    { 'tests/unittest.sh': 'cc a.c\n./a.out > a.txt' },
+    { checks: [{ run: './unittest.sh && cd .. && git diff --exit-code', cwd: 'tests' }] },
+  ],
 ])('reads %s', async ([, workflow, files, plan]) => {
   expect((await detect(workflow, files)).fromWorkflows).toMatchObject(plan);
 });

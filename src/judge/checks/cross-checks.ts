@@ -4,10 +4,11 @@ import { overlayCommit, type Replacement } from '../../git/overlay.js';
 import { inCleanCheckout } from '../../worktree/clean-checkout.js';
 import type { AttemptContext } from '../../worktree/run-command.js';
 import type { TestChanges } from '../flags/test-changes.js';
+import { toolOf } from '../scripts/tools.js';
 import { measureBase } from './base-results.js';
 import { standingOf } from './check-rules.js';
 import { joinParts } from './layers.js';
-import type { Measurement, Observation } from './measurement.js';
+import { type Measurement, type Observation, onlyLints } from './measurement.js';
 import { runToTheEnd, runWithRerun } from './run-check.js';
 
 const graceMs = 30_000;
@@ -62,10 +63,11 @@ export async function measureNewTests(
     for (const measurement of passed) measurement.newTests = measurement.onBase;
     return;
   }
-  if (passed.length === 0 || layers.source.length === 0) return;
+  if (!passed.some(mayProve) || layers.source.length === 0) return;
   const commit = await overlayCommit(context.repo, context.task.base, testsOf(diff, 'after', new Map()));
   await inCleanCheckout(context, commit, 'new-tests', async (worktree, failure) => {
     for (const [index, measurement] of failure ? [] : passed.entries()) {
+      if (!mayProve(measurement)) continue;
       measurement.newTests = (
         await runToTheEnd(context, worktree, withShortLimit(measurement), `new-tests-${index + 1}`)
       ).observation;
@@ -79,6 +81,12 @@ export async function measureNewTests(
 export function withShortLimit({ check, runs }: Measurement): Check {
   const limit = graceMs + slowdown * Math.max(...runs.map(({ durationMs }) => durationMs));
   return { ...check, timeoutMs: Math.ceil(Math.min(limit, check.timeoutMs ?? limit)) };
+}
+
+/** A linter that passes on the base could only fault the mix of two commits, as for its layout. Types can be tested, though. */
+function mayProve(measurement: Measurement): boolean {
+  const checksTypes = measurement.steps.some(({ words }) => /^(?:tsc|mypy|pyright)$/.test(toolOf(words)?.name ?? ''));
+  return !onlyLints(measurement) || checksTypes || measurement.onBase?.passed === false;
 }
 
 function lackOnBase({ newTests, onResult }: Measurement): Measurement['lackOnBase'] {

@@ -57,7 +57,7 @@ export async function splitIntoLayers(
 /** A mixed file with the source of one version, and the tests or settings of another. */
 export function joinParts(path: string, { source, tests }: Parts): string {
   const own = path.endsWith('.json') ? parseJson(source) : undefined;
-  if (own === undefined) return `${source}\n${tests}`;
+  if (own === undefined) return `${[source.trimEnd(), tests.trimEnd()].filter(Boolean).join('\n\n')}\n`;
   const scripts = { ...scriptsOf(source), ...scriptsOf(tests) };
   return JSON.stringify({ ...own, ...parseJson(tests), scripts }, undefined, 2);
 }

@@ -2,7 +2,9 @@ import type { Check } from '../../config/settings.js';
 import type { CommandRun } from '../../task/check-result.js';
 import { denialIn, showsCrash, showsMissingName, showsOutage, steadyLines, troubleLines } from '../output/signs.js';
 import type { TestReport } from '../output/test-report.js';
+import { doesWork } from '../scripts/commands.js';
 import type { CheckCommand } from '../scripts/expand.js';
+import { toolOf } from '../scripts/tools.js';
 
 const mostComplaints = 5000;
 const tailLength = 6000;
@@ -74,6 +76,11 @@ export function observe({ passed, exitCode }: CommandRun, output: string, report
 /** The names of all that failed in a run: tests, and files that did not load. */
 export function failuresOf(observation: Observation | undefined): string[] {
   return [...(observation?.report?.failed ?? []), ...(observation?.report?.unloaded ?? [])];
+}
+
+export function onlyLints({ steps }: Measurement): boolean {
+  const work = steps.filter(doesWork);
+  return work.length > 0 && work.every(({ words }) => toolOf(words)?.kind === 'lint');
 }
 
 /** A missing script of the repository's own does not count, since writing it may have been the task. */

@@ -6,12 +6,10 @@ import { withThrowawayCheckout } from '../../worktree/throwaway.js';
 import { listed } from '../checks/already-failing.js';
 import { isInDoubt, standingOf } from '../checks/check-rules.js';
 import { type ResultDiff, withShortLimit } from '../checks/cross-checks.js';
-import type { Measurement } from '../checks/measurement.js';
+import { type Measurement, onlyLints } from '../checks/measurement.js';
 import { type Observed, runToTheEnd } from '../checks/run-check.js';
 import type { RaisedFlag } from '../flags/policy.js';
 import { filesNamedIn } from '../output/named-files.js';
-import { doesWork } from '../scripts/commands.js';
-import { toolOf } from '../scripts/tools.js';
 import { inSyntaxThread } from '../syntax/thread.js';
 import { isFixture } from '../test-paths.js';
 import { type Mutation, mutate, thrownMark } from './mutation.js';
@@ -48,6 +46,7 @@ export async function tryMutants(
   let open = plan.mutants.filter(([first]) => sandbox || !isAuto || first?.kind === 'throw');
   if (open.length === 0) return { flags: [] };
 
+  // A linter would refuse a mutant for its looks.
   const checks = passed.filter((each) => !onlyLints(each));
   const results: Mutants = { caught: 0, survived: [] };
   const flags: RaisedFlag[] = [];
@@ -90,12 +89,6 @@ export async function tryMutants(
   return results.caught + results.survived.length > 0 ? { mutants: results, flags } : { flags };
 }
 
-/** A linter would refuse a mutant for its looks. */
-function onlyLints({ steps }: Measurement): boolean {
-  const work = steps.filter(doesWork);
-  return work.length > 0 && work.every(({ words }) => toolOf(words)?.kind === 'lint');
-}
-
 function filesOf(mutant: Mutation[], texts: Map<string, string>): Map<string, string> {
   const files = new Map<string, string>();
   for (const path of new Set(mutant.map(({ path }) => path))) {
@@ -109,6 +102,8 @@ function filesOf(mutant: Mutation[], texts: Map<string, string>): Map<string, st
 function catches({ observation, output, measurement }: CheckRun): boolean {
   if (observation.passed) return false;
   if (observation.report?.failed.length) return true;
+  // `git diff` prints the mutant itself, whether it ran or not.
+  if (measurement.steps.some(({ words }) => words[0] === 'git' && words.includes('diff'))) return false;
   const usual = measurement.onResult?.report;
   return (
     (usual === undefined || !!usual.files) && (output.includes(thrownMark) || /^\W*AssertionError\b/m.test(output))

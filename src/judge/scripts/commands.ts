@@ -9,7 +9,7 @@ export interface ScriptCommand {
 }
 
 const wrapper = /^(?:time|exec|env|cross-env|npx|bunx|\w+=.*)$/s;
-const preparing = /^(?:cd|export|set|source|\.|echo|printf|true|:|exit|mkdir|rm)$/;
+const preparing = /^(?:cd|export|(?:un)?set|source|\.|echo|printf|true|:|exit|mkdir|rm)$/;
 const alwaysPasses = /^(?:true|:|echo|printf|exit 0)(?: |$)/;
 
 /** The commands that a shell script runs. With `stops`, a failure on any line ends it, as under `set -e`. */

@@ -87,7 +87,8 @@ function choose(
       result.status === 'red' || !results.some((other) => works(other) && isTest(other) && other.cwd === result.cwd)
     );
   };
-  const setAside = plan.checks.flatMap((check, at) => {
+  const mended = plan.checks.map((check, at) => ({ ...check, run: results[at]?.run ?? check.run }));
+  const setAside = mended.flatMap((check, at) => {
     const result = results[at];
     return result === undefined || stays(result)
       ? []
@@ -102,7 +103,7 @@ function choose(
       ? [`The checks create ${listed(leftBehind)}. Add that to .gitignore, or it ends up in results.`]
       : []),
   ];
-  const checks = plan.checks.filter((check) => !setAside.some((each) => each.check === check));
+  const checks = mended.filter((check) => !setAside.some((each) => each.check === check));
   const trial = { source: plan.source, setupFailure, checks: results, logs };
   return { setup: plan.setup, checks, setAside, trial, notes };
 }

@@ -23,6 +23,7 @@ import type { Expand } from '../detect/workflow/purpose.js';
 
 /** How one command fared. */
 export interface Tried {
+  /** With what the trial had to add to make it pass. */
   run: string;
   cwd?: string;
   /** `red`: it ran and found faults. `failed`: it could not do its job. `no_tests`: it passed without testing anything. */
@@ -79,7 +80,13 @@ export async function tryPlan(plan: Plan, place: TrialPlace): Promise<PlanTrial>
     const checks: Tried[] = [];
     for (const [index, found] of plan.checks.entries()) {
       say(`  check: ${firstLine(found.run)}`);
-      checks.push(await tryCheck(context, worktree, found, `check-${index + 1}`, place.expand));
+      const log = `check-${index + 1}`;
+      const tried = await tryCheck(context, worktree, found, log, place.expand);
+      // swarm sets NO_COLOR, which a CI does not, and tests of coloured output fail under it.
+      const coloured = { ...found, run: `unset NO_COLOR && ${found.run}` };
+      const again =
+        tried.status === 'red' && (await tryCheck(context, worktree, coloured, `${log}-colour`, place.expand, true));
+      checks.push(again && again.status === 'passed' ? again : tried);
       say(`    ${checks.at(-1)?.detail}`);
     }
     const loose = await untrackedFiles(worktree, ['--exclude-standard']);
@@ -97,9 +104,11 @@ async function tryCheck(
   found: DetectedCheck,
   log: string,
   expand: Expand,
+  once = false,
 ): Promise<Tried> {
   const check = { ...found, source: 'project' } as const;
-  const isSettled = (run: Observation): boolean => run.passed || run.exitCode === null || Boolean(run.missingProgram);
+  const isSettled = (run: Observation): boolean =>
+    once || run.passed || run.exitCode === null || Boolean(run.missingProgram);
   const { runs, observation } = await runWithRerun(context, worktree, check, log, { isSettled });
   const { report, passed } = observation;
   const { ending, output, durationMs } = runs.at(-1) as CommandRun;

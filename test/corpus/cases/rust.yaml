@@ -46,3 +46,12 @@ warned:
   - name: changes behaviour with its inline test
     change: { src/lib.rs: { replace: { "{}!": "{}!!", "HI!": "HI!!" } } }
     proof: proven
+
+clean:
+  - name: adds a test that passes without the change, where a formatter dislikes the mix of both commits
+    needs: cargo fmt --version
+    checks: [cargo fmt --check]
+    base: { src/lib.rs: { replace: { "pub fn shout": "#[test]\nfn early() {}\n\npub fn shout" } } }
+    change:
+      src/lib.rs: { replace: { "count()": "count() + 0", "    #[test]\n    fn shouts": "    #[test]\n    fn more() {}\n\n    #[test]\n    fn shouts" } }
+    proof: checked

@@ -44,6 +44,8 @@ const jobSchema = z.object({
 });
 const workflowSchema = z.object({ on: z.unknown(), env: texts, defaults, jobs: z.record(z.string(), jobSchema) });
 
+const RUNNER = { 'runner.os': 'Linux', 'github.event_name': 'pull_request', 'github.workspace': '$GITHUB_WORKSPACE' };
+export const WORKSPACE = /\$GITHUB_WORKSPACE\b|\$\{GITHUB_WORKSPACE\}/g;
 const SECRET = /\$\{\{[^}]*\b(?:secrets[.[]|github\.token\b)/;
 const OTHER_SYSTEM = /windows|macos/i;
 const DEEPEST_ACTION = 3;
@@ -55,7 +57,7 @@ export async function readJobs(top: Folder): Promise<Job[]> {
     const workflow = workflowSchema.safeParse(await readYaml(top, file)).data;
     if (workflow === undefined || !runsOnChanges(workflow.on)) continue;
     for (const [name, job] of Object.entries(workflow.jobs)) {
-      const values = { 'runner.os': 'Linux', 'github.event_name': 'pull_request', ...firstEntry(job.strategy.matrix) };
+      const values = { ...RUNNER, ...firstEntry(job.strategy.matrix) };
       const runner = JSON.stringify(job['runs-on'] ?? '');
       const isElsewhere = OTHER_SYSTEM.test(fillIn(runner, values) ?? runner);
       // A job with an environment deploys.
@@ -95,12 +97,15 @@ async function stepsOf(top: Folder, all: z.infer<typeof steps>, outer: Surroundi
     if (step.run === undefined) continue;
     const run = fillIn(step.run, values);
     const folder = fillIn(step['working-directory'] ?? outer['working-directory'] ?? '.', values);
-    const cwd = posix.join(folder ?? '.', '.').replace(/\/$/, '');
+    const cwd = posix.join(folder?.replace(WORKSPACE, '.') ?? '.', '.').replace(/\/$/, '');
+    const isHeld = cwd === '.' || top.files.some((file) => file.startsWith(`${cwd}/`));
+    // An earlier command may make it, as `cmake -B build` does. Another repository's checkout is not there.
+    const isMade = found.some((earlier) => earlier.run.split(/[\s/"'=]/).includes(posix.basename(cwd)));
     const reasons: [boolean, string][] = [
       [[step.run, ...Object.values(step.env)].some((each) => SECRET.test(each)), 'needs a secret'],
       [run === undefined || folder === undefined || !applies, 'has an expression that only GitHub can resolve'],
       [!/^(?:ba)?sh\b/.test(step.shell ?? outer.shell ?? 'bash'), 'is for another shell'],
-      [cwd !== '.' && !top.files.some((file) => file.startsWith(`${cwd}/`)), 'runs in a folder that git does not hold'],
+      [!isHeld && !isMade, 'runs in a folder that git does not hold'],
     ];
     found.push({ run: run ?? step.run, cwd, env, unfit: reasons.find(([applies]) => applies)?.[1] });
   }

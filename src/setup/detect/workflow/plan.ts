@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
-import { toolOf } from '../../../judge/scripts/tools.js';
+import { isKnownRunner, toolOf } from '../../../judge/scripts/tools.js';
 import { parseCommands } from '../../../shell/parse.js';
 import { changesShell, quoteWord, splitScript } from '../../../shell/script.js';
 import type { DetectedCheck, Plan } from '../detect-project.js';
 import type { Folder } from '../folder.js';
 import { CREATE_VENV } from '../python.js';
-import { type Job, readJobs, type Step } from './jobs.js';
+import { type Job, readJobs, type Step, WORKSPACE } from './jobs.js';
 import { type Expand, type Purpose, purposeOf } from './purpose.js';
 
 interface Line extends DetectedCheck {
@@ -17,6 +17,7 @@ interface Line extends DetectedCheck {
 const NEEDLESS_VARIABLE = /^CI$|COLORS?$|^TERM$/;
 /** Their goals in CI need downloads that only the same goals would make, so the commands for the manifest serve better. */
 const JAVA_BUILD = /(?:^|[\s/])(?:mvnw?|gradlew?)(?:\s|$)/;
+const COMPARES = /^(?:git (?:--no-pager )?diff (?:.* )?--(?:exit-code|quiet)|diff |cmp )/;
 const GLOBAL_PIP = /(?:^|&& )(?:python[\d.]* -m )?pip3? install/m;
 
 /** How the project's GitHub Actions workflows install and test it. */
@@ -57,15 +58,35 @@ export async function readWorkflows(top: Folder, expand: Expand): Promise<{ plan
 }
 
 function linesOf({ steps }: Job, expand: Expand): Line[] {
-  return steps
+  const lines = steps
     .filter(({ run }) => !JAVA_BUILD.test(run))
     .flatMap(splitStep)
-    .map(({ run, cwd, env, unfit }) => {
+    .map(withWorkspace)
+    .map(({ run, cwd, env, unfit }): Line => {
       const line = { run, ...(cwd !== '.' && { cwd }) };
       const purpose = unfit ? { unfit } : purposeOf(line, expand);
       const isLong = run.includes('\n') && purpose !== 'other' && typeof purpose === 'string';
       return { ...line, env, purpose: isLong ? { unfit: 'is a script, not a list of commands' } : purpose };
     });
+  // A script that only rewrites the expected output passes whatever the code does. The comparison is its assertion.
+  return lines.map((line, at) => {
+    const comparison = lines.slice(at + 1).find(({ run }) => COMPARES.test(run));
+    if (comparison === undefined || line.purpose !== 'test') return line;
+    if (expand(line).some(({ words }) => isKnownRunner(toolOf(words)))) return line;
+    const enter = line.cwd === comparison.cwd ? [] : [`cd ${quoteWord(pathTo(comparison.cwd, line.cwd))}`];
+    return { ...line, run: [line.run, ...enter, comparison.run].join(' && ') };
+  });
+}
+
+function pathTo(folder = '.', from = '.'): string {
+  return posix.relative(`/${from}`, `/${folder}`) || '.';
+}
+
+/** Each worktree has another path, so the workspace is named from the command's own folder. */
+function withWorkspace(step: Step): Step {
+  const relative = (text: string): string => text.replace(WORKSPACE, pathTo('.', step.cwd));
+  const env = Object.fromEntries(Object.entries(step.env).map(([name, value]) => [name, relative(value)]));
+  return { ...step, env, run: changesShell(step.run) ? step.run : relative(step.run) };
 }
 
 /** One step often installs, builds and tests. Its plain `cd` and `export` pass to the commands behind them. */

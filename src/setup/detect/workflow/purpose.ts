@@ -1,6 +1,6 @@
-import { basename } from 'node:path';
+import { basename, posix } from 'node:path';
 import { type CheckCommand, expandCommand } from '../../../judge/scripts/expand.js';
-import { toolOf } from '../../../judge/scripts/tools.js';
+import { programFile, toolOf } from '../../../judge/scripts/tools.js';
 import type { DetectedCheck } from '../detect-project.js';
 import { UNFIT } from '../node.js';
 
@@ -16,8 +16,9 @@ const CHANGES_MACHINE =
 const INSTALLS =
   /^(?:(?:npm|pnpm|yarn|bun) (?:ci|i|install|clean-install)|yarn(?: --\S+)*$|(?:python[\d.]* -m |uv )?pip3? install|python[\d.]* -m venv|uv (?:sync|venv)|(?:poetry|pdm|pipenv|bundle|composer) install|go mod download|cargo fetch|mix deps\.get|dotnet restore)(?: |$)/;
 const BUILDS =
-  /^(?:cmake|meson|ninja|autoreconf|configure|autogen\.sh|prisma generate|make(?: -\S+| \w+=\S*| \d+)*$)(?: |$)/;
-const PREPARES = /^(?:cd|export|set|source|\.|echo|true)(?: |$)/;
+  /^(?:cmake|meson|ninja|autoreconf|mkdir|configure|autogen\.sh|prisma generate|make(?: -\S+| \w+=\S*| \d+)*$)(?: |$)/;
+const TEST_SCRIPT = /(?:^|[/_-])(?:run|unit)?tests?(?:\.(?:ba)?sh)?$|(?:^|\/)tests?\/run(?:[\w-]*\.(?:ba)?sh)?$/i;
+const PREPARES = /^(?:cd|export|(?:un)?set|source|\.|echo|true)(?: |$)/;
 /** The script or target that a package manager or make is asked for. */
 const SCRIPT = /^(?:npm|pnpm|yarn|bun|make|just|turbo|composer)(?: (?:-\S+|\w+=\S*|run|run-script))* ([\w:-]+)/;
 const NAMES: [RegExp, Purpose][] = [
@@ -30,7 +31,8 @@ const NAMES: [RegExp, Purpose][] = [
 /** Set-up has the network and the user's registry logins, so only commands of known kinds are taken for it. */
 export function purposeOf(line: DetectedCheck, expand: Expand): Purpose {
   const lineOf = ({ words: [program = '', ...args] }: CheckCommand): string => [basename(program), ...args].join(' ');
-  const written = expandCommand(line.run, line.cwd ?? '.', () => undefined).map(lineOf);
+  const commands = expandCommand(line.run, line.cwd ?? '.', () => undefined);
+  const written = commands.map(lineOf);
   const expanded = expand(line);
   const all = [...written, ...expanded.map(lineOf)];
   if (all.some((each) => PUBLISHES.test(each))) return { unfit: 'publishes' };
@@ -45,7 +47,14 @@ export function purposeOf(line: DetectedCheck, expand: Expand): Purpose {
   const kinds = [...named, ...expanded.map(({ words }) => toolOf(words)?.kind)];
   if (named.includes('lint') && !named.includes('test')) return 'lint';
   if (kinds.includes('test')) return 'test';
-  return kinds.includes('lint') ? 'lint' : 'other';
+  if (kinds.includes('lint')) return 'lint';
+  return commands.some(runsTestScript) ? 'test' : 'other';
+}
+
+/** A script of plain commands has no runner to tell by, so its own path must say so. */
+function runsTestScript({ words, cwd }: CheckCommand): boolean {
+  const script = programFile(words);
+  return script !== undefined && TEST_SCRIPT.test(posix.join(cwd, script));
 }
 
 function byName(command: string): Purpose {
