@@ -61,6 +61,20 @@ test("init falls back on the manifests when the workflow's set-up fails, and --n
   expect(written(site)).toEqual({ checks: ['make test'] });
 });
 
+test.for([
+  [{ test: 'npm run lint && npm run unit', unit: 'node --test' }, 'npm run unit'],
+  [{ pretest: 'npm run lint', test: 'node --test' }, 'export PATH="$PWD/node_modules/.bin:$PATH" && node --test'],
+])('init keeps the tests of a script whose linter is red: %j', async ([scripts, check], { site }) => {
+  site.commit({
+    'package.json': JSON.stringify({ scripts: { ...scripts, lint: 'sh eslint' } }),
+    eslint: 'exit 1',
+    'a.test.js': "require('node:test')('adds', () => {});",
+  });
+  await site.swarm(['init', '--force']);
+  expect(written(site).checks).toEqual([check]);
+  expect(read(join(site.repo, 'swarm.yaml'))).toContain('before its tests ran.\n  # - npm test');
+});
+
 test.for([{ write: [] }, false])(
   "set-up installs hooks in a worktree with the checkout's name, and the checkout's stay (sandbox: %j)",
   async (sandbox, { site }) => {

@@ -40,6 +40,12 @@ test.each<[string, Files, string[], string[]]>([
     [],
   ],
   [
+    'a test script that installs first',
+    scripts({ pretest: 'lerna bootstrap', test: 'tape' }),
+    ['npm install --no-package-lock', 'npm run pretest'],
+    ['npm test'],
+  ],
+  [
     'a watcher',
     scripts({ test: 'jest --watchAll', 'test:ci': 'jest' }),
     ['npm install --no-package-lock'],

@@ -24,6 +24,7 @@ export const UNFIT: [RegExp, string][] = [
   ],
   [/--(?:fix|write)(?![\w-])/, 'rewrites files'],
 ];
+const INSTALLS = /\b(?:lerna bootstrap|(?:npm|pnpm|yarn) (?:[^&|;]* )?(?:ci|install))(?: |$)/;
 /** These watch unless they believe that they run in CI. */
 const WATCHES_BY_DEFAULT = /\b(?:react-scripts|craco|react-app-rewired) test\b|\bvitest\b(?!.*\brun\b)/;
 
@@ -34,12 +35,15 @@ export async function detectNode(folder: Folder): Promise<Toolchain | undefined>
   const manifest = parsed ?? manifestSchema.parse({});
   const notes = parsed ? [] : [`${file} is not valid JSON, so its scripts were not read.`];
   const { manager, install } = await chooseManager(folder, manifest);
+  const setup = [install];
   const checks = SCRIPT_GROUPS.flatMap((names) => {
     for (const name of names) {
       const script = manifest.scripts[name];
       if (script === undefined) continue;
       const why = UNFIT.find(([pattern]) => pattern.test(script))?.[1];
       const run = name === 'test' ? `${manager} test` : `${manager} run ${name}`;
+      // A check has no network, so what it installs first must be there already.
+      if (!why && INSTALLS.test(manifest.scripts[`pre${name}`] ?? '')) setup.push(`${manager} run pre${name}`);
       if (why === undefined) return [WATCHES_BY_DEFAULT.test(script) ? `CI=true ${run}` : run];
       notes.push(`The "${name}" script in ${file} ${why}, so it is not a check.`);
     }
@@ -52,7 +56,7 @@ export async function detectNode(folder: Folder): Promise<Toolchain | undefined>
   return {
     manifest: 'package.json',
     programs: PROGRAMS,
-    setup: [install],
+    setup,
     checks,
     leaves: ['node_modules/'],
     isWorkspace,

@@ -94,6 +94,8 @@ function choose(
       ? []
       : [{ check, why: result.detail.replace(/^is red.*/s, 'was red') }];
   });
+  for (const [at, { insteadOf }] of results.entries())
+    if (insteadOf) setAside.push({ check: { ...mended[at], run: insteadOf }, why: 'was red before its tests ran' });
   const notes = [
     ...(setupFailure
       ? ['Set-up fails, and so would every task. Mend it, then run swarm doctor --rehearse --here.']

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import prettyMs from 'pretty-ms';
 import { openContext } from '../../attempt/context.js';
 import { defaultSettings } from '../../config/load-config.js';
@@ -6,7 +7,10 @@ import { listed } from '../../judge/checks/already-failing.js';
 import { standingOf } from '../../judge/checks/check-rules.js';
 import { failuresOf, type Observation, observe } from '../../judge/checks/measurement.js';
 import { runWithRerun } from '../../judge/checks/run-check.js';
+import type { CheckCommand } from '../../judge/scripts/expand.js';
+import { toolOf } from '../../judge/scripts/tools.js';
 import { newMark } from '../../process/mark.js';
+import { quoteWord } from '../../shell/script.js';
 import type { CommandRun } from '../../task/check-result.js';
 import { originOf } from '../../task/origin.js';
 import { newId } from '../../task/task.js';
@@ -26,6 +30,8 @@ export interface Tried {
   /** With what the trial had to add to make it pass. */
   run: string;
   cwd?: string;
+  /** The command that was red before it reached these tests. */
+  insteadOf?: string;
   /** `red`: it ran and found faults. `failed`: it could not do its job. `no_tests`: it passed without testing anything. */
   status: 'passed' | 'flaky' | 'red' | 'no_tests' | 'failed';
   /** As in "passed 12 tests in 3s". */
@@ -80,13 +86,7 @@ export async function tryPlan(plan: Plan, place: TrialPlace): Promise<PlanTrial>
     const checks: Tried[] = [];
     for (const [index, found] of plan.checks.entries()) {
       say(`  check: ${firstLine(found.run)}`);
-      const log = `check-${index + 1}`;
-      const tried = await tryCheck(context, worktree, found, log, place.expand);
-      // swarm sets NO_COLOR, which a CI does not, and tests of coloured output fail under it.
-      const coloured = { ...found, run: `unset NO_COLOR && ${found.run}` };
-      const again =
-        tried.status === 'red' && (await tryCheck(context, worktree, coloured, `${log}-colour`, place.expand, true));
-      checks.push(again && again.status === 'passed' ? again : tried);
+      checks.push(await tryAndMend(context, worktree, found, `check-${index + 1}`, place.expand));
       say(`    ${checks.at(-1)?.detail}`);
     }
     const loose = await untrackedFiles(worktree, ['--exclude-standard']);
@@ -97,6 +97,47 @@ export async function tryPlan(plan: Plan, place: TrialPlace): Promise<PlanTrial>
 
 const SETUP_FIX =
   'If it works in your checkout, name the files that it needs under "copy", and the variables under "env".';
+
+/** A red check stops every task if it hides the tests, so it gives way to a form of it that gets further. */
+async function tryAndMend(
+  context: AttemptContext,
+  worktree: Worktree,
+  found: DetectedCheck,
+  log: string,
+  expand: Expand,
+): Promise<Tried> {
+  const tried = await tryCheck(context, worktree, found, log, expand);
+  if (tried.status !== 'red') return tried;
+  const narrowed = tried.tests ? undefined : testsAlone(expand(found), found.cwd);
+  if (narrowed !== undefined) {
+    const alone = await tryCheck(context, worktree, { ...found, run: narrowed }, `${log}-tests`, expand);
+    if (alone.tests) return { ...alone, insteadOf: found.run };
+  }
+  // swarm sets NO_COLOR, which a CI does not, and tests of coloured output fail under it.
+  const run = `unset NO_COLOR && ${found.run}`;
+  const coloured = await tryCheck(context, worktree, { ...found, run }, `${log}-colour`, expand, true);
+  return coloured.status === 'passed' ? coloured : tried;
+}
+
+/** The command for just the tests of a package script that lints first. */
+function testsAlone(steps: CheckCommand[], cwd = '.'): string | undefined {
+  const ofKind = (kind: string): CheckCommand[] => steps.filter(({ words }) => toolOf(words)?.kind === kind);
+  const [linter] = ofKind('lint');
+  const tests = ofKind('test');
+  const isScript = ({ via }: CheckCommand): boolean => via.at(-1)?.path === posix.join(cwd, 'package.json');
+  if (!linter || !tests[0] || steps.indexOf(linter) > steps.indexOf(tests[0]) || !tests.every(isScript))
+    return undefined;
+  const commands = tests.map(({ words, via }) => {
+    const name = via.at(-1)?.name ?? '';
+    const lints = ofKind('lint').some((step) =>
+      step.via.some((each) => [name, `pre${name}`].includes(each.name ?? '')),
+    );
+    return lints
+      ? `export PATH="$PWD/node_modules/.bin:$PATH" && ${words.map(quoteWord).join(' ')}`
+      : `npm run ${quoteWord(name)}`;
+  });
+  return [...new Set(commands)].join(' && ');
+}
 
 async function tryCheck(
   context: AttemptContext,

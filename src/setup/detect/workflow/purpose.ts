@@ -14,7 +14,7 @@ const PUBLISHES =
 const CHANGES_MACHINE =
   /^(?:sudo|apt(?:-get)?|brew|choco|docker(?:-compose)?|rustup|systemctl|corepack (?:enable|prepare))(?: |$)|^(?:npm|pnpm|yarn) (?:.* )?(?:-g|--global|global)(?: |$)|^playwright install.* --with-deps/;
 const INSTALLS =
-  /^(?:(?:npm|pnpm|yarn|bun) (?:ci|i|install|clean-install)|yarn(?: --\S+)*$|(?:python[\d.]* -m |uv )?pip3? install|python[\d.]* -m venv|uv (?:sync|venv)|(?:poetry|pdm|pipenv|bundle|composer) install|go mod download|cargo fetch|mix deps\.get|dotnet restore)(?: |$)/;
+  /^(?:(?:npm|pnpm|yarn|bun) (?:ci|i|install|clean-install)|yarn(?: --\S+)*$|(?:python[\d.]* -m |uv )?pip3? install|python[\d.]* -m venv|uv (?:sync|venv)|(?:poetry|pdm|pipenv|bundle|composer) install|lerna bootstrap|go mod download|cargo fetch|mix deps\.get|dotnet restore)(?: |$)/;
 const BUILDS =
   /^(?:cmake|meson|ninja|autoreconf|mkdir|configure|autogen\.sh|prisma generate|make(?: -\S+| \w+=\S*| \d+)*$)(?: |$)/;
 const TEST_SCRIPT = /(?:^|[/_-])(?:run|unit)?tests?(?:\.(?:ba)?sh)?$|(?:^|\/)tests?\/run(?:[\w-]*\.(?:ba)?sh)?$/i;
