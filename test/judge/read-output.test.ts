@@ -95,3 +95,10 @@ test('gives counts that make sense for any mix of lines', () => {
     { seed: 1, numRuns: 300 },
   );
 });
+
+test('reads tap-spec, and counts a failure once though it is listed twice', () => {
+  const failure = '    ✖ rounds\n    --------\n      operator: equal\n';
+  const again = '  Failed Tests: There was 1 failure\n\n    cart\n\n      ✖ rounds\n';
+  const output = `\n  user\n\n    ✔ rounds\n\n  cart\n\n${failure}    ✔ adds\n\n${again}\n  total:     3\n  passing:   2\n  failing:   1\n`;
+  expect(readTestOutput(output)).toMatchObject({ passed: 2, failed: ['cart > rounds'], incomplete: false });
+});

@@ -4,7 +4,7 @@ import { readGradle, readSurefire } from './java.js';
 import { readJest, readMocha, readVitest } from './javascript.js';
 import { readJunit } from './junit.js';
 import { readPytest, readUnittest } from './python.js';
-import { readNodeSpec, readTap } from './tap.js';
+import { readNodeSpec, readTap, readTapSpec } from './tap.js';
 import { type Reader, sum, type TestReport } from './test-report.js';
 
 const longestLine = 2000;
@@ -15,6 +15,7 @@ const linePrefix =
 const heading = /^> (?:nx run (\S+)|(\S+)@\S+ \S+)/;
 const readers: Reader[] = [
   readTap,
+  readTapSpec,
   readNodeSpec,
   readVitest,
   readJest,

@@ -30,6 +30,19 @@ function pointsIn(output: string, title: string | undefined): Point[] {
   });
 }
 
+/** tap-spec, through which tape's output is often piped. It lists the failures again at its end. */
+export function readTapSpec(output: string): TestReport | undefined {
+  if (!/^ {2}total: +\d+\n {2}passing: +\d+$/m.test(output)) return undefined;
+  const listing = output.replace(/^ {2}Failed Tests: [\s\S]*?^ {2}total: /gm, '');
+  const points = listing.split(/^(?= {2}\S)/m).flatMap((part) =>
+    [...part.matchAll(/^ {4}([✔✖]) (.*)$/gm)].map(([, sign, own = '']): Point => {
+      const name = `${/^ {2}(.*)/.exec(part)?.[1]} > ${own}`;
+      return { depth: 0, ok: sign === '✔', name, skipped: /# (?:skip|todo)/i.test(own) };
+    }),
+  );
+  return reportOf(points, false);
+}
+
 /** The `spec` reporter of node:test, its default from Node 23 on. */
 export function readNodeSpec(output: string): TestReport | undefined {
   if (!/^ℹ tests \d+$/m.test(output)) return undefined;
