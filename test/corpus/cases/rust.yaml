@@ -53,5 +53,12 @@ clean:
     checks: [cargo fmt --check]
     base: { src/lib.rs: { replace: { "pub fn shout": "#[test]\nfn early() {}\n\npub fn shout" } } }
     change:
-      src/lib.rs: { replace: { "count()": "count() + 0", "    #[test]\n    fn shouts": "    #[test]\n    fn more() {}\n\n    #[test]\n    fn shouts" } }
+      src/lib.rs:
+        {
+          replace:
+            {
+              "count()": "count() + 0",
+              "    #[test]\n    fn shouts": "    #[test]\n    fn more() {}\n\n    #[test]\n    fn shouts",
+            },
+        }
     proof: checked
