@@ -124,11 +124,7 @@ export async function attemptSteps(context: AttemptContext, job: AttemptJob, det
   detail.claimed = [...new Set([...detail.claimed, ...compareFiles(detail.claim?.files ?? [], files).covered])];
   snapshot = (await reword()) ?? snapshot;
   const questions = questionsIn(detail.claim, context.redact);
-  if (questions.length > 0) {
-    const reported = compareFiles(detail.claim?.files ?? [], files).covered;
-    detail.claimed = [...new Set([...detail.claimed, ...reported])];
-    return { ...endedBy('question', questions.join(' ')), questions, snapshot };
-  }
+  if (questions.length > 0) return { ...endedBy('question', questions.join(' ')), questions, snapshot };
   await place.leave?.();
 
   const claimed = { ...submission, commit: snapshot.commit, claim: detail.claim, authorMs: work.durationMs };

@@ -11,6 +11,7 @@ import type { Project } from '../store/project.js';
 import { findTask } from '../store/select.js';
 import { type Attempt, type AttemptDetail, emptyDetail } from '../task/attempt.js';
 import type { Sections } from '../task/claim.js';
+import type { OwnerNote } from '../task/notes.js';
 import { isSettled, type Task } from '../task/task.js';
 import { logsFolder } from '../worktree/places.js';
 
@@ -21,6 +22,7 @@ export type Action = 'land' | 'retry' | 'accept' | 'cancel' | 'drop';
 /** All that is known of one task, but for its diff and its logs. */
 export interface TaskInspection extends ReportTask {
   text: string;
+  notes: OwnerNote[];
   /** The operations that its state allows. */
   actions: Action[];
   /** Whether `retry` with a note would go on from its work. */
@@ -51,7 +53,14 @@ export async function inspectTask(project: Project, name: string): Promise<TaskI
   const actions = actionsOn(task, row.landed);
   const takesNote =
     task.state.kind === 'completed' ? !task.supersededBy && task.cleaned !== 'dropped' : actions.includes('retry');
-  return readable({ ...row, text: await project.store.text(task.id), actions, takesNote, attempts });
+  return readable({
+    ...row,
+    text: await project.store.text(task.id),
+    notes: task.notes ?? [],
+    actions,
+    takesNote,
+    attempts,
+  });
 }
 
 /** Any text of a record may have come from a program that printed for a terminal. */

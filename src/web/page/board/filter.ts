@@ -21,9 +21,9 @@ export function matching(sections: Night['sections'], filter: string): Night['se
 }
 
 function shownOf(task: ReportTask): string {
-  const { id, name, title, outcome, note, attempts } = task;
+  const { id, name, title, outcome, note, questions, attempts } = task;
   const timeline = attempts.flatMap((attempt) => [attempt.outcome, attempt.agent, attempt.waited]);
-  return [id, name, title, outcome, shortOutcome(task), note?.kind, note?.text, ...timeline].join(' ');
+  return [id, name, title, outcome, shortOutcome(task), note?.kind, note?.text, ...questions, ...timeline].join(' ');
 }
 
 /** `checked` is not in `unchecked`. A script without letter case may have no spaces either, and matches anywhere. */

@@ -20,12 +20,12 @@ interface Props {
 }
 
 export function Row({ task, axis, now, isSelected, isTabStop, onKeyDown }: Props): VNode {
-  const { id, name, title, note, diffstat, standing, attemptCount, durationMs } = task;
+  const { id, name, title, note, questions, diffstat, standing, attemptCount, durationMs } = task;
   const button = useRef<HTMLButtonElement>(null);
   useEffect(() => {
     if (isSelected) button.current?.scrollIntoView({ block: 'nearest' });
   }, [isSelected]);
-  const remark = note ? note.text : title;
+  const remarks = questions.length > 0 ? questions : [note ? note.text : title];
   return (
     <li>
       <button
@@ -43,10 +43,12 @@ export function Row({ task, axis, now, isSelected, isTabStop, onKeyDown }: Props
           <Badge tone={standingTones[standing]} title={task.outcome}>
             {shortOutcome(task)}
           </Badge>
-          <span class="remark" title={remark}>
-            {note && <i>{note.kind} </i>}
-            {remark}
-          </span>
+          {remarks.map((remark, index) => (
+            <span key={index} class={questions.length > 0 ? 'remark question' : 'remark'} title={remark}>
+              {note && <i>{note.kind} </i>}
+              {remark}
+            </span>
+          ))}
         </span>
         <span class="figures">
           {diffstat && diffstat.files > 0 && <Lines {...diffstat} />}

@@ -12,7 +12,7 @@ interface Props {
   children(task: ReportTask): VNode;
 }
 
-/** Draws a long list in blocks, and only those that are near the view. Rows have one height, so the rest keep their room. */
+/** Draws a long list in blocks, and only those that are near the view. The rest keep the room of their rows. */
 export function Rows({ tasks, ...props }: Props): VNode {
   const starts = Array.from({ length: Math.ceil(tasks.length / blockLength) }, (_, index) => index * blockLength);
   return (
@@ -46,7 +46,7 @@ function Block({ tasks, current, isFirst, children }: Props & { isFirst: boolean
   }, []);
   const isDrawn = isFirst || isNear || tasks.some((task) => task === current);
   return (
-    <ul ref={list} style={{ height: `calc(${tasks.length} * var(--row))` }}>
+    <ul ref={list} style={{ minHeight: `calc(${tasks.length} * var(--row))` }}>
       {isDrawn && tasks.map(children)}
     </ul>
   );

@@ -7,6 +7,7 @@ import { SendComments } from './comments.js';
 import { DiffView } from './diff.js';
 import { Evidence } from './evidence.js';
 import { Log } from './log.js';
+import { OwnerNotes } from './owner-notes.js';
 import { Prompt } from './prompt.js';
 import { Prose } from './prose.js';
 import { type Tab, Tabs } from './tabs.js';
@@ -51,7 +52,14 @@ export function Attempts({ task, number, onChoose, tab, onTab }: Props): VNode {
 }
 
 function View({ task, attempt, tab }: { task: TaskInspection; attempt?: AttemptInspection; tab: Tab }): VNode {
-  if (tab === 'Task') return <Prose text={task.text} />;
+  if (tab === 'Task') {
+    return (
+      <>
+        <Prose text={task.text} />
+        <OwnerNotes of={task.notes} />
+      </>
+    );
+  }
   if (!attempt) return <Empty title="No attempt has started" />;
   if (tab === 'Prompt') return <Prompt attempt={attempt} />;
   if (tab === 'Log' || (tab === 'Evidence' && attempt.outcome === 'running')) {

@@ -4,10 +4,12 @@ import { useState } from 'preact/hooks';
 import { count } from '../../../report/wording.js';
 import type { FileDiff } from '../../file-diffs.js';
 import type { AttemptInspection, TaskInspection } from '../../inspect.js';
+import { useKeys } from '../keys.js';
 import { Badge, Command, Empty, Lines, Loaded, Some } from '../parts.js';
 import { ask, taskPath } from '../server.js';
 import { useDrafts } from './drafts.js';
 import { Hunks, type Margin, Unplaced } from './hunks.js';
+import { OwnerNotes } from './owner-notes.js';
 import { remarksOf } from './review.js';
 
 /** Files start unfolded while they are short, and while all before them leave room. */
@@ -20,10 +22,26 @@ interface Props {
 }
 
 export function DiffView({ task, attempt }: Props): VNode {
-  const sinceLast = false;
+  const [sinceLast, setSinceLast] = useState(false);
+  const isRevision = task.revises !== null;
+  useKeys(isRevision ? { s: () => setSinceLast(!sinceLast) } : {});
   if (attempt.outcome === 'running')
     return <Empty title="Still at work">The diff is taken when the attempt ends.</Empty>;
-  return <Changes task={task} attempt={attempt} sinceLast={sinceLast} />;
+  return (
+    <>
+      {isRevision && (
+        <nav class="extents" aria-label="Extent of the diff">
+          {[false, true].map((since) => (
+            <button key={since} type="button" aria-pressed={since === sinceLast} onClick={() => setSinceLast(since)}>
+              {since ? 'Since the last result' : 'The whole change'}
+            </button>
+          ))}
+        </nav>
+      )}
+      {sinceLast && <OwnerNotes of={task.notes.filter(({ revises }) => revises).slice(-1)} />}
+      <Changes key={sinceLast} task={task} attempt={attempt} sinceLast={sinceLast} />
+    </>
+  );
 }
 
 function Changes({ task, attempt, sinceLast }: Props & { sinceLast: boolean }): VNode {

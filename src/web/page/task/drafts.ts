@@ -27,7 +27,7 @@ export function useDrafts(task: string): Draft[] {
     () =>
       (keys ? keys.split('\n') : [])
         .map((key): Draft => ({ ...JSON.parse(key.slice(prefix.length)), key }))
-        .sort((a, b) => a.path.localeCompare(b.path) || a.line - b.line),
+        .sort((a, b) => a.path.localeCompare(b.path) || a.line - b.line || Number(b.removed) - Number(a.removed)),
     [keys, prefix],
   );
 }
