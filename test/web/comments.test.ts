@@ -35,7 +35,7 @@ test('questions stand first, and comments on a diff go out as one revision', asy
   expect(await rowOf(page, 'asks').evaluate(isWhole)).toBe(true);
 
   await rowOf(page, 'job').click();
-  await keyboard.press('2');
+  await page.getByRole('tab', { name: 'Diff' }).click();
   const sum = view.locator('.file', { hasText: 'sum.js' });
   const comment = async (button, text) => {
     await button.press('Enter');
@@ -58,7 +58,7 @@ test('questions stand first, and comments on a diff go out as one revision', asy
   await page.getByRole('tab', { name: 'Log' }).click();
   await page.reload();
   await shows(unsent, '3 comments');
-  await keyboard.press('2');
+  await page.getByRole('tab', { name: 'Diff' }).click();
   const written = () => view.getByRole('textbox').evaluateAll((boxes) => boxes.map(({ value }) => value));
   await soon(written).toEqual(['Half typed', 'Why did this go?', 'Call it step\nas elsewhere']);
 
