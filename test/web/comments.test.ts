@@ -57,6 +57,7 @@ test('questions stand first, and comments on a diff go out as one revision', asy
 
   await page.getByRole('tab', { name: 'Log' }).click();
   await page.reload();
+  await shows(rowOf(page, 'job'), '3 comments unsent');
   await shows(unsent, '3 comments');
   await page.getByRole('tab', { name: 'Diff' }).click();
   const written = () => view.getByRole('textbox').evaluateAll((boxes) => boxes.map(({ value }) => value));

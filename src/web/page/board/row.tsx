@@ -1,9 +1,10 @@
 import type { VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import type { ReportTask } from '../../../commands/report.js';
-import { describeDuration } from '../../../report/wording.js';
+import { count, describeDuration } from '../../../report/wording.js';
 import { go } from '../address.js';
 import { Badge, Lines, Name } from '../parts.js';
+import { useNote } from '../task/drafts.js';
 import { shortOutcome, standingTones } from '../tones.js';
 import { spansOf } from './spans.js';
 import type { TimeAxis } from './time-axis.js';
@@ -25,6 +26,7 @@ export function Row({ task, axis, now, isSelected, isTabStop, onKeyDown }: Props
   useEffect(() => {
     if (isSelected) button.current?.scrollIntoView({ block: 'nearest' });
   }, [isSelected]);
+  const unsent = useNote(id).drafts.length;
   const remarks = questions.length > 0 ? questions : [note ? note.text : title];
   return (
     <li>
@@ -45,6 +47,7 @@ export function Row({ task, axis, now, isSelected, isTabStop, onKeyDown }: Props
           </Badge>
           {remarks.map((remark, index) => (
             <span key={index} class={questions.length > 0 ? 'remark question' : 'remark'} title={remark}>
+              {unsent > 0 && index === 0 && <b>{count(unsent, 'comment')} unsent · </b>}
               {note && <i>{note.kind} </i>}
               {remark}
             </span>

@@ -7,6 +7,7 @@ const shortcuts: [keys: string[], effect: string][] = [
   [['/'], 'Filter the tasks'],
   [['1', '2', '3', '4', '5'], 'Evidence, diff, log, prompt, task'],
   [['[', ']'], 'Earlier and later attempt'],
+  [['s'], 'A revision’s diff: whole, or since the last result'],
   [Object.values(actionKeys), `This task: ${Object.keys(actionKeys).join(', ')}`],
   [['L'], 'Land several tasks'],
   [['Ctrl', 'Enter'], 'Confirm a dialog'],

@@ -58,7 +58,7 @@ export function SendComments({ task }: { task: TaskInspection }): VNode | null {
   return (
     <footer class="unsent">
       <span role="status">
-        <b>{count(drafts.length, 'comment')}</b> {task.takesNote ? 'not sent yet' : 'that this task cannot take now'}
+        <b>{count(drafts.length, 'comment')}</b> {task.takesNote ? 'unsent' : 'that this task cannot take now'}
       </span>
       <button type="button" class="primary" disabled={!task.takesNote} onClick={() => setAsking(true)}>
         Send as a revision…

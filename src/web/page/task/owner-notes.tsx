@@ -9,7 +9,7 @@ export function OwnerNotes({ of: notes }: { of: OwnerNote[] }): VNode {
         <p key={at} class="callout blue owner-note">
           <b>
             {revises ? 'You asked for' : questions.length > 0 ? `Your answer to: ${questions.join(' ')}` : 'Your note'}
-          </b>{' '}
+          </b>
           {text}
         </p>
       ))}
