@@ -10,7 +10,7 @@ import type { Failure, Task } from '../task/task.js';
 /** The commit that a task is measured from: its pinned base, with each result that it needs and that has not landed. */
 export async function baseOf(clone: Clone, task: Task): Promise<string | Failure> {
   const { repo, store } = clone;
-  if (task.needs.length === 0 || task.attempts.length > 0 || task.revises) return task.base;
+  if (task.needs.length === 0 || task.attempts.length > 0 || task.revises || task.fix) return task.base;
   const blocked = (cause: string): Failure => ({ reason: 'blocked', cause });
   const named = await allNeeds(store, task);
   const revised = await Promise.all(named.map((need) => asRevised(store, need)));

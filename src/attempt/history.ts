@@ -35,7 +35,7 @@ export function inherit(detail: AttemptDetail, { earlier, revised }: History, ta
   const last = earlier.at(-1)?.detail ?? emptyDetail();
   const { relay, claimed, commands } = last;
   const { start, reachedReview } = currentAttempt(task);
-  const given = start === task.base ? [] : (revised?.changes.flatMap(pathsOf) ?? []);
+  const given = start === task.base ? [] : (task.fix?.files ?? revised?.changes.flatMap(pathsOf) ?? []);
   const continued = start === firstStart(task) ? { claimed: given } : { claimed, commands };
   Object.assign(detail, { relay }, continued, reachedReview && last);
 }

@@ -19,7 +19,7 @@ const longestSummary = 2000;
 const aboutTheReport: FindingCode[] = ['no_report', 'claimed_unchanged', 'changed_unclaimed'];
 
 export interface Briefing extends History {
-  task: Pick<Task, 'base' | 'settings' | 'origin' | 'note' | 'notes' | 'revises'>;
+  task: Pick<Task, 'base' | 'settings' | 'origin' | 'note' | 'notes' | 'revises' | 'fix'>;
   text: string;
   worktree: string;
   /** The commit that the worktree is at. */
@@ -40,6 +40,7 @@ export function buildPrompt(briefing: Briefing): string {
     retargetText(text, task.origin, worktree),
     ...groundwork(briefing),
     ...revision(briefing),
+    ...mending(briefing),
     ...retry(briefing),
     ...ownersNotes(briefing),
   ];
@@ -150,6 +151,28 @@ function revision({ task, start, revised }: Briefing): string[] {
     'The task was completed once, and its owner now asks for a change, below. Make it, and keep the rest. The author said:',
     quote(shownSections(revised).summary.slice(0, longestSummary)),
     ...(firstStart(task) === task.base ? [merged] : start === firstStart(task) ? [continued(task.base, revised)] : []),
+  ];
+}
+
+function mending({ task: { fix, base }, start, earlier, brokenSetup }: Briefing): string[] {
+  if (fix === undefined) return [];
+  const brief = ['# The old result', fix.brief];
+  if (start === base)
+    return [
+      ...brief,
+      'This worktree has the work that was merged. Do the task again here, and undo none of that work.',
+    ];
+  if (start !== fix.start) return brief;
+  const conflicts = [
+    'These files conflict. In each marked block the merged work comes first, and the old result second. A file with no markers is binary, or one side deleted or moved it:',
+    fence(some(fix.conflicts)),
+  ];
+  return [
+    ...brief,
+    '# What is left to do',
+    `This worktree has the work that was merged, with the old result applied (\`git diff ${base}\`). Do not redo the task. Make the two fit, and undo none of the merged work.`,
+    ...(fix.conflicts.length > 0 ? conflicts : []),
+    ...(brokenSetup && earlier.length === 0 ? ['Set-up fails until that is done:', fence(brokenSetup)] : []),
   ];
 }
 

@@ -1,3 +1,4 @@
+import { fixHeld } from '../land/fix-held.js';
 import { type LandSettings, landChosen } from '../land/land-tasks.js';
 import { hasResult, type Landing } from '../land/landing.js';
 import { chooseAmong, chooseNamed } from '../land/selection.js';
@@ -10,16 +11,28 @@ export interface LandOptions extends ProjectOptions, LandSettings {
   tasks?: string[];
 }
 
-/** Builds a new branch on the target's tip from the tasks that pass together. It moves no branch and no checkout. */
+/**
+ * Builds a new branch on the target's tip from the tasks that pass together. It moves no branch and no checkout.
+ *
+ * `land({ tasks: [id], fix: true })`, which is `swarm land --fix <id>`, only queues a fix if a landing has held that task
+ * (its standing is `held`). The fix starts on that landing's tip. No check runs, no branch is made or replaced, and no
+ * landing follows. The result has `branch: null`, and the fix's id in `held[].fix`, or else `whyNoFix`. A second call
+ * gives the same fix. For a task that is held for its needs, those are in `held` too, and get the fixes.
+ */
 export function land(options: LandOptions = {}): Promise<Landing> {
-  return withProject({ ...options, patient: true }, (project) =>
-    landChosen(project, { ...options, all: options.all || Boolean(options.tasks?.length) }, async () => {
-      const { repo, store } = project;
-      return options.tasks?.length
-        ? chooseNamed(repo, await resultsNamed(project, options.tasks), options.onto)
-        : chooseAmong(repo, await store.getAll(await store.allIds()), options.onto);
-    }),
-  );
+  return withProject({ ...options, patient: true }, async (project) => {
+    const { repo, store } = project;
+    const { tasks: names = [], onto, fix, pr } = options;
+    if (names.length === 0)
+      return landChosen(project, options, async () =>
+        chooseAmong(repo, await store.getAll(await store.allIds()), onto),
+      );
+    const named = (): Promise<Task[]> => resultsNamed(project, names);
+    const onlyFixes = fix && !pr ? await fixHeld(project, await named(), options) : undefined;
+    return (
+      onlyFixes ?? landChosen(project, { ...options, all: true }, async () => chooseNamed(repo, await named(), onto))
+    );
+  });
 }
 
 /** A name finds its latest task, which may be an unfinished or failed replacement for the result that is meant. */

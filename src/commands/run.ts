@@ -1,4 +1,4 @@
-import { awaitRunEnds, follow, type Watching } from '../publish/follow.js';
+import { followToEnd, type Watching } from '../publish/follow.js';
 import { materialize, type RunView, runView, taskView } from '../publish/views.js';
 import { addRun } from '../sources/add-run.js';
 import { prepare, type SubmitOptions } from '../sources/prepare.js';
@@ -20,25 +20,23 @@ export async function run(options: SubmitOptions & Watching): Promise<RunView> {
     await examineSharedRedis(project.connection);
     const { run, tasks, skipped, pending } = await addRun(project, prepared);
     // What an interrupted run left is taken up again.
-    const mine = [...tasks, ...(await unparked(project, pending))];
+    const fixes = tasks.length > 0 ? [] : (await project.store.tasksIn('unsettled')).filter(({ fix }) => fix);
+    const mine = [...tasks, ...(await unparked(project, [...pending, ...fixes]))];
     const runs = [...mine, ...(await dueRuns(project.store))].map((each) => each.run);
     if (runs.length === 0) return runView(project, run, [], skipped);
     await materialize(project, mine);
 
     const serving = await serve(project, { concurrency, background: false, signal: options.signal });
-    const seeThrough = async (): Promise<[Task[], RunView['landing']]> => [
-      await follow(project, mine, { ...options, signal: serving?.stopping }, isStuck),
-      await awaitRunEnds(project, runs, serving?.stopping),
-    ];
-    const [seen, landing] = await seeThrough().finally(() => serving?.close());
-    const ended = await project.store.getAll(mine.map(({ id }) => id));
+    const following = followToEnd(project, { tasks: mine, runs }, { ...options, signal: serving?.stopping }, isStuck);
+    const { tasks: seen, landing } = await following.finally(() => serving?.close());
+    const ended = await project.store.getAll(seen.map(({ id }) => id));
     for (const [index, task] of ended.entries()) {
       if (task.revision !== seen[index]?.revision) options.onChange?.(taskView(project, task));
     }
     // A submit that saw this worker has started none of its own.
     const mayGoOn = ended.every(isSettled) && !serving?.stopping.aborted;
     if (mayGoOn && project.connection.embedded) await ensureWorker(project, concurrency);
-    return { ...(await runView(project, run ?? pending[0]?.run ?? null, ended, skipped)), landing };
+    return { ...(await runView(project, run ?? mine[0]?.run ?? null, ended, skipped)), landing };
   });
 }
 

@@ -16,7 +16,7 @@ const DESCRIPTIONS: Record<string, string> = {
   env: "Names of variables that set-up, the agent's commands and the checks may see.",
   heartbeat_url: "Pinged at a run's start and end, so that a night which never began is noticed.",
   idle_timeout: 'How long an agent may be silent while none of its commands runs, such as 10m.',
-  land: 'Whether to land the completed tasks when a run ends.',
+  land: 'Whether to land the ready tasks when a run ends. With fix, held ones are fixed until they land.',
   lfs: 'Whether worktrees get the content of Git LFS files, or only their pointers.',
   locks: 'Tasks that share one of these names never overlap.',
   mcp: 'Names of your own MCP servers that Codex and Claude Code may use. They run outside the sandbox.',

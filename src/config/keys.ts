@@ -123,7 +123,7 @@ export function projectKeys(root: string): Schemas<ProjectKeys> {
       'an http or https URL',
       'heartbeat_url: https://example.com/ping',
     ),
-    land: value.flag('land: true'),
+    land: land(),
   };
 }
 
@@ -134,6 +134,14 @@ export function taskKeys(root: string): Schemas<TaskKeys> {
     needs: value.commaList(value.matching(/\S/, "a task's name", 'needs: [add-logger]')),
     repeat: value.flag('repeat: true'),
   };
+}
+
+function land(): z.ZodType<Settings['land']> {
+  const flag = value.flag('land: true');
+  const either = value.scalar<Settings['land']>('true, false or fix', 'land: fix', (text) =>
+    /^fix$/i.test(text) ? 'fix' : flag.safeParse(text).data,
+  );
+  return writtenAs(either, () => ({ anyOf: [{ enum: ['fix'] }, jsonForm(flag)] }));
 }
 
 function mutants(): z.ZodType<Settings['mutants']> {

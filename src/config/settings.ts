@@ -54,7 +54,7 @@ export interface Settings {
   runBudget?: Budget;
   notify: 'each' | 'failures' | 'digest';
   heartbeatUrl?: string;
-  land: boolean;
+  land: boolean | 'fix';
 }
 
 /** A built-in agent has no `command`. */

@@ -2,7 +2,8 @@ import { fields, git, tryGit } from './git.js';
 import { commitTree } from './refs.js';
 import type { Repository } from './repository.js';
 
-export type Merged = { tree: string } | { conflicts: string[] };
+/** `marked` is the tree as a merge would leave it, with conflict markers. */
+export type Merged = { tree: string } | { conflicts: string[]; marked: string };
 
 /**
  * The tree of `onto` with the change of a one-parent commit applied, or the files that conflict. No worktree is used.
@@ -43,5 +44,5 @@ async function merge(repo: Repository, onto: string, { base, commit }: Span, set
   if (tree === undefined) throw new Error(`git merge-tree failed: ${merged.stderr.trim()}`);
   // A file that stands in a folder's way is reported as `name~<commit>`.
   const conflicts = [...new Set(files.map((file) => file.replace(/~[0-9a-f]{40,}$/, '')))];
-  return merged.code === 0 ? { tree } : { conflicts };
+  return merged.code === 0 ? { tree } : { conflicts, marked: tree };
 }

@@ -1,21 +1,26 @@
+import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { loadConfig } from '../config/load-config.js';
 import { SwarmError } from '../error/swarm-error.js';
 import type { Repository } from '../git/repository.js';
 import { withLock } from '../process/lock.js';
 import type { Project } from '../store/project.js';
+import { type LandOrder, orderLanding } from '../store/runs.js';
 import { originOf } from '../task/origin.js';
-import { whyNotReady } from '../task/ready.js';
-import type { Task } from '../task/task.js';
+import { isReady, whyNotReady } from '../task/ready.js';
+import { isSettled, type Task } from '../task/task.js';
 import { ensureWorker } from '../worker/background.js';
 import { queueFixes } from './fixes.js';
 import type { Landing } from './landing.js';
 import { rememberLanding } from './last-landing.js';
-import { lineUp, type Only } from './line-up.js';
+import { type Candidate, lineUp, type Only } from './line-up.js';
 import { mergeQueue } from './merge-queue.js';
-import { openPullRequest, pullRequestBase } from './pull-request.js';
-import { type Choice, chooseForRun } from './selection.js';
+import { namesOf, openPullRequest } from './pull-request.js';
+import { pullRequestRoute } from './pull-request-route.js';
+import type { Checking } from './round.js';
+import { type Choice, chooseForRun, chooseOrdered } from './selection.js';
 import { signCommand } from './sign.js';
+import { unreadyNeeds } from './unready-needs.js';
 
 export interface LandSettings {
   /** Default: the branch that the tasks were based on. */
@@ -23,7 +28,7 @@ export interface LandSettings {
   only?: Only;
   /** Take also the completed tasks that are not ready. Naming tasks implies it. */
   all?: boolean;
-  /** Queue each held task again, on the landed tip. */
+  /** Have held tasks fixed on the landed tip, and land again until each has landed or failed. */
   fix?: boolean;
   /** False: start no background worker for the fixes. */
   start?: boolean;
@@ -34,18 +39,35 @@ export interface LandSettings {
   signal?: AbortSignal;
 }
 
-/** As `land`, for those of these tasks that are ready and have not landed. */
-export function landRun(
+/** The landing at a run's end: that of the order that `--fix` has left, or else the one that `land` asks for. */
+export async function landRun(
   project: Project,
-  tasks: Task[],
-  settings: Pick<LandSettings, 'signal'> = {},
+  { run, tasks, order }: { run: string; tasks: Task[]; order: LandOrder | null },
+  signal: AbortSignal,
 ): Promise<Landing> {
-  const ids = tasks.map(({ id }) => id);
-  return landChosen(project, settings, async () => chooseForRun(project, await project.store.getAll(ids)));
+  const { land } = tasks[0]?.settings ?? {};
+  if (order === null) {
+    const ids = tasks.map(({ id }) => id);
+    const choose = async (): Promise<Choice> => chooseForRun(project, await project.store.getAll(ids));
+    return landChosen(project, { signal, fix: land === 'fix' }, choose, { run });
+  }
+  // The run's own landing is not lost to an order that was given while the run went on.
+  const unready = await unreadyNeeds(project, tasks);
+  const own = tasks.filter(
+    (task) => land && isReady(task) && !unready.has(task.id) && task.baseBranch === order.target.branch,
+  );
+  const whole = { ...order, tasks: [...order.tasks, ...own.map(({ id }) => id)] };
+  const settings = { signal, fix: true, all: order.all, only: order.only };
+  return landChosen(project, settings, () => chooseOrdered(project, whole), { run, order });
 }
 
 /** `choose` runs after the wait for another landing, in which tasks may be dropped and the target may move. */
-export function landChosen(project: Project, settings: LandSettings, choose: () => Promise<Choice>): Promise<Landing> {
+export function landChosen(
+  project: Project,
+  settings: LandSettings,
+  choose: () => Promise<Choice>,
+  atRunEnd?: RunEnd,
+): Promise<Landing> {
   const { repo } = project;
   const notice = settings.onProgress ?? project.notice;
   const signal = settings.signal ?? new AbortController().signal;
@@ -53,7 +75,7 @@ export function landChosen(project: Project, settings: LandSettings, choose: () 
     const suite = { settings: (await loadConfig(repo.cwd)).settings, origin: originOf(repo) };
     const choice = await choose();
     const checking = { target: choice.target, suite, signal, notice };
-    const base = settings.pr ? await pullRequestBase(repo, choice.target) : undefined;
+    const route = settings.pr ? await pullRequestRoute(repo, choice.target) : undefined;
     const { candidates, skipped } = await lineUp(project, choice, settings);
     const tried = new Set(candidates.map(({ id }) => id));
     const landing: Landing = {
@@ -70,21 +92,57 @@ export function landChosen(project: Project, settings: LandSettings, choose: () 
     const remember = (): Promise<void> =>
       rememberLanding(project.store, landing, { candidates, target: choice.target });
     await remember();
-    if (settings.fix) landing.held = await queueFixes(project, landing, candidates, checking);
-    if (landing.held.some(({ fix }) => fix) && settings.start !== false) await ensureWorker(project);
+    if (settings.fix) await goOnWithFixes(project, landing, { ...checking, ...settings, signal, candidates }, atRunEnd);
+    if (landing.goesOn && settings.start !== false) await ensureWorker(project);
     const { branch, commit } = landing;
-    if (base && branch && commit) {
+    if (route && branch && commit) {
       if (landing.unsigned !== undefined) {
         throw new SwarmError('missing', {
           message: `${branch} was not pushed, since its commits could not be signed: ${landing.unsigned}`,
           hint: `Sign them, and run this again: ${signCommand(landing.base, branch)}`,
         });
       }
-      landing.pullRequest = await openPullRequest(project, { ...landing, branch, commit }, base);
+      landing.pullRequest = await openPullRequest(project, { ...landing, branch, commit }, route);
+      landing.repositories = namesOf(route);
       await remember();
     }
     return landing;
   });
+}
+
+interface RunEnd {
+  run: string;
+  order?: LandOrder;
+}
+
+/** Queues the fixes whose turn it is. When they have settled their run ends again, and that end makes the next landing. */
+async function goOnWithFixes(
+  project: Project,
+  landing: Landing,
+  { candidates, target, suite, signal, all, only }: Checking & LandSettings & { candidates: Candidate[] },
+  atRunEnd?: RunEnd,
+): Promise<void> {
+  const { repo, store } = project;
+  const misfits = candidates.flatMap(({ id, task }) => {
+    const held = landing.held.find((entry) => entry.id === id);
+    return held ? { task, held, tip: landing.commit ?? target.tip, branch: target.branch } : [];
+  });
+  const run = atRunEnd?.run ?? misfits.at(-1)?.task.run;
+  if (run === undefined) return;
+  const series = atRunEnd?.order?.series ?? atRunEnd?.run ?? randomUUID();
+  const limited = series === run;
+  const { checks } = suite.settings;
+  landing.held = await queueFixes(project, misfits, { series, run, limited, inTurns: true, checks, signal });
+
+  const fixes = await store.getAll(landing.held.flatMap(({ fix }) => fix ?? []));
+  const open = fixes.filter((fix) => !isSettled(fix));
+  const next = open.find((fix) => fix.run === run) ?? (limited ? undefined : open[0]);
+  if (next === undefined) return;
+  landing.goesOn = true;
+  // A run with `land: fix` needs no order.
+  if (limited) return;
+  const tasks = [...new Set([...(atRunEnd?.order?.tasks ?? []), ...candidates.map(({ id }) => id)])];
+  await orderLanding(store, next.run, { format: 1, series, tasks, all, only, clone: repo.clone, target });
 }
 
 const patienceMs = 2000;

@@ -19,8 +19,10 @@ export interface Hold {
 
 export interface Held extends Hold {
   id: string;
-  /** The task that does its work again on the landed tip. */
+  /** The task that makes its result fit the landed tip. */
   fix?: string;
+  /** Why no fix is under way, though one was asked for. */
+  whyNoFix?: string;
 }
 
 export interface Landing {
@@ -44,7 +46,11 @@ export interface Landing {
   warnings: string[];
   /** How many combinations were checked this time. */
   rounds: number;
+  /** Set if fixes are under way, after which swarm lands again by itself. */
+  goesOn?: true;
   pullRequest?: string;
+  /** Where its branch was pushed, and where it was opened: `owner/name`, or else a remote's name. */
+  repositories?: { from: string; to: string };
 }
 
 /** Whether the task has a result that has been neither removed nor replaced. */

@@ -5,7 +5,7 @@ import type { WaitingBranch } from '../report/wording.js';
 import { readDocument, readTable, writeDocument, writeRows } from '../store/documents.js';
 import type { TaskStore } from '../store/task-store.js';
 import type { Task } from '../task/task.js';
-import { fixFingerprint, type HoldReason, hasResult, type Landing } from './landing.js';
+import { fixFingerprint, type Held, type Hold, type HoldReason, hasResult, type Landing } from './landing.js';
 import type { Candidate } from './line-up.js';
 import { type Target, takeCommand } from './target.js';
 
@@ -20,6 +20,8 @@ interface StoredHold {
   onto: string;
   /** The ids of the tasks that it was held for: those that it needs, or else those that went before it. */
   others: string[];
+  /** What a later fix needs: the target's commit, the last one that landed on it, and the evidence. */
+  landing?: { base: string; tip: string } & Pick<Hold, 'files' | 'checks'>;
 }
 
 interface StoredBranch extends Pick<Landing, 'landed' | 'pullRequest' | 'unsigned'> {
@@ -32,7 +34,7 @@ interface StoredBranch extends Pick<Landing, 'landed' | 'pullRequest' | 'unsigne
 /** Stores the branch and the holds. A task's hold stays until a later landing tries that same task. */
 export async function rememberLanding(
   store: TaskStore,
-  { branch, commit, onto, landed, held, pullRequest, unsigned }: Landing,
+  { branch, commit, onto, base, landed, held, pullRequest, unsigned }: Landing,
   { candidates, target }: { candidates: Candidate[]; target: Target },
 ): Promise<void> {
   const before: string[] = [];
@@ -42,9 +44,10 @@ export async function rememberLanding(
       before.push(id);
       return [id, undefined];
     }
-    const { reason, message } = hold;
+    const { reason, message, files, checks } = hold;
+    const landing = { base, tip: commit ?? base, files, checks };
     const others = reason === 'needs' ? needs.map((need) => need.id) : before;
-    return [id, { format, commit: task.state.commit, reason, message, onto, others: [...others] }];
+    return [id, { format, commit: task.state.commit, reason, message, onto, others: [...others], landing }];
   });
   if (branch && commit) {
     const stored: StoredBranch = { format, branch, commit, target, landed, pullRequest, unsigned };
@@ -76,6 +79,24 @@ export async function currentHolds(store: TaskStore, tasks: Task[]): Promise<Map
     });
   }
   return holds;
+}
+
+/** The current holds among these tasks as their landings left them, by id. */
+export async function recallHolds(
+  store: TaskStore,
+  tasks: Task[],
+): Promise<Map<string, { held: Held; onto: string; base: string; tip: string }>> {
+  const [records, current] = await Promise.all([
+    readTable<StoredHold>(store, 'land-holds'),
+    currentHolds(store, tasks),
+  ]);
+  return new Map(
+    [...records].flatMap(([id, { reason, message, onto, landing }]) => {
+      if (!current.has(id) || !landing) return [];
+      const { base, tip, ...evidence } = landing;
+      return [[id, { held: { id, reason, message, ...evidence }, onto, base, tip }] as const];
+    }),
+  );
 }
 
 /** The last land branch, if it has one of these tasks, all of its results stand, and the target can still move to it. */

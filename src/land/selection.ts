@@ -1,7 +1,8 @@
 import { SwarmError } from '../error/swarm-error.js';
 import { currentBranch } from '../git/branches.js';
-import { isAncestor } from '../git/refs.js';
+import { findCommit, isAncestor } from '../git/refs.js';
 import type { Repository } from '../git/repository.js';
+import type { LandOrder } from '../store/runs.js';
 import { type Clone, receiveWork } from '../store/transfer.js';
 import type { Task } from '../task/task.js';
 import { landedAmong } from './landed.js';
@@ -40,6 +41,23 @@ export async function chooseForRun(clone: Clone, tasks: Task[]): Promise<Choice>
   const { pinned, baseBranch } = first;
   if (choice.target.branch === baseBranch && (await isAncestor(repo, pinned, choice.target.tip))) return choice;
   return { ...choice, target: { name: baseBranch ?? 'HEAD', tip: pinned, branch: baseBranch } };
+}
+
+/** The tasks of an earlier landing, or what has taken their place. Another clone than the order's may have another target. */
+export async function chooseOrdered(clone: Clone, order: LandOrder): Promise<Choice> {
+  const { repo, store } = clone;
+  const tasks: Task[] = [];
+  const ids = new Set(order.tasks);
+  for (const id of ids) {
+    const task = await store.get(id);
+    if (task.supersededBy) ids.add(task.supersededBy);
+    // A fix's base brings the target's commit along.
+    if (task.fix) await receiveWork(clone, task);
+    tasks.push(task);
+  }
+  const isForeign = order.clone !== repo.clone && (await findCommit(repo, order.target.tip));
+  const target = isForeign ? order.target : await resolveTarget(repo, order.target.name);
+  return { target, wanted: oldestFirst(tasks.filter(hasResult)), skipped: [] };
 }
 
 /** The tasks that a person named, wherever else they have landed. */

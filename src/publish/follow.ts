@@ -2,6 +2,7 @@ import { until } from '../store/changes.js';
 import type { Project } from '../store/project.js';
 import { dueRuns, isOpen, type RunLanding } from '../store/runs.js';
 import { isSettled, type Task } from '../task/task.js';
+import { finishInBackground } from '../worker/background.js';
 import { receiveLanding } from './branches.js';
 import { type TaskView, taskView } from './views.js';
 
@@ -45,12 +46,31 @@ async function mayHaveChanged({ store }: Project, open: Set<string>, known: Map<
   return [...open].filter((id, index) => index < 200 || !unsettled.has(id) || known.get(id)?.state.kind === 'running');
 }
 
-/** Waits for the end of those runs whose tasks have all settled, and gives the first landing among them. */
-export async function awaitRunEnds(
+/** As `follow`, and on to the end of the runs. A landing there may queue fixes, which are followed too. */
+export async function followToEnd(
   project: Project,
-  runs: string[],
-  signal?: AbortSignal,
-): Promise<RunLanding | undefined> {
+  { tasks, runs }: { tasks: Task[]; runs: string[] },
+  watching: Parameters<typeof follow>[2],
+  isStuck?: (open: Task[]) => boolean,
+): Promise<{ tasks: Task[]; landing?: RunLanding }> {
+  const { store } = project;
+  const idsInRuns = async (): Promise<string[]> =>
+    (await Promise.all([...new Set(runs)].map((run) => store.idsInRun(run)))).flat();
+  const known = new Set(await idsInRuns());
+  const seen: Task[] = [];
+  for (let next = tasks; ; ) {
+    seen.push(...(await follow(project, next, watching, isStuck)));
+    if (!watching.signal?.aborted) await finishInBackground(project);
+    const landing = await awaitRunEnds(project, runs, watching.signal);
+    if (watching.signal?.aborted || !seen.every(isSettled)) return { tasks: seen, landing };
+    next = (await store.getAll((await idsInRuns()).filter((id) => !known.has(id)))).filter(({ fix }) => fix);
+    if (next.length === 0) return { tasks: seen, landing };
+    for (const { id } of next) known.add(id);
+  }
+}
+
+/** Waits for the end of those runs whose tasks have all settled, and gives the first landing among them. */
+async function awaitRunEnds(project: Project, runs: string[], signal?: AbortSignal): Promise<RunLanding | undefined> {
   const { store } = project;
   const wanted = new Set(runs);
   await until(await project.changes(), async () => !(await dueRuns(store)).some(({ run }) => wanted.has(run)), signal);

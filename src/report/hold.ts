@@ -23,7 +23,7 @@ export function withHold(assessment: Assessment, id: string, hold: CurrentHold |
     needsDecision,
     outcome: `${assessment.outcome}, held`,
     note: { kind: 'held', text: fix ? `${message} (its fix ${fix.id}: ${fix.state})` : message },
-    next: wayOut(id, hold),
+    next: wayOut(id, hold, assessment.standing === 'ready'),
   };
 }
 
@@ -35,10 +35,10 @@ export function withUnreadyNeed<Row extends Assessment>(row: Row, need: TaskSumm
   return { ...row, standing: 'review', note: { kind: 'held', text }, next };
 }
 
-function wayOut(id: string, { obstacle, onto, fix }: CurrentHold): string {
+function wayOut(id: string, { obstacle, onto, fix }: CurrentHold, isReady: boolean): string {
   if (fix) return `swarm ${fix.state === 'failed' ? 'retry' : 'wait'} ${fix.id}`;
   if (obstacle === 'stranded') return `swarm drop ${id}`;
   if (obstacle === 'missing') return `swarm status ${id}`;
-  // It names no task: alone, this one would not meet the task that it clashes with.
-  return `swarm land --fix${onto ? ` --onto ${quoteWord(onto)}` : ''}`;
+  // With no name, the landing goes on by itself, but takes only what is ready.
+  return `swarm land --fix${isReady ? '' : ` ${id}`}${onto ? ` --onto ${quoteWord(onto)}` : ''}`;
 }

@@ -15,7 +15,8 @@ export async function noteBlockedCheck(store: TaskStore, task: Task, cause: stri
 
 /** Why the task's agent need not start. A retry always starts, since its job may be to mend the check. */
 export async function blockedCheck(store: TaskStore, task: Task, base: string): Promise<string | undefined> {
-  if (task.note !== undefined || task.revises || task.attempts.length > 0 || task.round > 1) return undefined;
+  if (task.note !== undefined || task.revises || task.fix || task.attempts.length > 0 || task.round > 1)
+    return undefined;
   return (await store.redis.lindex(listOf(store, task, base), enoughTasks - 1)) ?? undefined;
 }
 

@@ -31,6 +31,7 @@ export type KeyName =
   | 'logs' // :id:attempt, hash from a log's name to its text, for the other clones
   | 'land-round' // :name, how the checks went on one combination of tasks
   | 'land-holds' // hash from a task to why the last landing that tried it held it
+  | 'land-orders' // hash from a run to the landing that goes on at its end
   | 'land-branch' // the last land branch that was made
   | 'pull-requests' // hash from a remote's branch to the last pull request for it
   | 'destinations' // sorted set of the destinations for notices, by when a process last had their URL

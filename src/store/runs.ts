@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import type { Task } from '../task/task.js';
 import { totalUsage, type Usage } from '../task/usage.js';
 import { guardedWrite, type Write } from './guarded-write.js';
@@ -24,7 +25,7 @@ export interface RunLanding {
   unsigned?: string;
   /** Ids. */
   landed: string[];
-  held: { id: string; reason: string; message: string; files: string[] }[];
+  held: { id: string; reason: string; message: string; files: string[]; fix?: string; whyNoFix?: string }[];
   /** The tasks that were not tried, since they or their needs are not ready. */
   skipped?: { id: string; why: string }[];
   /** Why it could not be tried to its end. */
@@ -59,7 +60,38 @@ export async function dueRuns(store: TaskStore): Promise<DueRun[]> {
 /** Does nothing if the run has become due for another end meanwhile. */
 export async function markEnded({ redis, keyOf }: TaskStore, { run, end }: DueRun): Promise<void> {
   const ended: Write = ['HDEL', keyOf('unended-runs'), run];
-  await guardedWrite(redis, [[keyOf('unended-runs'), run, end]], [ended, ['PUBLISH', keyOf('changes'), '']]);
+  await guardedWrite(
+    redis,
+    [[keyOf('unended-runs'), run, end]],
+    [ended, ['HDEL', keyOf('land-orders'), run], ['PUBLISH', keyOf('changes'), '']],
+  );
+}
+
+/** What `swarm land --fix` leaves to the end of the run that its fixes are in: to land these tasks again. */
+export interface LandOrder {
+  format: 1;
+  series: string;
+  /** Ids. Their fixes stand in for them. */
+  tasks: string[];
+  all?: boolean;
+  only?: 'proven' | 'checked';
+  /** The clone that gave the order, and the target as it was there. */
+  clone: string;
+  target: { name: string; tip: string; branch?: string };
+}
+
+/** The run gets another end even if its fixes have just settled. */
+export async function orderLanding({ redis, keyOf }: TaskStore, run: string, order: LandOrder): Promise<void> {
+  const writes: Write[] = [
+    ['HSET', keyOf('land-orders'), run, JSON.stringify(order)],
+    ['HSET', keyOf('unended-runs'), run, randomUUID()],
+    ['PUBLISH', keyOf('changes'), ''],
+  ];
+  await guardedWrite(redis, [], writes);
+}
+
+export async function landOrderOf({ redis, keyOf }: TaskStore, run: string): Promise<LandOrder | null> {
+  return JSON.parse((await redis.hget(keyOf('land-orders'), run)) ?? 'null');
 }
 
 /** Whether a task of the run is unsettled. */

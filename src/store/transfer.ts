@@ -7,7 +7,7 @@ import { git, tryGit } from '../git/git.js';
 import { createRef, findCommit } from '../git/refs.js';
 import { type Repository, withRepositoryLock } from '../git/repository.js';
 import type { Attempt } from '../task/attempt.js';
-import type { Task } from '../task/task.js';
+import { isSettled, type Task } from '../task/task.js';
 import type { TaskStore } from './task-store.js';
 import { liveWorkers } from './workers.js';
 
@@ -59,6 +59,8 @@ export async function receiveWork(clone: Clone, task: Task): Promise<string | un
   if (!((await receiveBase(clone, task.pinned)) && (await receive(clone, task.base)))) {
     return `this clone lacks the base ${task.base.slice(0, 12)}. Fetch the history that it builds on`;
   }
+  const start = isSettled(task) ? undefined : task.fix?.start;
+  if (start && !(await receive(clone, start))) return 'the old result that it starts from is in another clone';
   let missing: string | undefined;
   for (const { commit } of task.revises?.earlier ?? []) await receive(clone, commit);
   if (task.revises && !(await receive(clone, task.revises.start)))

@@ -48,6 +48,20 @@ export type TaskState =
   | { kind: 'completed'; commit: string; proof: Proof; acceptedBecause?: string; attempt?: number }
   | ({ kind: 'failed' } & Failure);
 
+/** Makes a task the fix of the one that it `replaces`, whose result a landing held. */
+export interface Fix {
+  /** The landings that it belongs to, and which of its task's fixes in them it is. */
+  series: string;
+  depth: number;
+  /** The old result applied to `pinned`, with conflict markers. Its ref is that of attempt 0. */
+  start?: string;
+  /** The paths that `start` changes, and those of them that conflict. */
+  files: string[];
+  conflicts: string[];
+  /** For its author. */
+  brief: string;
+}
+
 /** A task's record. Its text is stored beside it, since few readers need that. */
 export interface Task extends Omit<TaskSpec, 'text'> {
   format: typeof taskFormat;
@@ -68,6 +82,7 @@ export interface Task extends Omit<TaskSpec, 'text'> {
   replaces?: string;
   supersededBy?: string;
   revises?: Revised;
+  fix?: Fix;
   origin: Origin;
   submittedAt: string;
   updatedAt: string;
@@ -178,8 +193,8 @@ export function answerCommand({ id }: Pick<Task, 'id'>): string {
 }
 
 /** The commit that a task's work begins at, and goes back to when an attempt's work is of no use. */
-export function firstStart({ revises, base }: Pick<Task, 'revises' | 'base'>): string {
-  return revises?.start ?? base;
+export function firstStart({ revises, fix, base }: Pick<Task, 'revises' | 'fix' | 'base'>): string {
+  return revises?.start ?? fix?.start ?? base;
 }
 
 export function isBlocked({ state }: TaskSummary): boolean {

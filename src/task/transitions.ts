@@ -143,8 +143,9 @@ export function supersede(by: string): Transition {
 export function forgetWork(cleaned: NonNullable<Task['cleaned']>, landedIn?: string): Transition {
   return (task) => {
     if (!isSettled(task)) return undefined;
-    const attempts = task.attempts.map((attempt) => ({ ...attempt, start: firstStart(task), snapshot: undefined }));
-    return { ...task, attempts, cleaned, landedIn };
+    const bare = task.fix ? { ...task, fix: { ...task.fix, start: undefined } } : task;
+    const attempts = task.attempts.map((attempt) => ({ ...attempt, start: firstStart(bare), snapshot: undefined }));
+    return { ...bare, attempts, cleaned, landedIn };
   };
 }
 

@@ -73,7 +73,7 @@ async function findMissingAgents({ repo, store, connection }: Project, task: Tas
 }
 
 async function findCommits(project: Project, task: Task): Promise<string | undefined> {
-  const key = `${project.repo.clone} ${task.base} ${task.attempts.length > 0 ? `${task.id} ${task.attempts.length}` : ''}`;
+  const key = `${project.repo.clone} ${task.base} ${task.attempts.length > 0 || task.fix ? `${task.id} ${task.attempts.length}` : ''}`;
   const known = searches.get(key);
   if (known || !project.store.shared) return known;
   const search = receiveStart(project, task).catch(messageOf);

@@ -95,7 +95,9 @@ export async function cleanTask(
   const { refs, checkedOut } = refState;
   const branch = `refs/heads/${branchName(task)}`;
   const snapshots = task.attempts.map(({ number }) => snapshotRef(task, number));
-  const own = [branch, ...snapshots, ...snapshots.map((ref) => `${ref}-ignored`)].filter((ref) => refs.has(ref));
+  const own = [branch, snapshotRef(task, 0), ...snapshots, ...snapshots.map((ref) => `${ref}-ignored`)].filter((ref) =>
+    refs.has(ref),
+  );
   // No landing takes these files along, so they stay until the user discards them.
   const kept = keptFolder(repo, dirname(snapshotRef(task, 1)));
   const removesKept =

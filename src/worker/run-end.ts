@@ -7,7 +7,16 @@ import { pingHeartbeat } from '../publish/notices/post.js';
 import { until } from '../store/changes.js';
 import { readDocument, writeDocument } from '../store/documents.js';
 import type { Project } from '../store/project.js';
-import { type DueRun, dueRuns, markEnded, type RunLanding, type StoredLanding } from '../store/runs.js';
+import {
+  type DueRun,
+  dueRuns,
+  isOpen,
+  type LandOrder,
+  landOrderOf,
+  markEnded,
+  type RunLanding,
+  type StoredLanding,
+} from '../store/runs.js';
 import { send } from '../store/transfer.js';
 import { isSettled, type Task } from '../task/task.js';
 import { type Consumer, consume, enqueueRunEnds } from './queue.js';
@@ -45,7 +54,8 @@ async function endRun(project: Project, worker: WorkerContext, due: DueRun): Pro
   // The digest comes after the tasks' own messages.
   const unpublished = new Set(await store.idsIn('unpublished'));
   for (const task of tasks) if (unpublished.has(task.id)) await worker.publish(task);
-  const landing = settings.land ? await landOnce(project, tasks, due, worker.stopping) : null;
+  const order = await landOrderOf(store, due.run);
+  const landing = settings.land || order ? await landOnce(project, { ...due, tasks, order }, worker.stopping) : null;
   if (landing === undefined) return;
   if (getsDigest(tasks.length, settings)) {
     const burst = tasks.every(massFailureOf) ? 'runs were cut short' : undefined;
@@ -59,11 +69,10 @@ async function endRun(project: Project, worker: WorkerContext, due: DueRun): Pro
   await markEnded(store, due);
 }
 
-/** `undefined` if it was interrupted. */
+/** `undefined` if it was interrupted, or has opened the run again with fixes. The digest is then for a later end. */
 async function landOnce(
   project: Project,
-  tasks: Task[],
-  { run, end }: DueRun,
+  { run, end, tasks, order }: DueRun & { tasks: Task[]; order: LandOrder | null },
   signal: AbortSignal,
 ): Promise<RunLanding | undefined> {
   const { repo, store, redact } = project;
@@ -71,14 +80,19 @@ async function landOnce(
   if (earlier?.end === end) return earlier.landing;
   let landing: RunLanding;
   try {
-    const { branch, commit, command, unsigned, landed, held, skipped } = await landRun(project, tasks, { signal });
-    const holds = held.map(({ id, reason, message, files }) => ({ id, reason, message, files }));
+    const { branch, commit, command, unsigned, landed, held, skipped } = await landRun(
+      project,
+      { run, tasks, order },
+      signal,
+    );
+    const holds = held.map(({ checks: _checks, logs: _logs, ...hold }) => hold);
     const unready = skipped.filter((entry) => entry.unready).map(({ id, why }) => ({ id, why }));
     landing = { branch, commit, command, unsigned, landed, held: holds, skipped: unready, error: null };
   } catch (error) {
     landing = { branch: null, commit: null, command: null, landed: [], held: [], error: redact(messageOf(error)) };
   }
-  if (signal.aborted) return undefined;
+  if (signal.aborted || (await isOpen(store, run)) || (await store.idsInRun(run)).length > tasks.length)
+    return undefined;
   const bases = [...new Set(tasks.map(({ pinned }) => pinned))];
   // If it cannot be sent, the clone that misses it says so.
   if (landing.commit) await send(project, landing.commit, bases).catch(() => {});

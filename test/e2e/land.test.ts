@@ -61,16 +61,20 @@ test(
     expect((await site.json('clean')).removed).toEqual([]);
     for (const { branch, commit } of Object.values(tasks)) expect(site.git('rev-parse', branch)).toBe(commit);
 
-    const fixings = await Promise.all([1, 2].map(() => site.json('land', '--fix', '--no-start')));
-    const fixes = fixings[0].held.map(({ fix }) => fix);
-    expect(fixings[1].held.map(({ fix }) => fix)).toEqual(fixes);
-    expect((await site.json('land', 'a-first', 'b-second')).held).toMatchObject([{ id: tasks['b-second'].id }]);
-    expect(landBranches(site)).toEqual([first.branch]);
+    const fixings = await Promise.all(
+      ['b-second', 'c-after'].map((name) => site.json('land', '--fix', '--no-start', name)),
+    );
+    const [[fix], again] = fixings.map(({ held }) => held.flatMap(({ fix }) => fix ?? []));
+    expect([again, fixings[0].branch, fixings[0].rounds]).toEqual([[fix], null, 0]);
     await site.swarm(['worker', '--drain']);
-    const prompt = site.prompt({ id: fixes[0] }, 1);
+    expect(await site.status(fix)).toMatchObject({ state: 'completed', base: first.commit });
+    expect((await site.json('report')).landBranches).toMatchObject([{ command: first.command }]);
+    expect(landBranches(site)).toEqual([first.branch]);
+    const prompt = site.prompt({ id: fix }, 1);
     for (const part of ['conflicts with a-first', `refs/swarm/${tasks['b-second'].id}/1`, '+second'])
       expect(prompt).toContain(part);
 
+    const fixes = [fix, tasks['c-after'].id];
     const named = await site.json('land', 'c-after');
     expect(named).toMatchObject({ exitCode: 0, landed: [tasks['a-first'].id, ...fixes] });
     expect(state()).toEqual(before);
@@ -80,9 +84,10 @@ test(
     take(site, second);
     expect(read(join(site.repo, 'a.txt'))).toBe('both\n');
     expect(await site.swarm(['land'])).toMatchObject({ exitCode: 0, stdout: 'Nothing to land.' });
-    expect(await site.json('report')).toMatchObject({ totals: { tasks: 5, needDecision: 0 }, landBranches: [] });
+    expect(await site.json('report')).toMatchObject({ totals: { tasks: 4, needDecision: 0 }, landBranches: [] });
     const { removed } = await site.json('clean');
     expect(removed.map(({ id }) => id)).toEqual(expect.arrayContaining([...fixes, `refs/heads/${second.branch}`]));
+    expect(site.git('for-each-ref', `refs/swarm/${fix}`)).toBe('');
     expect(removed[0].what).toContain(tasks['a-first'].commit);
   },
 );
@@ -246,4 +251,28 @@ test('--pr pushes only the land branch, and keeps to one pull request', slow, as
   expect(read(join(site.root, 'calls'))).toBe('create\nedit\n');
   expect(remoteRefs()).toEqual(['refs/heads/main', `refs/heads/${first.branch}`]);
   expect(site.git('-C', '../origin.git', 'rev-parse', first.branch)).toBe(moved.commit);
+});
+
+test('--pr pushes where git would, and asks upstream for the fork’s branch', slow, async ({ site }) => {
+  for (const [remote, owner] of Object.entries({ origin: 'me', upstream: 'acme', spare: 'team' })) {
+    site.git('clone', '-q', '--bare', '.', `../${owner}/shop.git`);
+    site.git('remote', 'add', remote, `https://github.com/${owner}/shop.git`);
+  }
+  site.git('config', `url.${site.home}/.insteadOf`, 'https://github.com/');
+  await site.run(adds('one'), { verify: 'test -e one' });
+  const strangers = '[{"url":"pull/9","headRepositoryOwner":{"login":"stranger"}}]';
+  site.program('gh', `[ $2 = list ] && echo '${strangers}' || { echo "$4 \${*: -2}" > $SCRATCH/asked; echo pull/1; }`);
+  const has = (owner) => site.git('-C', `../${owner}/shop.git`, 'branch', '--list', 'swarm/*') !== '';
+
+  for (const [owner, config] of [
+    ['me', { 'branch.main.remote': 'origin' }],
+    ['team', { 'branch.main.remote': 'upstream', 'remote.pushDefault': 'spare' }],
+    ['me', { 'branch.main.pushRemote': 'origin' }],
+  ]) {
+    for (const entry of Object.entries(config)) site.git('config', ...entry);
+    const { stdout } = await site.swarm(['land', '--pr']);
+    expect(stdout).toContain(`Pushed to ${owner}/shop, for a pull request in acme/shop.\n↳ Review it: pull/1`);
+    expect(read(join(site.root, 'asked'))).toBe(`${owner}:${landBranches(site)[0]} --repo acme/shop\n`);
+    expect([has(owner), has('acme')]).toEqual([true, false]);
+  }
 });

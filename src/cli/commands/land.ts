@@ -14,7 +14,7 @@ export const landCommand: Command = defineCommand(
   .option('--all', 'take also the completed tasks that are not ready')
   .option('--onto <branch>', 'build on this (default: the branch that the tasks were based on)')
   .addOption(new Option('--only <proof>', 'take only tasks with at least this proof').choices(['proven', 'checked']))
-  .option('--fix', 'queue each held task again, on the landed tip')
+  .option('--fix', 'have held tasks fixed, and land again until all have landed or failed')
   .option('--no-start', 'start no background worker for --fix')
   .option('--pr', 'push the branch, and open a pull request with gh')
   .action(async (tasks: string[], flags, command: Command) => {
@@ -25,7 +25,7 @@ export const landCommand: Command = defineCommand(
   });
 
 function landingLines(landing: Landing): string[] {
-  const { landed, held, skipped, warnings, branch, onto, command, unsigned, pullRequest } = landing;
+  const { landed, held, skipped, warnings, branch, onto, command, unsigned, pullRequest, repositories } = landing;
   const { green, yellow } = stdoutColors;
   const tasks = [
     ...landed.map((id) => `${green('✓')} ${id} landed`),
@@ -34,27 +34,33 @@ function landingLines(landing: Landing): string[] {
     ...warnings.map((warning) => `${yellow('warning:')} ${oneLine(warning)}`),
   ];
   const nothing = held.length > 0 ? `Nothing landed on ${onto}.` : 'Nothing to land.';
-  const fixable = held.some(({ reason, fix }) => !fix && (reason === 'conflict' || reason === 'check_failed'));
+  const fixable = held.some(
+    ({ reason, fix, whyNoFix }) => !fix && !whyNoFix && (reason === 'conflict' || reason === 'check_failed'),
+  );
   return [
     ...tasks,
     ...(tasks.length > 0 ? [''] : []),
     branch ? `${branch} has ${count(landed.length, 'task')} on top of ${onto}. ${checksLine(landing)}` : nothing,
     ...(unsigned === undefined ? [] : [`${yellow('warning:')} ${unsignedLine(unsigned)}`]),
+    ...(repositories ? [`Pushed to ${repositories.from}, for a pull request in ${repositories.to}.`] : []),
     ...(pullRequest ? [`↳ Review it: ${pullRequest}`] : []),
     ...(command && !pullRequest ? [`↳ Take it: ${command}`] : []),
     ...(skipped.some(({ unready }) => unready)
       ? ['↳ Once you have read those that are not ready, name them too, or add --all']
       : []),
-    ...(fixable ? ['↳ Have the held tasks done again: add --fix'] : []),
-    ...(held.some(({ fix }) => fix) ? ['↳ When the fixes have completed: swarm land'] : []),
+    ...(fixable ? ['↳ Have the held tasks fixed: add --fix'] : []),
+    ...(landing.goesOn ? ['↳ swarm lands again as the fixes complete. For the last branch: swarm wait'] : []),
+    ...(!landing.goesOn && held.some(({ fix, whyNoFix }) => fix && !whyNoFix)
+      ? ['↳ When the fixes have completed: swarm land']
+      : []),
   ];
 }
 
-function heldLines({ id, message, logs, fix }: Held): string[] {
+function heldLines({ id, message, logs, fix, whyNoFix }: Held): string[] {
   return [
     `${stdoutColors.red('✗')} ${id} held: ${oneLine(message)}`,
     ...(logs ? [`  Logs: ${logs}`] : []),
-    ...(fix ? [`  Its fix is ${fix}`] : []),
+    ...(whyNoFix ? [`  Not fixed: ${whyNoFix}`] : fix ? [`  Its fix is ${fix}`] : []),
   ];
 }
 

@@ -76,7 +76,7 @@ export function getsMessage({ state }: TaskSummary, notify: Settings['notify']):
 
 /** A run of one gets a digest only if that says something new. */
 export function getsDigest(size: number, { notify, land }: Pick<Settings, 'notify' | 'land'>): boolean {
-  return size > 1 || land || notify === 'digest';
+  return size > 1 || land !== false || notify === 'digest';
 }
 
 export function massFailureOf({ state }: TaskSummary): FailureReason | undefined {

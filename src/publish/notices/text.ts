@@ -37,7 +37,12 @@ export function digestText({ tasks, totals, landing }: RunNews, project: string 
 
 export function landingLines({ branch, command, unsigned, landed, held, skipped = [], error }: RunLanding): string[] {
   if (error !== null) return [`Landing failed: ${oneLine(error, 300)}`];
-  const holds = held.slice(0, mostHeld).map(({ id, message }) => oneLine(`Held ${id}: ${message}`, 200));
+  const holds = held
+    .slice(0, mostHeld)
+    .map(
+      ({ id, message, whyNoFix }) =>
+        `${oneLine(`Held ${id}: ${message}`, 200)}${whyNoFix ? ` (${oneLine(whyNoFix, 120)})` : ''}`,
+    );
   return [
     branch === null ? 'Nothing was landed.' : `Landed ${count(landed.length, 'task')} on the branch ${branch}`,
     ...holds,
