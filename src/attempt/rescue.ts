@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { stopProcesses } from '../process/mark.js';
 import type { Publisher } from '../publish/publisher.js';
+import { lastSeen } from '../store/workers.js';
 import { emptyDetail } from '../task/attempt.js';
 import { currentAttempt, type Task } from '../task/task.js';
 import { conclude, takeOver } from '../task/transitions.js';
@@ -18,6 +19,7 @@ import { inherit, readHistory } from './history.js';
 export async function rescue(recorder: Publisher, stranded: Task, worker: string): Promise<void> {
   if (stranded.state.kind !== 'running') return;
   const { repo, store } = recorder;
+  const lost = { ...endings.lost, endedAt: await lastSeen(store, stranded) };
   const owner = { worker, token: randomUUID() };
   const task = await recorder.record(stranded.id, takeOver(stranded.state.owner, owner));
   if (task === undefined) return;
@@ -29,11 +31,11 @@ export async function rescue(recorder: Publisher, stranded: Task, worker: string
   await stopProcesses(attempt.mark);
   if (attempt.clone !== repo.clone) {
     const shared = detail.awaitingReview?.ending.snapshot;
-    const ending = { ...endings.lost, snapshot: shared?.stranded ? undefined : shared };
+    const ending = { ...lost, snapshot: shared?.stranded ? undefined : shared };
     return void (await recorder.record(task.id, conclude(owner, ending), detail));
   }
   const context = await contextOf(repo, task, new AbortController().signal).catch(recorder.onError);
   if (context && isAbandoned(repo, attempt.worktree))
     await tearDown(context, attempt.worktree, 'teardown').catch(recorder.onError);
-  await finish(recorder, { task, owner, ending: endings.lost, detail, context: context ?? undefined });
+  await finish(recorder, { task, owner, ending: lost, detail, context: context ?? undefined });
 }

@@ -48,7 +48,7 @@ export function drop(options: DropOptions): Promise<Dropped> {
       dropped.push({ id: task.id, commit, landed: landed.has(task.id), edited });
     }
     const lost = tasks.filter(({ id, supersededBy }) => !landed.has(id) && !supersededBy);
-    return { schema: 1, dropped, stranded: await strandedBy(project, lost) };
+    return { schema: 1, dropped, stranded: (await strandedBy(project, lost)).map(({ id }) => id) };
   });
 }
 
@@ -59,12 +59,13 @@ async function obstacles({ repo }: Project, task: Task): Promise<Problem[]> {
   return checkedOut ? [{ message: `The branch of ${id} is checked out`, hint: 'Switch to another one first' }] : [];
 }
 
-async function strandedBy({ repo, store }: Project, lost: Task[]): Promise<string[]> {
+/** The tasks that could neither start nor land without these. */
+export async function strandedBy({ repo, store }: Project, lost: Task[]): Promise<Task[]> {
   const reached = new Map(lost.map((task) => [task.id, task]));
   for (const id of reached.keys()) {
     for (const dependent of await store.dependentsOf(id)) reached.set(dependent.id, dependent);
   }
   const open = [...reached.values()].slice(lost.length).filter((task) => !isSettled(task) || hasResult(task));
   const landed = await landedAmong(repo, open);
-  return open.map(({ id }) => id).filter((id) => !landed.has(id));
+  return open.filter(({ id }) => !landed.has(id));
 }

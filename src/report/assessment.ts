@@ -59,6 +59,7 @@ const remedies: Partial<Record<Wait['on'], string>> = {
   login: 'swarm resume',
   disk: 'swarm clean',
   machine: 'swarm doctor',
+  worker: 'swarm worker --drain',
 };
 
 /** Failures that say nothing about the task itself. */

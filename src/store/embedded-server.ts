@@ -18,6 +18,10 @@ export function embeddedSocket(): string {
   return join(socketFolder(), 'redis.sock');
 }
 
+export async function embeddedPid(): Promise<number | undefined> {
+  return Number(await readTail(join(swarmHome(), 'redis', 'redis.pid'), 20)) || undefined;
+}
+
 /** A second server on the same folder would start without complaint, so starts and stops take turns. */
 export function withServerLock<T>(work: () => Promise<T>): Promise<T> {
   return withLock(join(swarmHome(), 'redis', 'server'), work);

@@ -38,6 +38,7 @@ export type KeyName =
   | 'burst' // :kind, hash of its recent notices
   | 'alert' // :key, set while that alert is recent
   | 'workers' // hash of the workers that have announced themselves
+  | 'seen' // :worker, when it last showed life while a task ran
   | 'changes'; // channel: `<state> <id>` when a task changes, and an empty message for anything else
 
 export type KeyOf = (name: KeyName, id?: string) => string;

@@ -1,8 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
+import type { Task } from '../task/task.js';
 import type { Connection } from './connection.js';
 import { guardedWrite } from './guarded-write.js';
 import type { TaskStore } from './task-store.js';
+
+const seenForSeconds = 30 * 24 * 60 * 60;
 
 export interface WorkerInfo {
   id: string;
@@ -81,6 +84,17 @@ export async function allLiveWorkers(store: TaskStore): Promise<WorkerInfo[]> {
 export async function isAlive({ redis }: TaskStore, worker: string): Promise<boolean> {
   const [, subscribers] = (await redis.pubsub('NUMSUB', channelOf(worker))) as [string, number];
   return subscribers > 0;
+}
+
+/** A worker that is killed cannot say when. Its attempts end at the last of these. */
+export async function noteSeen({ redis, keyOf }: TaskStore, worker: string): Promise<void> {
+  await redis.set(keyOf('seen', worker), new Date().toISOString(), 'EX', seenForSeconds);
+}
+
+/** The last moment at which a running task's attempt is known to have been under way. */
+export async function lastSeen({ redis, keyOf }: TaskStore, { state, updatedAt }: Task): Promise<string> {
+  const seen = state.kind === 'running' ? await redis.get(keyOf('seen', state.owner.worker)) : null;
+  return seen !== null && seen > updatedAt ? seen : updatedAt;
 }
 
 /** Of every project on this Redis. */

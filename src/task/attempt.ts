@@ -50,7 +50,6 @@ export interface Attempt extends Partial<Omit<Ending, 'outcome' | 'findings'>> {
   startedAt: string;
   /** When `swarm verify` last replaced its verdict. */
   rejudgedAt?: string;
-  endedAt?: string;
   outcome: Outcome | 'running';
   findings: Finding[];
 }
@@ -59,6 +58,8 @@ export interface Attempt extends Partial<Omit<Ending, 'outcome' | 'findings'>> {
 export interface Ending {
   outcome: Outcome;
   findings: Finding[];
+  /** Default: when it is recorded. */
+  endedAt?: string;
   /** Why, in one line, when the findings do not say. */
   cause?: string;
   snapshot?: Snapshot;

@@ -26,9 +26,9 @@ export interface Failure {
   cause: string;
 }
 
-/** Why a queued task cannot start. `machine`: the worker that looked at it lacks its agent or its commits. */
+/** Why a queued task cannot start. `machine`: the worker that looked at it lacks its agent or its commits. `worker`, only in a report: the one that ran it has died. */
 export interface Wait {
-  on: 'needs' | 'lock' | 'pause' | Limit['cause'] | 'disk' | 'machine';
+  on: 'needs' | 'lock' | 'pause' | Limit['cause'] | 'disk' | 'machine' | 'worker';
   why: string;
   until?: string;
 }
@@ -99,6 +99,8 @@ export interface Task extends Omit<TaskSpec, 'text'> {
   cleaned?: 'landed' | 'dropped';
   /** A commit that held its result when it was cleaned. */
   landedIn?: string;
+  /** The commit that had its work when it was dropped, which git keeps until it prunes. */
+  droppedCommit?: string;
   state: TaskState;
   attempts: Attempt[];
 }

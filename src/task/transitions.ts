@@ -76,7 +76,7 @@ export function conclude(owner: Owner, ending: Ending): Transition {
     const running = task.attempts.at(-1);
     if (!isOwner(task, owner) || running === undefined) return undefined;
     const overruled = task.state.cancelling ? ({ outcome: 'cancelled', cause: cancelled.cause } as const) : {};
-    const attempt = { ...running, ...ending, ...overruled, endedAt: new Date().toISOString() };
+    const attempt = { ...running, ...ending, ...overruled, endedAt: ending.endedAt ?? new Date().toISOString() };
     const ended = { ...task, attempts: task.attempts.with(-1, attempt) };
     const state = stateAfter(ended, attempt);
     return state.kind === 'queued' ? requeued(ended) : { ...ended, state };
@@ -96,7 +96,15 @@ export function retry(note?: string): Transition {
     const settings = { ...task.settings, runBudget: undefined };
     const added = note ? [{ text: note, at: new Date().toISOString(), questions: questionsOf(task) }] : [];
     const notes = [...(task.notes ?? []), ...added];
-    return requeued({ ...task, settings, round: task.round + 1, notes, until: undefined, cleaned: undefined });
+    return requeued({
+      ...task,
+      settings,
+      round: task.round + 1,
+      notes,
+      until: undefined,
+      cleaned: undefined,
+      droppedCommit: undefined,
+    });
   };
 }
 
@@ -140,12 +148,15 @@ export function supersede(by: string): Transition {
 }
 
 /** The task's work is about to be removed, so a retry has to start from the base. */
-export function forgetWork(cleaned: NonNullable<Task['cleaned']>, landedIn?: string): Transition {
+export function forgetWork(
+  cleaned: NonNullable<Task['cleaned']>,
+  where: Pick<Task, 'landedIn' | 'droppedCommit'> = {},
+): Transition {
   return (task) => {
     if (!isSettled(task)) return undefined;
     const bare = task.fix ? { ...task, fix: { ...task.fix, start: undefined } } : task;
     const attempts = task.attempts.map((attempt) => ({ ...attempt, start: firstStart(bare), snapshot: undefined }));
-    return { ...bare, attempts, cleaned, landedIn };
+    return { ...bare, attempts, cleaned, ...where };
   };
 }
 

@@ -7,9 +7,11 @@ import { cancel } from '../commands/cancel.js';
 import { drop } from '../commands/drop.js';
 import { land } from '../commands/land.js';
 import { retry } from '../commands/retry.js';
-import type { ProjectOptions } from '../store/project.js';
-import type { Action } from './inspect.js';
-import { optionsOf, type Session } from './session.js';
+import { SwarmError } from '../error/swarm-error.js';
+import { fixHeld } from '../land/fix-held.js';
+import { type ProjectOptions, withProject } from '../store/project.js';
+import { findTask } from '../store/select.js';
+import { optionsOf, readyProject, type Session } from './session.js';
 
 const longestBodyBytes = 1024 * 1024;
 
@@ -23,7 +25,8 @@ const bodies = {
   accept: z.strictObject({ task: name, why: z.string(), attempt: z.number().int().positive().optional() }),
   drop: z.strictObject({ tasks }),
   land: z.strictObject({ tasks, onto: name.optional(), fix: z.boolean().optional(), pr: z.boolean().optional() }),
-} satisfies Record<Action, z.ZodType>;
+  redo: z.strictObject({ task: name }),
+};
 
 type Operations = {
   retry: typeof retry;
@@ -31,11 +34,14 @@ type Operations = {
   accept: typeof accept;
   drop: typeof drop;
   land: typeof land;
+  redo: typeof redo;
 };
 
-export type BodyOf<Name extends Action> = z.infer<(typeof bodies)[Name]>;
+export type Operation = keyof Operations;
 
-export interface AnswerOf<Name extends Action> {
+export type BodyOf<Name extends Operation> = z.infer<(typeof bodies)[Name]>;
+
+export interface AnswerOf<Name extends Operation> {
   result: Awaited<ReturnType<Operations[Name]>>;
   notices: string[];
 }
@@ -46,6 +52,7 @@ export function actionRoutes(session: Session): Hono {
     <Body>(schema: z.ZodType<Body>, operation: (options: ProjectOptions & NoInfer<Body>) => Promise<unknown>) =>
     async (context: Context): Promise<Response> => {
       const body = schema.parse(await context.req.json().catch(() => refuse(400, 'The body is not JSON')));
+      readyProject(session);
       const notices: string[] = [];
       const onNotice = (message: string): void => void notices.push(message);
       const work = operation({ ...body, ...optionsOf(session), onNotice, signal: session.signal });
@@ -57,11 +64,23 @@ export function actionRoutes(session: Session): Hono {
     .post('/retry', calling(bodies.retry, retry))
     .post('/cancel', calling(bodies.cancel, cancel))
     .post('/accept', calling(bodies.accept, accept))
+    .post('/redo', calling(bodies.redo, redo))
     .post('/drop', calling(bodies.drop, drop))
     .post(
       '/land',
       calling(bodies.land, (options) => land({ ...options, onProgress: () => {} })),
     );
+}
+
+/** Queues a held task's fix. Unlike `land` with `fix`, it lands nothing even if the hold has lapsed meanwhile. */
+function redo(options: ProjectOptions & { task: string }): Promise<{ fixes: string[] }> {
+  return withProject(options, async (project) => {
+    const task = await findTask(project.store, options.task);
+    const { held = [] } = (await fixHeld(project, [task], {})) ?? {};
+    const fixes = held.flatMap(({ fix }) => fix ?? []);
+    if (fixes.length > 0) return { fixes };
+    throw new SwarmError('input', { message: held[0]?.whyNoFix ?? `${task.name} is no longer held` });
+  });
 }
 
 function refuse(status: 400 | 413, message: string): never {

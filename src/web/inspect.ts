@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { restOfAnswer, shownSections } from '../claim/sections.js';
+import { strandedBy } from '../commands/drop.js';
 import { type ReportTask, reportOn } from '../commands/report.js';
-import { canBeAccepted, hasResult } from '../land/landing.js';
 import { readTail } from '../process/read-tail.js';
 import type { AttemptView } from '../publish/views.js';
 import { revealBidi } from '../report/bidi.js';
@@ -12,21 +12,23 @@ import { findTask } from '../store/select.js';
 import { type Attempt, type AttemptDetail, emptyDetail } from '../task/attempt.js';
 import type { Sections } from '../task/claim.js';
 import type { OwnerNote } from '../task/notes.js';
-import { isSettled, type Task } from '../task/task.js';
+import type { Task } from '../task/task.js';
 import { logsFolder } from '../worktree/places.js';
+import { type Action, actionsOn, isAcceptable } from './offers.js';
 
 const longestPromptBytes = 512 * 1024;
-
-export type Action = 'land' | 'retry' | 'accept' | 'cancel' | 'drop';
 
 /** All that is known of one task, but for its diff and its logs. */
 export interface TaskInspection extends ReportTask {
   text: string;
   notes: OwnerNote[];
-  /** The operations that its state allows. */
   actions: Action[];
   /** Whether `retry` with a note would go on from its work. */
   takesNote: boolean;
+  /** The names of the tasks that could neither start nor land without it. */
+  dependents: string[];
+  /** Brings its work back, if it was dropped. */
+  droppedCommit: string | null;
   attempts: AttemptInspection[];
 }
 
@@ -41,6 +43,7 @@ export interface AttemptInspection
   changes: (AttemptDetail['changes'][number] & { unreported: boolean })[];
   /** What the agent was told, redacted. Empty if it never started, or once the logs have been cleaned away. */
   prompt: string;
+  acceptable: boolean;
 }
 
 export async function inspectTask(project: Project, name: string): Promise<TaskInspection> {
@@ -50,15 +53,16 @@ export async function inspectTask(project: Project, name: string): Promise<TaskI
   if (row?.updatedAt !== task.updatedAt) return inspectTask(project, task.id);
   const records = await Promise.all(task.attempts.map((attempt) => recordOf(project, task, attempt)));
   const attempts = row.attempts.flatMap((view, index) => (records[index] ? [{ ...view, ...records[index] }] : []));
-  const actions = actionsOn(task, row.landed);
-  const takesNote =
-    task.state.kind === 'completed' ? !task.supersededBy && task.cleaned !== 'dropped' : actions.includes('retry');
+  const actions = await actionsOn(project, task, row);
+  const dependents = row.landed || task.supersededBy ? [] : await strandedBy(project, [task]);
   return readable({
     ...row,
     text: await project.store.text(task.id),
     notes: task.notes ?? [],
     actions,
-    takesNote,
+    takesNote: actions.some((action) => action === 'answer' || action === 'retry' || action === 'revise'),
+    dependents: dependents.map((dependent) => dependent.name),
+    droppedCommit: task.droppedCommit ?? null,
     attempts,
   });
 }
@@ -73,9 +77,10 @@ function readable<Value>(record: Value): Value {
 async function recordOf(
   project: Project,
   { id }: Task,
-  { number, clone, outcome }: Attempt,
+  attempt: Attempt,
 ): Promise<Omit<AttemptInspection, keyof AttemptView>> {
   const { repo, store } = project;
+  const { number, clone, outcome } = attempt;
   const detail = (await store.detail(id, number)) ?? emptyDetail();
   const { answer, finished, checks, validation, errorTail } = detail;
   const claimed = new Set(detail.claimed);
@@ -89,12 +94,7 @@ async function recordOf(
     checks,
     validation,
     errorTail,
+    acceptable: isAcceptable(attempt),
     prompt: await readTail(join(logsFolder(repo, id, number), 'prompt.md'), longestPromptBytes),
   };
-}
-
-function actionsOn(task: Task, landed: boolean): Action[] {
-  if (!isSettled(task)) return ['cancel'];
-  if (task.state.kind === 'completed') return hasResult(task) && !landed ? ['land', 'drop'] : [];
-  return canBeAccepted(task) ? ['retry', 'accept', 'drop'] : ['retry'];
 }

@@ -5,9 +5,10 @@ export const keptLines = 3000;
 
 /** Sent once a second to each open page. */
 export interface Pulse {
-  /** Whether a task has changed since the last one. */
+  /** Whether a task has changed, or a worker has come or gone, since the last one. */
   changed: boolean;
-  redis: boolean;
+  /** Only while Redis does not answer: a command to try. */
+  remedy?: string;
 }
 
 export interface LogBatch {

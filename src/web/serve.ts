@@ -10,11 +10,12 @@ import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import { getMimeType } from 'hono/utils/mime';
 import { ZodError } from 'zod';
 import { packageFile } from '../config/package.js';
-import { messageOf, SwarmError } from '../error/swarm-error.js';
+import { describeProblem, messageOf, type Problem, SwarmError } from '../error/swarm-error.js';
 import type { Redact } from '../redact/redact.js';
 import { type ProjectOptions, withProject } from '../store/project.js';
 import { actionRoutes } from './actions.js';
 import { ownOriginOnly, pageHeaders, tokenHoldersOnly } from './guards.js';
+import { watchHealth } from './health.js';
 import type { Session } from './session.js';
 import { streamRoutes } from './streams.js';
 import { viewRoutes } from './views.js';
@@ -34,7 +35,7 @@ export function ui({ port = 0, onReady, signal, ...options }: UiOptions): Promis
   return withProject({ ...options, patient: true }, async (project) => {
     const token = randomBytes(24).toString('base64url');
     const changes = await project.changes();
-    const session: Session = { project, changes, signal, underWay: new Set() };
+    const session: Session = { project, changes, health: watchHealth(project, changes), signal, underWay: new Set() };
     const server = createServer();
     try {
       const app = await appFor(session, token);
@@ -90,11 +91,17 @@ export interface Refusal {
 }
 
 function answerError(error: Error, context: Context, redact: Redact): Response {
-  const message =
-    error instanceof ZodError
-      ? error.issues.map(({ path, message }) => [...path, message].join(': ')).join('\n')
-      : messageOf(error);
-  return context.json({ error: redact(message) } satisfies Refusal, statusOf(error));
+  return context.json({ error: redact(linesOf(error).join('\n')) } satisfies Refusal, statusOf(error));
+}
+
+function linesOf(error: Error): string[] {
+  if (error instanceof ZodError) return error.issues.map(({ path, message }) => [...path, message].join(': '));
+  return error instanceof SwarmError ? error.problems.map(withoutFlags).map(describeProblem) : [messageOf(error)];
+}
+
+/** A hint that names a flag is for the terminal. The page has a field or a button in its place. */
+function withoutFlags(problem: Problem): Problem {
+  return /(?:^|\s)--?[a-z]/.test(problem.hint ?? '') ? { ...problem, hint: undefined } : problem;
 }
 
 function statusOf(error: Error): ContentfulStatusCode {

@@ -1,11 +1,13 @@
 import { SwarmError } from '../error/swarm-error.js';
 import type { Changes } from '../store/changes.js';
 import type { Project, ProjectOptions } from '../store/project.js';
+import type { Health } from './health.js';
 
 /** What one launch of the page's server holds. */
 export interface Session {
   project: Project;
   changes: Changes;
+  health: Health;
   signal: AbortSignal;
   /** The operations that change something. The server outlives them, so that none is left half done. */
   underWay: Set<Promise<unknown>>;
@@ -16,12 +18,8 @@ export function optionsOf({ project }: Session): ProjectOptions {
   return { cwd: project.repo.cwd, project: project.name };
 }
 
-export function hasRedis({ project }: Session): boolean {
-  return project.store.isConnected;
-}
-
-/** The session's connection would wait out an outage, and leave a request unanswered. */
+/** A connection would wait out an outage, and leave a request unanswered. */
 export function readyProject(session: Session): Project {
-  if (hasRedis(session)) return session.project;
+  if (session.health.hasRedis()) return session.project;
   throw new SwarmError('missing', { message: 'Redis is not answering' });
 }

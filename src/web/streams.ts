@@ -5,7 +5,7 @@ import { type LogLine, type LogsOptions, logs } from '../commands/logs.js';
 import { messageOf } from '../error/swarm-error.js';
 import { clipLine } from './file-diffs.js';
 import { keptLines, type LogBatch, type Pulse } from './messages.js';
-import { hasRedis, optionsOf, type Session } from './session.js';
+import { optionsOf, type Session } from './session.js';
 import { attemptParams } from './views.js';
 
 const batchMs = 200;
@@ -21,10 +21,12 @@ export function streamRoutes(session: Session): Hono {
 }
 
 async function sendPulses(session: Session, stream: SSEStreamingApi): Promise<void> {
-  let changed = false;
-  const pulse = (): void => {
-    send<Pulse>(stream, { changed, redis: hasRedis(session) });
-    changed = false;
+  const { health } = session;
+  let [changed, workers] = [false, health.workers()];
+  const pulse = async (): Promise<void> => {
+    const remedy = health.hasRedis() ? undefined : await health.remedy();
+    send<Pulse>(stream, { changed: changed || workers !== health.workers(), remedy });
+    [changed, workers] = [false, health.workers()];
   };
   // A busy night is one pulse a second, however many tasks change in it.
   const stopListening = session.changes.listen((id) => {

@@ -4,8 +4,11 @@ import { z } from 'zod';
 import { diff } from '../commands/diff.js';
 import { type ReportTask, type ReportView, reportOn } from '../commands/report.js';
 import { changesBetween } from '../git/compare.js';
+import { lineUp } from '../land/line-up.js';
+import { chooseNamed } from '../land/selection.js';
 import { diffRedactor } from '../publish/diff-redactor.js';
 import { sectionsOf } from '../report/report.js';
+import type { Project } from '../store/project.js';
 import { select } from '../store/select.js';
 import { liveWorkers } from '../store/workers.js';
 import { type FileDiff, fileDiffs } from './file-diffs.js';
@@ -21,6 +24,12 @@ export interface Night extends Pick<ReportView, 'totals' | 'landBranches'> {
   sections: ReturnType<typeof sectionsOf<ReportTask>>;
 }
 
+/** Posted, since a thousand ids do not fit in an address. */
+const lineUpBody = z.strictObject({ tasks: z.array(z.string()).min(1), onto: z.string().optional() });
+
+/** All that a landing of some tasks would try, with the ids of what each needs. */
+export type LineUp = { id: string; name: string; needs: string[] }[];
+
 /** The requests that only read. */
 export function viewRoutes(session: Session): Hono {
   return new Hono()
@@ -31,6 +40,9 @@ export function viewRoutes(session: Session): Hono {
       const repository = basename(project.repo.cwd);
       return context.json({ repository, workers, totals, landBranches, sections: sectionsOf(tasks) } satisfies Night);
     })
+    .post('/line-up', async (context) =>
+      context.json(await lineUpOf(readyProject(session), lineUpBody.parse(await context.req.json().catch(() => {})))),
+    )
     .get('/tasks/:id', async (context) =>
       context.json(await inspectTask(readyProject(session), context.req.param('id'))),
     )
@@ -52,4 +64,10 @@ async function filesOf(
   if (!found?.commit || !task) return [];
   const { repo } = session.project;
   return fileDiffs(found.text, await changesBetween(repo, found.base, found.commit), await diffRedactor(repo, task));
+}
+
+async function lineUpOf(project: Project, { tasks, onto }: z.infer<typeof lineUpBody>): Promise<LineUp> {
+  const choice = await chooseNamed(project.repo, (await select(project, tasks)).tasks, onto);
+  const { candidates } = await lineUp(project, choice, { all: true });
+  return candidates.map(({ id, task, needs }) => ({ id, name: task.name, needs: needs.map((need) => need.id) }));
 }

@@ -113,7 +113,9 @@ export async function cleanTask(
 
   // Once a result's own commit is gone, this is how a task that needs it can tell that its base has it.
   const landedIn = task.landedIn ?? refState.landed.get(task.id);
-  const forget = forgetWork(task.cleaned ?? (landed ? 'landed' : 'dropped'), landedIn);
+  const cleaned = task.cleaned ?? (landed ? 'landed' : 'dropped');
+  const droppedCommit = cleaned === 'dropped' ? (commit ?? task.droppedCommit) : undefined;
+  const forget = forgetWork(cleaned, { landedIn, droppedCommit });
   // Recorded first, so that a retry in the meantime wins and keeps its snapshots.
   const forgotten = await store.update(task.id, unlessChanged(task, forget));
   if (forgotten === undefined) return { why: 'it has just changed' };

@@ -4,6 +4,7 @@ import { rescue } from '../attempt/rescue.js';
 import { withLock } from '../process/lock.js';
 import { stayAwake } from '../process/stay-awake.js';
 import type { Project } from '../store/project.js';
+import { noteSeen } from '../store/workers.js';
 import { currentAttempt, type Task, waitOf } from '../task/task.js';
 import { abandonedWorktrees, isAbandoned, salvage } from '../worktree/abandoned.js';
 import { cloneFolder } from '../worktree/places.js';
@@ -35,6 +36,7 @@ export function startUpkeep(project: Project, worker: WorkerContext, concurrency
   const rescuing = chore(worker, async () => {
     await rescueAbandoned(worker);
     const running = await store.count('running');
+    if (running > 0) await noteSeen(store, worker.worker);
     const soon = running > 0 || (await Promise.all(known.values())).some((task) => waitOf(task)?.until);
     if (soon) letSleep ??= stayAwake();
     else letSleep = void letSleep?.();

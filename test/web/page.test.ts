@@ -133,9 +133,9 @@ test('a phone shows one thing at a time, and says when the server is gone', asyn
   await soon(() => page.evaluate('document.activeElement.textContent')).toMatch(/^job/);
   expect(await overflow()).toBe(0);
 
-  expect((await stop()).exitCode).toBe(130);
-  await shows(page.getByRole('alert'), 'swarm ui is not answering');
   await page.keyboard.press('L');
+  expect((await stop()).exitCode).toBe(130);
+  await shows(page.locator('.banner'), 'swarm ui is not answering');
   await dialog.getByRole('button', { name: 'Land 1 task' }).click();
   await shows(dialog, 'swarm ui is not answering');
 

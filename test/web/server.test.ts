@@ -9,7 +9,7 @@ test('only the page, with this launch’s token, can read or change anything', a
   expect(url.hostname).toBe('127.0.0.1');
 
   const reads = ['night', 'changes', `tasks/${id}`, `tasks/${id}/attempts/1/diff`, `tasks/${id}/attempts/1/log`];
-  const writes = ['retry', 'cancel', 'accept', 'drop', 'land'];
+  const writes = ['retry', 'cancel', 'accept', 'drop', 'land', 'redo', 'line-up'];
   const requests = [...reads.map((path) => [path]), ...writes.map((path) => [path, { tasks: [id] }])];
   const other = await startUi(site);
   const strangers = [
@@ -52,6 +52,7 @@ test('a bad request is refused with its reason, and changes nothing', async ({ s
     ['retry', { tasks: [id], note: 7 }, 400, 'note'],
     ['accept', { task: id, why: ' ' }, 400, 'Say why'],
     ['land', { tasks: [id] }, 400, 'only a completed task can land'],
+    ['redo', { task: id }, 400, 'no longer held'],
     ['night?since=lately', undefined, 400, 'not a length of time'],
     ['tasks/absent', undefined, 400, 'There is no task'],
     [`tasks/${id}/attempts/0/diff`, undefined, 400, 'attempt'],

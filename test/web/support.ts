@@ -27,5 +27,5 @@ export async function startUi(site, ...flags) {
     const isJson = response.headers['content-type']?.includes('json');
     return { status: response.statusCode, headers: response.headers, body: isJson ? JSON.parse(answer) : answer };
   };
-  return { url, token, ask, stop };
+  return { url, token, ask, stop, pid: child.pid };
 }

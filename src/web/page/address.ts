@@ -2,17 +2,28 @@ import { useSyncExternalStore } from 'preact/compat';
 
 type Key = 'task' | 'since';
 
-/** Moves the token out of the address bar and the history, into storage that only this port's pages can read. */
-export function takeToken(): boolean {
-  const token = fragment().get('token');
-  if (token === null) return false;
-  localStorage.setItem('token', token);
-  history.replaceState(null, '', addressWith('token'));
-  return true;
+/** The token that this tab was opened with. It may be an earlier launch's, so no other tab gets it until it has worked. */
+let untried: string | null = null;
+
+export function hasToken(): boolean {
+  return fragment().has('token');
 }
 
-export function authorization(): { Authorization: string } {
-  return { Authorization: `Bearer ${localStorage.getItem('token')}` };
+/** Moves the token out of the address bar and the history. */
+export function takeToken(): void {
+  untried = fragment().get('token');
+  if (untried !== null) history.replaceState(null, '', addressWith('token'));
+}
+
+/** As `fetch`, with the token. One that works goes into storage that only this port's pages can read. */
+export async function fetchWithToken(url: string | URL, init: RequestInit): Promise<Response> {
+  const token = untried ?? localStorage.getItem('token');
+  const response = await fetch(url, { ...init, headers: { Authorization: `Bearer ${token}` } });
+  if (response.ok && untried !== null) {
+    localStorage.setItem('token', untried);
+    untried = null;
+  }
+  return response;
 }
 
 /** What the page shows is in its address, so that Back and Reload work. */

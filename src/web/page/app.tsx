@@ -8,11 +8,11 @@ import { useAddress } from './address.js';
 import { Banner } from './banner.js';
 import { Board } from './board/board.js';
 import { Summary } from './board/summary.js';
-import { LandDialog } from './dialogs/land.js';
+import { type LandChoice, LandDialog } from './dialogs/land.js';
 import { Shortcuts } from './dialogs/shortcuts.js';
 import { Header } from './header.js';
 import { useKeys } from './keys.js';
-import { useLink } from './live.js';
+import { isOffline, useLink } from './live.js';
 import { Command, Empty, Loaded } from './parts.js';
 import { ask } from './server.js';
 import { TaskPanel } from './task/panel.js';
@@ -26,18 +26,29 @@ export function App(): VNode {
     placeholderData: keepPreviousData,
   });
   const night = query.data;
-  const [landing, setLanding] = useState<ReportTask[]>();
+  const [landing, setLanding] = useState<LandChoice>();
   const [helping, setHelping] = useState(false);
   const landable = (night?.sections ?? []).flatMap(({ standing, tasks }) =>
     ['held', 'review', 'ready'].includes(standing) ? tasks : [],
   );
-  const onLand = landable.length > 0 ? () => setLanding(landable) : undefined;
+  // A new land branch takes the place of the one that waits, so what that has is ticked too.
+  const waiting = night?.landBranches.flatMap(({ tasks }) => tasks) ?? [];
+  const offer = (tasks: ReportTask[], isWanted: (task: ReportTask) => boolean): void =>
+    setLanding({
+      tasks,
+      ticked: tasks.filter((task) => isWanted(task) || waiting.includes(task.id)).map(({ id }) => id),
+    });
+  const landAll = (): void =>
+    offer(landable, ({ standing }) => standing === 'ready' || (standing === 'review' && landable.length === 1));
+  const landOne = (task: ReportTask): void =>
+    offer([task, ...landable.filter(({ id }) => id !== task.id && waiting.includes(id))], (other) => other === task);
+  const onLand = landable.length > 0 && !isOffline(link) ? landAll : undefined;
   useKeys({ '?': () => setHelping(true), L: () => onLand?.() });
   useEffect(() => {
     if (night) document.title = `${night.repository} · swarm`;
   }, [night]);
 
-  if (link === 'no-token') {
+  if (link.kind === 'no-token') {
     return (
       <main class="alone">
         <h1>swarm</h1>
@@ -67,15 +78,15 @@ export function App(): VNode {
                       {text} <Command text={next} />
                     </p>
                   ))}
-                  <Board sections={sections} selected={selected} isLive={link === 'live'} />
+                  <Board sections={sections} selected={selected} isLive={link.kind === 'live'} />
                 </>
               )
             }
           </Loaded>
         </div>
-        {selected && <TaskPanel id={selected} onLand={(task) => setLanding([task])} />}
+        {selected && <TaskPanel id={selected} isOffline={isOffline(link)} onLand={landOne} />}
       </main>
-      {landing && <LandDialog tasks={landing} onClose={() => setLanding(undefined)} />}
+      {landing && <LandDialog {...landing} onClose={() => setLanding(undefined)} />}
       {helping && <Shortcuts onClose={() => setHelping(false)} />}
     </>
   );

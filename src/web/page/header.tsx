@@ -3,7 +3,7 @@ import { go, useAddress } from './address.js';
 import type { Link } from './live.js';
 
 const scopes = {
-  '': 'Latest run',
+  '': 'Latest run, and undecided',
   '12h': 'Last 12 hours',
   '24h': 'Last 24 hours',
   '7d': 'Last 7 days',
@@ -21,7 +21,7 @@ interface Props {
 export function Header({ repository, link, onLand, onHelp }: Props): VNode {
   const since = useAddress('since') ?? '';
   const [tone, word] =
-    link === 'live' ? ['green', 'Live'] : link === 'connecting' ? ['grey', 'Connecting'] : ['red', 'Offline'];
+    link.kind === 'live' ? ['green', 'Live'] : link.kind === 'connecting' ? ['grey', 'Connecting'] : ['red', 'Offline'];
   return (
     <header class="top">
       <img src="/icon.svg" alt="" width="26" height="26" />

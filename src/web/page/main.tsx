@@ -1,12 +1,12 @@
 import { QueryClientProvider } from '@tanstack/preact-query';
 import { render } from 'preact';
-import { takeToken } from './address.js';
+import { hasToken, takeToken } from './address.js';
 import { App } from './app.js';
 import { queries } from './server.js';
 
 takeToken();
 // The address of a new launch on the same port differs only in its fragment, which loads no page.
-addEventListener('hashchange', () => takeToken() && location.reload());
+addEventListener('hashchange', () => hasToken() && location.reload());
 
 render(
   <QueryClientProvider client={queries}>

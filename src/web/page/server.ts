@@ -1,10 +1,9 @@
 import { QueryClient } from '@tanstack/preact-query';
 import { EventSource } from 'eventsource';
 import { revealBidi } from '../../report/bidi.js';
-import type { AnswerOf, BodyOf } from '../actions.js';
-import type { Action } from '../inspect.js';
+import type { AnswerOf, BodyOf, Operation } from '../actions.js';
 import type { Refusal } from '../serve.js';
-import { authorization } from './address.js';
+import { fetchWithToken } from './address.js';
 
 // Loopback is there even when the browser takes itself to be offline.
 export const queries = new QueryClient({
@@ -12,7 +11,7 @@ export const queries = new QueryClient({
 });
 
 export async function ask<Answer>(path: string, init: RequestInit = {}): Promise<Answer> {
-  const response = await fetch(`/api/${path}`, { ...init, headers: authorization() }).catch(() => {
+  const response = await fetchWithToken(`/api/${path}`, init).catch(() => {
     throw new Error('swarm ui is not answering');
   });
   const text = await response.text();
@@ -20,7 +19,7 @@ export async function ask<Answer>(path: string, init: RequestInit = {}): Promise
   throw new Error(parse<Refusal>(text).error);
 }
 
-export async function act<Name extends Action>(name: Name, body: BodyOf<Name>): Promise<AnswerOf<Name>> {
+export async function act<Name extends Operation>(name: Name, body: BodyOf<Name>): Promise<AnswerOf<Name>> {
   return ask<AnswerOf<Name>>(name, { method: 'POST', body: JSON.stringify(body) }).finally(refresh);
 }
 
@@ -50,9 +49,7 @@ export function listen<Message>(path: string, { onOpen, onMessage, onError }: Li
     source?.close();
     if (document.hidden) return;
     // The browser's own EventSource can send no header.
-    source = new EventSource(`/api/${path}`, {
-      fetch: (url, init) => fetch(url, { ...init, headers: authorization() }),
-    });
+    source = new EventSource(`/api/${path}`, { fetch: fetchWithToken });
     source.onopen = onOpen;
     source.onmessage = ({ data }) => onMessage(parse(data), stop);
     source.onerror = ({ code }) => onError?.(code);

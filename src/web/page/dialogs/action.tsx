@@ -1,7 +1,12 @@
 import { useMutation } from '@tanstack/preact-query';
 import type { VNode } from 'preact';
-import type { Action, TaskInspection } from '../../inspect.js';
+import { useState } from 'preact/hooks';
+import { count, describeDiffstat } from '../../../report/wording.js';
+import type { TaskInspection } from '../../inspect.js';
+import type { Action } from '../../offers.js';
+import { selectTask } from '../board/rows.js';
 import { act } from '../server.js';
+import { inWords } from '../tones.js';
 import { Dialog } from './dialog.js';
 
 export type TaskAction = Exclude<Action, 'land'>;
@@ -9,17 +14,42 @@ export type TaskAction = Exclude<Action, 'land'>;
 interface Form {
   verb: string;
   effect: string;
+  /** What becomes of the tasks that build on it. */
+  toDependents?: string;
   field?: { label: string; required: boolean };
   /** Gives what the person should know afterwards. */
   send(id: string, text: string, attempt: number): Promise<{ notices: string[] }>;
 }
 
+const retry: Form['send'] = (id, note) => act('retry', { tasks: [id], note: note || undefined });
+
 const forms: Record<TaskAction, Form> = {
+  answer: {
+    verb: 'Answer',
+    effect: 'It goes on from the work that it has done, and the tasks that need it follow.',
+    field: { label: 'Your answer', required: true },
+    send: retry,
+  },
   retry: {
     verb: 'Retry',
     effect: 'It gets a fresh set of attempts, and the agent is told what went wrong.',
     field: { label: 'A note for the agent (optional)', required: false },
-    send: (id, note) => act('retry', { tasks: [id], note: note || undefined }),
+    send: retry,
+  },
+  revise: {
+    verb: 'Revise',
+    effect: 'An agent changes the result as you ask. This one stands until the revision has completed.',
+    field: { label: 'What should change?', required: true },
+    send: async (id, note) => {
+      const answer = await act('retry', { tasks: [id], note });
+      selectTask(answer.result.tasks[0]?.id ?? id);
+      return answer;
+    },
+  },
+  redo: {
+    verb: 'Redo',
+    effect: 'A fix is queued on the tip of the landing that held it. That landing’s branch stays as it is.',
+    send: (id) => act('redo', { task: id }),
   },
   accept: {
     verb: 'Accept',
@@ -30,17 +60,16 @@ const forms: Record<TaskAction, Form> = {
   cancel: {
     verb: 'Cancel',
     effect: 'Its agent is stopped and its work is kept. You can retry it later.',
+    toDependents: 'will not start unless you retry it',
     send: (id) => act('cancel', { tasks: [id] }),
   },
   drop: {
     verb: 'Drop',
-    effect:
-      'Its branch, snapshots and logs are removed, with any commits that you added there. The task can still be run afresh.',
+    effect: 'Its branch, snapshots and logs are removed, with any commits that you added there.',
+    toDependents: 'could then neither start nor land',
     send: async (id) => {
-      const { dropped, stranded } = (await act('drop', { tasks: [id] })).result;
-      const ways = dropped.flatMap(({ commit }) => (commit ? [`To get its work back: git branch NAME ${commit}`] : []));
-      const edits = dropped.flatMap(({ edited }) => (edited ? ['Its branch had commits of your own.'] : []));
-      return { notices: [...edits, ...ways, ...stranded.map((other) => `${other} builds on it, and cannot land.`)] };
+      const { dropped } = (await act('drop', { tasks: [id] })).result;
+      return { notices: dropped.some(({ edited }) => edited) ? ['Its branch had commits of your own.'] : [] };
     },
   },
 };
@@ -54,29 +83,74 @@ interface Props {
 }
 
 export function ActionDialog({ action, task, attempt, onDone, onClose }: Props): VNode {
-  const { verb, effect, field, send } = forms[action];
+  const { verb, effect, toDependents, field, send } = forms[action];
+  const [text, setText] = useDraft(`${action} ${task.id}`);
   const { mutate, isPending, error } = useMutation({
-    mutationFn: (fields: FormData) => send(task.id, String(fields.get('text') ?? '').trim(), attempt),
+    // An argument, since this function is renewed only after a paint, and would miss the last keys.
+    mutationFn: (typed: string) => send(task.id, typed.trim(), attempt),
     onSuccess: ({ notices }) => {
+      setText('');
       onDone(notices);
       onClose();
     },
   });
+  const taken = action === 'accept' ? task.attempts[attempt - 1] : undefined;
+  const { dependents } = task;
   return (
     <Dialog
-      title={`${verb} ${task.name}?`}
-      confirm={{ label: `${verb} task`, onSubmit: mutate }}
+      title={`${verb} ${taken ? `attempt ${attempt} of ` : ''}${task.name}?`}
+      confirm={{ label: `${verb} task`, disabled: field?.required && text.trim() === '', onSubmit: () => mutate(text) }}
       busy={isPending && 'Working…'}
       error={error}
       onClose={onClose}
     >
+      {action === 'answer' && <Questions of={task} />}
+      {taken && (
+        <p class="callout amber">
+          <b>
+            Attempt {attempt} of {task.attempts.length}, {inWords(taken.outcome)}
+            {taken.diffstat && `: ${describeDiffstat(taken.diffstat)}`}
+          </b>{' '}
+          {taken.cause}
+        </p>
+      )}
       <p>{effect}</p>
+      {toDependents && dependents.length > 0 && (
+        <p class="callout amber">
+          <b>
+            It is needed by {count(dependents.length, 'task')}, which {toDependents}
+          </b>{' '}
+          {dependents.join(', ')}
+        </p>
+      )}
       {field && (
         <label class="field">
           {field.label}
-          <textarea name="text" rows={4} required={field.required} />
+          <textarea rows={4} value={text} onInput={(event) => setText(event.currentTarget.value)} />
         </label>
       )}
     </Dialog>
   );
+}
+
+export function Questions({ of: { questions } }: { of: TaskInspection }): VNode {
+  return (
+    <>
+      {questions.map((question, index) => (
+        <p key={index} class="callout violet">
+          <b>Question</b> {question}
+        </p>
+      ))}
+    </>
+  );
+}
+
+/** Text that outlasts its dialog and a reload, until it is sent. */
+function useDraft(key: string): [string, (text: string) => void] {
+  const [text, setText] = useState(() => sessionStorage.getItem(key) ?? '');
+  const keep = (typed: string): void => {
+    setText(typed);
+    sessionStorage.setItem(key, typed);
+  };
+  return [text, keep];
 }

@@ -1,14 +1,15 @@
+import { useMutation } from '@tanstack/preact-query';
 import type { VNode } from 'preact';
-import type { ReportTask } from '../../../commands/report.js';
 import { count } from '../../../report/wording.js';
 import type { AnswerOf } from '../../actions.js';
 import { Command } from '../parts.js';
+import { act } from '../server.js';
 import { Check } from '../task/checks.js';
 import { Dialog } from './dialog.js';
 
 interface Props {
   answer: AnswerOf<'land'>;
-  tasks: ReportTask[];
+  tasks: { id: string; name: string }[];
   onClose(): void;
 }
 
@@ -26,10 +27,11 @@ export function LandingResult({ answer: { result, notices }, tasks, onClose }: P
         {checks.map((check, index) => (
           <Check key={index} result={check} />
         ))}
-        {held.map(({ id, message, fix, checks: failed = [] }) => (
+        {held.map(({ id, reason, message, fix, checks: failed = [] }) => (
           <div key={id}>
             <p class="callout red">
-              <b>{nameOf(id)} is held</b> {message} {fix && `Its fix is ${fix}.`}
+              <b>{nameOf(id)} is held</b> {message}{' '}
+              {fix ? `Its fix is ${fix}.` : reason !== 'missing' && <Redo id={id} name={nameOf(id)} />}
             </p>
             {failed.map((check, index) => (
               <Check key={index} result={check} />
@@ -50,5 +52,18 @@ export function LandingResult({ answer: { result, notices }, tasks, onClose }: P
         </p>
       )}
     </Dialog>
+  );
+}
+
+function Redo({ id, name }: { id: string; name: string }): VNode {
+  const { mutate, isPending, error, data } = useMutation({ mutationFn: () => act('redo', { task: id }) });
+  if (data) return <span role="status">Queued on the landed tip: {data.result.fixes.join(', ')}</span>;
+  return (
+    <>
+      <button type="button" aria-label={`Redo ${name}`} disabled={isPending} onClick={() => mutate()}>
+        Redo
+      </button>{' '}
+      <span role="alert">{error?.message}</span>
+    </>
   );
 }

@@ -8,10 +8,12 @@ const shortcuts: [keys: string[], effect: string][] = [
   [['1', '2', '3', '4', '5'], 'Evidence, diff, log, prompt, task'],
   [['[', ']'], 'Earlier and later attempt'],
   [['s'], 'A revision’s diff: whole, or since the last result'],
-  [Object.values(actionKeys), `This task: ${Object.keys(actionKeys).join(', ')}`],
+  [[actionKeys.land, actionKeys.redo], 'Land this task, or redo it if it is held'],
+  [[actionKeys.retry], 'Answer, retry or revise it'],
+  [[actionKeys.accept, actionKeys.cancel, actionKeys.drop], 'Accept, cancel or drop it'],
   [['L'], 'Land several tasks'],
   [['Ctrl', 'Enter'], 'Confirm a dialog'],
-  [['Esc'], 'Close a dialog, or the task'],
+  [['Esc'], 'Close a dialog or the task, or leave the filter'],
 ];
 
 export function Shortcuts({ onClose }: { onClose(): void }): VNode {

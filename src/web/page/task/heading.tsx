@@ -3,23 +3,36 @@ import { useState } from 'preact/hooks';
 import { describeReview } from '../../../report/review.js';
 import { describeSpend } from '../../../report/totals.js';
 import { describeDuration, proofMeaning } from '../../../report/wording.js';
-import type { Action, TaskInspection } from '../../inspect.js';
-import { ActionDialog, type TaskAction } from '../dialogs/action.js';
+import type { TaskInspection } from '../../inspect.js';
+import type { Action } from '../../offers.js';
+import { ActionDialog, Questions, type TaskAction } from '../dialogs/action.js';
 import { useKeys } from '../keys.js';
 import { Badge, Command } from '../parts.js';
 import { inWords, standingTones } from '../tones.js';
 
-export const actionKeys: Record<Action, string> = { land: 'l', retry: 'r', accept: 'a', cancel: 'c', drop: 'd' };
+export const actionKeys: Record<Action, string> = {
+  land: 'l',
+  redo: 'f',
+  answer: 'r',
+  retry: 'r',
+  revise: 'r',
+  accept: 'a',
+  cancel: 'c',
+  drop: 'd',
+};
 
 /** What a task is, how it stands, and what can be done about it. */
 export function Heading({ task, attempt, onLand }: { task: TaskInspection; attempt: number; onLand(): void }): VNode {
-  const { title, id, standing, outcome, proof, actions, note, next, spend, durationMs, attemptCount } = task;
-  const [asked, setAsked] = useState<TaskAction>();
+  const { title, id, standing, outcome, proof, note, next, spend, durationMs, attemptCount } = task;
+  const actions = task.actions.filter((action) => action !== 'accept' || task.attempts[attempt - 1]?.acceptable);
+  // A dialog stays with the attempt that was on screen when it opened.
+  const [asked, setAsked] = useState<{ action: TaskAction; attempt: number }>();
   const [notices, setNotices] = useState<string[]>([]);
-  const start = (action: Action): void => (action === 'land' ? onLand() : setAsked(action));
+  const start = (action: Action): void => (action === 'land' ? onLand() : setAsked({ action, attempt }));
   useKeys(Object.fromEntries(actions.map((action) => [actionKeys[action], () => start(action)])));
   const facts = [id, attemptCount > 0 && describeDuration(durationMs), describeSpend(spend)];
   const review = describeReview(task, String);
+  const needsTerminal = standing === 'stuck' || (standing === 'held' && !task.actions.includes('redo'));
   const isUnexplained =
     note?.kind === 'waiting' ||
     note?.kind === 'held' ||
@@ -45,21 +58,19 @@ export function Heading({ task, attempt, onLand }: { task: TaskInspection; attem
       {isUnexplained && (
         <p class={`callout ${standingTones[standing]}`}>
           {note.kind === 'answer' && <b>Answer</b>}
-          {note.text} {(standing === 'stuck' || standing === 'held') && next && <Command text={next} />}
+          {note.text} {needsTerminal && next && <Command text={next} />}
+        </p>
+      )}
+      <Questions of={task} />
+      {task.droppedCommit && (
+        <p class="callout grey">
+          To get its work back, until git prunes it: <Command text={`git branch NAME ${task.droppedCommit}`} />
         </p>
       )}
       <p class="notices" role="status">
         {notices.join('\n')}
       </p>
-      {asked && (
-        <ActionDialog
-          action={asked}
-          task={task}
-          attempt={attempt}
-          onDone={setNotices}
-          onClose={() => setAsked(undefined)}
-        />
-      )}
+      {asked && <ActionDialog {...asked} task={task} onDone={setNotices} onClose={() => setAsked(undefined)} />}
     </header>
   );
 }

@@ -10,7 +10,13 @@ import { Attempts } from './attempts.js';
 import { Heading } from './heading.js';
 import type { Tab } from './tabs.js';
 
-export function TaskPanel({ id, onLand }: { id: string; onLand(task: TaskInspection): void }): VNode {
+interface PanelProps {
+  id: string;
+  isOffline: boolean;
+  onLand(task: TaskInspection): void;
+}
+
+export function TaskPanel({ id, isOffline, onLand }: PanelProps): VNode {
   const query = useQuery({
     queryKey: ['live', 'task', id],
     queryFn: ({ signal }) => ask<TaskInspection>(taskPath(id), { signal }),
@@ -30,7 +36,15 @@ export function TaskPanel({ id, onLand }: { id: string; onLand(task: TaskInspect
         ×
       </button>
       <Loaded query={query}>
-        {(task) => <OpenTask key={task.id} task={task} tab={tab} onTab={setTab} onLand={() => onLand(task)} />}
+        {(task) => (
+          <OpenTask
+            key={task.id}
+            task={isOffline ? { ...task, actions: [] } : task}
+            tab={tab}
+            onTab={setTab}
+            onLand={() => onLand(task)}
+          />
+        )}
       </Loaded>
     </section>
   );

@@ -1,0 +1,54 @@
+import { allNeeds } from '../attempt/base.js';
+import type { ReportTask } from '../commands/report.js';
+import { hasResult } from '../land/landing.js';
+import { currentHolds } from '../land/last-landing.js';
+import type { Project } from '../store/project.js';
+import { revisionOf } from '../store/successors.js';
+import type { Attempt } from '../task/attempt.js';
+import { changedSomething, isSettled, latestWork, type Task } from '../task/task.js';
+
+export type Action = 'land' | 'redo' | 'answer' | 'retry' | 'revise' | 'accept' | 'cancel' | 'drop';
+
+/** The actions that can work on a task as it stands. */
+export async function actionsOn(project: Project, task: Task, row: ReportTask): Promise<Action[]> {
+  if (!isSettled(task)) return ['cancel'];
+  const offers = await (task.state.kind === 'completed' ? onResult : onFailure)(project, task, row);
+  return (Object.keys(offers) as Action[]).filter((action) => offers[action]);
+}
+
+export function isAcceptable({ snapshot, diffstat }: Attempt): boolean {
+  return snapshot !== undefined && diffstat?.files !== 0;
+}
+
+type Offers = Partial<Record<Action, boolean>>;
+
+async function onResult({ store }: Project, task: Task, { landed }: ReportTask): Promise<Offers> {
+  const isOpen = hasResult(task) && !landed && changedSomething(task);
+  const hold = (await currentHolds(store, [task])).get(task.id);
+  const isStranded = (await allNeeds(store, task)).some((need) => isLost(need) && !need.supersededBy);
+  const revision = await revisionOf(store, task);
+  const isRevised = revision !== undefined && revision.state.kind !== 'failed' && revision.cleaned !== 'dropped';
+  const isBeingFixed = hold?.fix !== undefined && hold.fix.state !== 'failed';
+  return {
+    // Alone, a held task would not meet the one that it clashes with.
+    land: isOpen && !hold && !isStranded,
+    redo: isOpen && hold?.obstacle === 'fixable' && !hold.fix && !isStranded,
+    revise: !task.supersededBy && !isLost(task) && !isStranded && !isRevised && !isBeingFixed,
+    drop: isOpen,
+  };
+}
+
+async function onFailure({ store }: Project, task: Task, { questions, standing }: ReportTask): Promise<Offers> {
+  const canStart = !(await store.getAll(task.needs)).some(isLost);
+  return {
+    answer: canStart && questions.length > 0,
+    retry: canStart && questions.length === 0,
+    accept: task.attempts.some(isAcceptable),
+    drop: !task.cleaned && (standing !== 'closed' || latestWork(task) !== undefined),
+  };
+}
+
+/** Nothing can build on it. */
+function isLost({ state, cleaned }: Task): boolean {
+  return state.kind === 'failed' || cleaned === 'dropped';
+}
