@@ -58,6 +58,8 @@ function complainsAlike(now: Observation, base: Observation): boolean {
 function leavesStepsOut(steps: ScriptCommand[], named: boolean): boolean {
   const earlier = steps.filter(doesWork);
   const last = earlier.pop();
-  const runsTests = (step: ScriptCommand | undefined): boolean => toolOf(step?.words ?? [])?.kind === 'test';
+  // In `tape | tap-spec`, the reporter gives the tests' exit code.
+  const runsTests = (step: ScriptCommand | undefined): boolean =>
+    toolOf(step?.words ?? [])?.kind === 'test' || step?.words[0] === 'tap-spec';
   return earlier.length > 0 && !(named && runsTests(last) && !earlier.some(runsTests));
 }
