@@ -7,6 +7,7 @@ export { type ExecOptions, exec } from './commands/exec.js';
 export { type LandOptions, land } from './commands/land.js';
 export { type LogLine, type LogsOptions, logs } from './commands/logs.js';
 export { pause } from './commands/pause.js';
+export { type Plan, type PlannedTask, type PlanOptions, plan } from './commands/plan.js';
 export { type Inspection, inspectRelay, listSessions, type SessionList } from './commands/relay/list.js';
 export { openAgent, relay } from './commands/relay/open.js';
 export { type Preview, type PreviewOptions, previewRelay } from './commands/relay/preview.js';

@@ -16,6 +16,7 @@ import { landCommand } from './commands/land.js';
 import { logsCommand } from './commands/logs.js';
 import { newCommand } from './commands/new.js';
 import { pauseCommand } from './commands/pause.js';
+import { planCommand } from './commands/plan.js';
 import { relayCommand } from './commands/relay.js';
 import { reportCommand } from './commands/report.js';
 import { resumeCommand } from './commands/resume.js';
@@ -54,7 +55,7 @@ const program = new Command('swarm')
   .exitOverride();
 
 const groups = {
-  'Work:': [runCommand, submitCommand, workerCommand, execCommand],
+  'Work:': [planCommand, runCommand, submitCommand, workerCommand, execCommand],
   'Look:': [statusCommand, waitCommand, logsCommand, diffCommand, reportCommand, uiCommand],
   'Control:': [
     retryCommand,

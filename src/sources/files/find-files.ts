@@ -92,7 +92,7 @@ async function splitAtMissing(path: string): Promise<{ folder: string; rest: str
   return { folder, rest };
 }
 
-function isBystander(name: string): boolean {
+export function isBystander(name: string): boolean {
   return README.test(name) || LEFT_BY_EDITOR.test(name);
 }
 
