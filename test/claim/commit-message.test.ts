@@ -19,6 +19,10 @@ test.each([
   expect(message(text)).toBe(`${expected}Swarm-Task: real\n`);
 });
 
+test('a block that is never closed does not swallow the next', () => {
+  expect(takeCommitMessage(`${'```commit\n'.repeat(50_000)}fix: round\n\`\`\``).message).toBe('fix: round\n');
+});
+
 test('a secret is hidden, also one that a control character splits', () => {
   expect(message('Use hunter2-Xk29\n\nAnd hunter2\x07-Xk29')).not.toContain('Xk29');
 });
