@@ -82,6 +82,8 @@ interface Heard {
   limit?: Limit;
   end?: AgentEvent & { kind: 'end' };
   isWorking?: boolean;
+  /** Whether the model has said or done anything. */
+  hasReplied?: boolean;
   /** The outage that the CLI is waiting out. */
   outage?: string;
 }
@@ -179,12 +181,13 @@ function listener(agent: Agent, heard: Heard): ((stdout: Readable) => void) | un
       heard.outage = event.kind === 'error' && event.outage ? event.message : undefined;
       if (event.kind === 'message') heard.lastWords = event.text || heard.lastWords;
       if (event.kind === 'message' && !event.commentary) heard.answer = event.text;
+      if (event.kind !== 'session' && event.kind !== 'error') heard.hasReplied = true;
       if (event.kind === 'usage') heard.usage = event;
       if (event.kind === 'limit') heard.limit = event;
       if (event.kind === 'end') heard.end = event;
     }
     heard.isWorking = isWorking?.(line);
-    if (heard.isWorking) heard.outage = undefined;
+    if (heard.isWorking) Object.assign(heard, { outage: undefined, hasReplied: true });
   };
   return (stdout) => void lines(stdout).on('data', hear);
 }
@@ -195,8 +198,11 @@ function failureOf(
   redact: AttemptContext['redact'],
 ): Failure {
   // A network that drops packets gives no error for minutes, so the time runs out before the CLI gives up.
-  if (heard.outage !== undefined && (exit.stopped === 'timeout' || exit.stopped === 'idle')) {
-    const message = brief(redact(heard.outage));
+  const isUnanswered = exit.stopped === 'idle' && heard.session !== undefined && !heard.hasReplied;
+  const outage =
+    heard.outage ?? (isUnanswered ? `No answer from the model in ${prettyMs(limits.idleMs ?? 0)}` : undefined);
+  if (outage !== undefined && (exit.stopped === 'timeout' || exit.stopped === 'idle')) {
+    const message = brief(redact(outage));
     return { outcome: 'limited', cause: message, limit: { kind: 'limit', cause: 'outage', message } };
   }
   if (exit.stopped === 'timeout')

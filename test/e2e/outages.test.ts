@@ -71,6 +71,13 @@ describe.concurrent('outages', () => {
     expect(task.attempts[0].outcome).toBe('limited');
   });
 
+  test.for(['claude', 'codex'])('a provider that never answers %s spends nothing', async (agent, { site }) => {
+    await site.model(agent, [{ hang: true }]);
+    await site.swarm(['submit', site.task('job', '', { attempts: 1, idle_timeout: '10s' })]);
+    const task = await site.until('job', ({ attempts }) => attempts[0]?.endedAt);
+    expect(task.attempts[0].outcome).toBe('limited');
+  });
+
   test('a login that another Claude Code is refreshing holds it only for a while', async ({ site }) => {
     await impatientModel(site, 'claude', [
       { status: 401, error: { type: 'authentication_error', message: 'OAuth token has expired' } },
