@@ -9,6 +9,8 @@ export interface CommandRun {
   /** The end of its output, redacted. */
   output: string;
   durationMs: number;
+  /** The service that died meanwhile, and how. */
+  lostService?: string;
 }
 
 /**

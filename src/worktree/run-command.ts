@@ -17,6 +17,7 @@ import type { Task } from '../task/task.js';
 
 const shortestDefaultTimeoutMs = 10 * 60_000;
 const outputTailBytes = 6000;
+const serviceTailBytes = 2000;
 
 /** What it takes to run a command on a task's behalf. */
 export interface AttemptContext extends Supervision {
@@ -53,13 +54,23 @@ export interface ShellCommand {
 type SandboxOptions = Pick<ShellCommand, 'setUp' | 'installs'> & Pick<SandboxRequest, 'readOnly' | 'reach'>;
 
 /** Runs set-up or a check: in the sandbox, with an allow-listed environment. Throws if the attempt is aborted. */
-export function runShell(context: AttemptContext, shell: ShellCommand): Promise<CommandRun> {
+export async function runShell(context: AttemptContext, shell: ShellCommand): Promise<CommandRun> {
   const { worktree, log, installs, setUp, alone } = shell;
   const turn = { line: 'load', group: alone ? undefined : 'any', signal: context.signal };
   if (setUp) return inTurn(turn, () => runNow(context, shell));
   // Teardown cannot be aborted, so a wait would hold up a cancel.
   if (installs) return runNow(context, shell);
-  return withTaskServices(context, { worktree, log, turn }, (reach) => runNow(context, shell, reach));
+  const { lostService, ...run } = await withTaskServices(context, { worktree, log, turn }, async (reach) => ({
+    ...(await runNow(context, shell, reach)),
+    lostService: reach?.lost?.(),
+  }));
+  if (lostService === undefined) return run;
+  // Even if it exited with 0, since many suites skip what they cannot reach.
+  const file = join(context.logs, `${log}.log`);
+  const said = await readTail(join(context.logs, `${log}.services.log`), serviceTailBytes);
+  await appendFile(file, `\nThis run lost ${lostService}. The services' log ends:\n${said}\n`);
+  const output = await readTail(file, outputTailBytes);
+  return { ...run, passed: false, ending: `lost ${lostService}`, output, lostService };
 }
 
 /**

@@ -1,4 +1,6 @@
+import { randomInt } from 'node:crypto';
 import { once } from 'node:events';
+import { mkdirSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { globSync } from 'tinyglobby';
@@ -8,16 +10,16 @@ import { test } from '../support/fixtures.js';
 import { processesIn } from '../support/processes.js';
 import { answer, codes, outcomes, project, read } from '../support/site.js';
 
-async function listener() {
-  const server = createServer((socket) => socket.destroy()).listen(0, '127.0.0.1');
+async function listener(port = 0) {
+  const server = createServer((socket) => socket.destroy()).listen(port, '127.0.0.1');
   await once(server, 'listening');
   return { port: server.address().port, close: () => once(server.close(), 'close') };
 }
 
+/** Below the ports that the system hands out: the worker binds it anew for each command, and it is free in between. */
 async function freePort() {
-  const { port, close } = await listener();
-  await close();
-  return port;
+  const port = randomInt(20_000, 32_000);
+  return listener(port).then(({ close }) => close().then(() => port), freePort);
 }
 
 const redis = (port) => ({ run: `redis-server --port ${port}`, ready: 'cli ping', env: { PORT: port } });
@@ -51,7 +53,7 @@ test.for([
 test('four tasks use the manual’s PostgreSQL on one port at once, and land', async ({ site }) => {
   const port = await freePort();
   const [, example] = /```yaml\n(.*?)```/s.exec(read(join(project, 'docs/services.md')));
-  const { db } = (await import('yaml')).parse(example.replaceAll('54329', port)).services;
+  const { db } = (await import('yaml')).parse(example.replaceAll('25432', port)).services;
   const [bin] = globSync('/usr/lib/postgresql/*/bin', {
     onlyDirectories: true,
     expandDirectories: false,
@@ -115,6 +117,26 @@ test('a service that does not get ready blames no agent, excuses no check and ca
   const broken = await site.run('echo "throw 7 * 6" > add.js; report add.js');
   expect(outcomes(broken)).toEqual(['setup_failed']);
   expect(broken.cause).toMatch(/the service app exited with 1 before it was ready.*42/);
+});
+
+test('a run in which a service dies neither passes nor proves anything', async ({ site }) => {
+  const run = `until [ -e ${site.root}/signs/die ]; do sleep 0.05; done; rm ${site.root}/signs/die; echo out of memory; kill -9 $$`;
+  site.program(
+    'kill-db',
+    `touch ${site.root}/signs/die; while [ -e ${site.root}/signs/die ]; do sleep 0.05; done; sleep 2`,
+  );
+  mkdirSync(join(site.root, 'signs'));
+  const settings = { sandbox: { write: [join(site.root, 'signs')] }, services: { db: { run, ready: 'true' } } };
+  site.configure({ ...settings, attempts: 1, checks: ['test -e new || { kill-db; false; }'] });
+  expect(await site.run('echo 1 > new; report new')).toMatchObject({ state: 'completed', proof: 'checked' });
+
+  site.configure({ ...settings, attempts: 1, checks: ['test ! -e new || kill-db'] });
+  const task = await site.run('echo 2 > new; report new');
+  expect(task.cause).toContain('lost the service db, which was killed by SIGKILL');
+  expect(read(task.handoffFile)).toContain('out of memory');
+
+  site.configure({ ...settings, checks: ['kill-db'] });
+  expect(outcomes(await site.run('echo 3 > new; report new'))).toEqual(['setup_failed']);
 });
 
 test.for([true, false])(

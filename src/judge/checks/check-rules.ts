@@ -109,6 +109,7 @@ function failsWithoutChange({ runs, newTests }: Measurement): boolean {
 }
 
 function lackOf({ check, steps, onResult, onBase }: Measurement): string | undefined {
+  if (onBase?.lostService && onResult?.lostService) return `it loses ${onResult.lostService}`;
   const { missingProgram: program, missingScript: script } = onBase ?? {};
   if (program && program === onResult?.missingProgram) {
     return `${program} was not found. Install it, or add \`setup\` to swarm.yaml (swarm init writes one)`;

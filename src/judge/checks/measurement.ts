@@ -17,7 +17,7 @@ const noSuchScript = [
 ];
 
 /** What the whole output of one run of a check shows. */
-export interface Observation extends Pick<CommandRun, 'passed' | 'exitCode'> {
+export interface Observation extends Pick<CommandRun, 'passed' | 'exitCode' | 'lostService'> {
   report?: TestReport;
   /** Something that the tests need could not be reached. */
   outage: boolean;
@@ -56,13 +56,18 @@ export interface Measurement {
   newTestsCatch?: boolean;
 }
 
-export function observe({ passed, exitCode }: CommandRun, output: string, report: TestReport | undefined): Observation {
+export function observe(
+  { passed, exitCode, lostService }: CommandRun,
+  output: string,
+  report: TestReport | undefined,
+): Observation {
   const complaints = passed ? [] : steadyLines(report ? troubleLines(output) : output);
   return {
     passed,
     exitCode,
     report,
-    outage: showsOutage(output),
+    lostService,
+    outage: lostService !== undefined || showsOutage(output),
     crashed: !passed && (exitCode === null || showsCrash(output)),
     missingName: !passed && showsMissingName(output),
     complaints: complaints.length > mostComplaints ? undefined : complaints,

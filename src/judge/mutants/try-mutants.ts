@@ -101,6 +101,8 @@ function filesOf(mutant: Mutation[], texts: Map<string, string>): Map<string, st
 /** A test ran and failed. Where the runner names no tests, only an error from run time shows that the mutant ran. */
 function catches({ observation, output, measurement }: CheckRun): boolean {
   if (observation.passed) return false;
+  // A service may die of anything.
+  if (observation.lostService) return output.includes(thrownMark);
   if (observation.report?.failed.length) return true;
   // `git diff` prints the mutant itself, whether it ran or not.
   if (measurement.steps.some(({ words }) => words[0] === 'git' && words.includes('diff'))) return false;

@@ -8,7 +8,7 @@ export interface RunnerOrder {
   sockets?: string;
 }
 
-/** The one line that the runner prints on stdout. The services' output goes to stderr. */
+/** A line that the runner prints on stdout. Any after the first tells of a service that has died. The services' output goes to stderr. */
 export type RunnerReport = { ports: number[] } | { name: string; fault: string };
 
 /** Starts the services in order, and stays alive. It is given as text, because the sandbox may hide swarm's own files. */
@@ -33,6 +33,7 @@ const open = (port, host) => {
 const connect = (port) => open(port, '127.0.0.1').catch(() => open(port, '::1'));
 const answers = (port) => connect(port).then((socket) => !!socket.destroy(), () => false);
 
+let areUp = false;
 let lastSaid = '';
 const passes = async (command) => {
   const child = start(command, 'pipe');
@@ -55,7 +56,12 @@ async function bringUp({ name, run, ready, port, setup, timeoutMs }) {
   log('[' + name + '] starting\n');
   let isUp = false;
   // One that exits with 0 has gone to the background.
-  ending(start(run, 2)).then((how) => how && (isUp ? log('[' + name + '] ' + how + '\n') : fail(how + ' before it was ready')));
+  ending(start(run, 2)).then((how) => {
+    if (!how) return;
+    if (!isUp || !areUp) return fail(how + (isUp ? ' while the others started' : ' before it was ready'));
+    log('[' + name + '] ' + how + '\n');
+    report({ name, fault: how });
+  });
   for (let pause = 25; (port && !(await answers(port))) || (ready && !(await passes(ready))); pause = Math.min(pause * 1.3, 500))
     await sleep(pause);
   lastSaid = '';
@@ -91,6 +97,7 @@ const relay = (port) => (near) =>
     const server = net.createServer({ allowHalfOpen: true }, (near) => relay(port)(near.on('error', () => {})));
     await once(server.listen(folder + port), 'listening');
   }
+  areUp = true;
   report({ ports });
   setInterval(() => {}, 1e9);
 })();

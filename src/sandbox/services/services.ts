@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import { mkdir, mkdtemp, readdir, symlink } from 'node:fs/promises';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
@@ -41,6 +40,8 @@ export interface ServicePorts {
   ports: number[];
   /** Holds a socket for each port, named by its number. Absent where the services are on the machine's own network. */
   sockets?: string;
+  /** Names the first service that has died so far, and how. */
+  lost?(): string | undefined;
 }
 
 /** No check has run, so it says nothing about an agent's work. */
@@ -79,11 +80,16 @@ export async function withServices<T>(
     const openPorts = (): number[] => (sandbox && !sockets ? hostPorts() : []);
     const before = openPorts();
     const launch = { ...(await launchOf(request, folder, sandbox)), log: '/dev/null', errorLog: log };
+    let lost: string | undefined;
     const report = await new Promise<RunnerReport | undefined>((resolve, reject) => {
       const readOutput = (input: Readable): void =>
-        void once(createInterface({ input }), 'line')
-          .then(([line]) => JSON.parse(line))
-          .then(resolve, reject);
+        void (async () => {
+          for await (const line of createInterface({ input })) {
+            const said: RunnerReport = JSON.parse(line);
+            if ('fault' in said) lost ??= `the service ${said.name}, which ${said.fault}`;
+            resolve(said);
+          }
+        })().catch(reject);
       // A mark of their own, since all that has the attempt's mark is ended after each command.
       const own = { ...supervision, mark: newMark(), signal: AbortSignal.any([supervision.signal, done.signal]) };
       ended = supervise({ ...launch, timeoutMs: longestLifeMs, readOutput }, own).then(
@@ -98,7 +104,7 @@ export async function withServices<T>(
       throw new ServiceFailed(what, await readTail(log, logTailBytes));
     }
     const ports = sockets ? report.ports : openPorts().filter((port) => !before.includes(port));
-    const serve = (): Promise<T> => use({ ports, sockets });
+    const serve = (): Promise<T> => use({ ports, sockets, lost: () => lost });
     return await (sockets && request.forHost ? onHostPorts(ports, sockets, supervision, serve) : serve());
   } finally {
     done.abort();
