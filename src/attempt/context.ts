@@ -6,7 +6,7 @@ import { secretsInEnvFiles } from '../sandbox/logins.js';
 import { checkoutFor } from '../task/origin.js';
 import { currentAttempt, type Task } from '../task/task.js';
 import { findCopies, secretsInCopies } from '../worktree/copy.js';
-import { readEncrypted } from '../worktree/encrypted.js';
+import { encryptedChanges, readEncrypted } from '../worktree/encrypted.js';
 import { logsFolder } from '../worktree/places.js';
 import type { AttemptContext } from '../worktree/run-command.js';
 
@@ -32,6 +32,14 @@ export async function openSupplies(
   const secrets = [...given.flatMap(secretsGiven), ...inFiles, ...decrypted];
   const redact = createRedactor([...secretValues(process.env), ...secrets]);
   return { checkout, copies, secrets, redact };
+}
+
+/** From now on, also hides what a commit has added to encrypted files. */
+export async function hideNewPlainText(context: AttemptContext, commit: string): Promise<void> {
+  const { repo, task, redact } = context;
+  if ((await encryptedChanges(repo, task.base, commit)).size === 0) return;
+  const hide = createRedactor((await readEncrypted(repo, commit))?.secrets);
+  context.redact = (text): string => hide(redact(text));
 }
 
 /** The context of a task's running attempt. */

@@ -40,7 +40,15 @@ export async function attemptInPlace(
   try {
     const encrypted = task.settings.allow.includes('secrets') ? undefined : await readEncrypted(repo, task.base);
     const own = { ...(await inPlace(repo, task.base, aside, ownFiles)), encrypted };
-    const base = await commitTree(repo, await snapshotTree(own), [task.base], 'Before the attempt');
+    const before = async (): Promise<string> =>
+      commitTree(repo, await snapshotTree(own), [task.base], 'Before the attempt');
+    // The user's encrypted files may hold text that is not committed yet.
+    const uncommitted = encrypted && (await readEncrypted(repo, await before()));
+    if (encrypted && uncommitted) {
+      const secrets = [...encrypted.secrets, ...uncommitted.secrets];
+      own.encrypted = { ...encrypted, secrets, digests: [...encrypted.digests, ...uncommitted.digests] };
+    }
+    const base = await before();
     const context = await openContext(repo, { ...task, base }, { mark: attempt.mark, logs, signal });
     const place: Workplace = {
       open: async () => ({ worktree: { ...own, start: base } }),

@@ -1,3 +1,4 @@
+import { encryptedFindings } from '../judge/encrypted-files.js';
 import { addedLineFindings } from '../judge/lines/added-lines.js';
 import { readSuspectLines, stillSecret } from '../judge/lines/read-lines.js';
 import { addedSecret } from '../task/policy.js';
@@ -11,6 +12,9 @@ export async function reasonToKeepPrivate(
   if (context === undefined) return 'it could not be searched for secrets';
   const [lines, knownSecrets] = await Promise.all([readSuspectLines(context, commit), stillSecret(context)]);
   const allowSecrets = context.task.settings.allow.includes('secrets');
-  const findings = addedLineFindings(lines, { knownSecrets, allowSecrets });
+  const findings = [
+    ...addedLineFindings(lines, { knownSecrets, allowSecrets }),
+    ...(await encryptedFindings(context, commit)),
+  ];
   return addedSecret({ findings }) ? 'it holds a secret' : undefined;
 }

@@ -18,6 +18,7 @@ import type { AttemptContext } from '../worktree/run-command.js';
 import type { SetupFailure } from '../worktree/set-up.js';
 import type { Worktree } from '../worktree/worktree.js';
 import { readAuthorLog } from './agent-log.js';
+import { hideNewPlainText } from './context.js';
 import { endedBy } from './endings.js';
 import { setupFailed, submodulesEdited } from './failure.js';
 import type { History } from './history.js';
@@ -92,6 +93,9 @@ export async function attemptSteps(context: AttemptContext, job: AttemptJob, det
 
   const hasSubmodules = existsSync(join(cwd, '.gitmodules'));
   let { snapshot, ignored } = await place.save(worktree);
+  await hideNewPlainText(context, snapshot.commit);
+  detail.answer = work.answer = context.redact(work.answer);
+  detail.errorTail = context.redact(work.stderr);
   detail.ignored = ignored.slice(0, mostIgnoredKept);
   context.signal.throwIfAborted();
   if (work.failure) return { ...work.failure, findings: [], snapshot };

@@ -14,6 +14,7 @@ import { measureCommit } from './checks/check-commit.js';
 import { findInconclusive, findUnstartable, type Obstacle, proofOf, resultOf } from './checks/check-rules.js';
 import { measureNewTests, measureOldTests, type ResultDiff } from './checks/cross-checks.js';
 import { testExcuses } from './checks/red-base.js';
+import { encryptedFindings } from './encrypted-files.js';
 import { numberFlags, weighFlags } from './flags/policy.js';
 import { flagProtected } from './flags/protected.js';
 import { raiseFlags } from './flags/raise-flags.js';
@@ -153,6 +154,7 @@ async function gather(
     scope,
     allow,
     lines,
+    encrypted: await encryptedFindings(context, commit),
     secrets: lines.some(({ added }) => added.length > 0) ? await stillSecret(context) : [],
   };
   return { evidence, diff, diffstat };

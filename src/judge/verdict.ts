@@ -17,6 +17,8 @@ export interface Evidence extends ReportEvidence {
   /** The values of `copy` and `env`. */
   secrets: string[];
   commands: CommandEvidence['commands'];
+  /** What there is to say of changed files that git stores encrypted. */
+  encrypted?: Finding[];
 }
 
 /** A better report would mend these. */
@@ -43,11 +45,12 @@ export function logOf({ commands, checks }: Evidence): CommandEvidence {
 }
 
 function firstFindings(claim: Claim | undefined, evidence: Evidence): Finding[] {
-  const { checks, lines, secrets, allow } = evidence;
+  const { checks, lines, secrets, allow, encrypted = [] } = evidence;
   return [
     ...reportFindings(claim, evidence),
     ...checkFindings(checks),
     ...addedLineFindings(lines, { knownSecrets: secrets, allowSecrets: allow.includes('secrets') }),
+    ...encrypted,
   ];
 }
 

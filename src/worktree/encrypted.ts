@@ -3,6 +3,8 @@ import { readFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { globSync } from 'tinyglobby';
+import { changesBetween } from '../git/compare.js';
+import { listBase } from '../git/diff.js';
 import { encrypts, type Filter, readFilters } from '../git/filters.js';
 import { fields, type GitPlace, git, tryGit, withScratchFile } from '../git/git.js';
 import { findCommit } from '../git/refs.js';
@@ -13,7 +15,7 @@ import { secretsGiven } from '../redact/known-secrets.js';
 import { isCommonplace, isPlaceholder } from '../redact/values.js';
 import { quoteWord } from '../shell/script.js';
 import { sealedMark } from '../task/finding.js';
-import { asBytes, type BytePath, fileAt, nulSeparated, textOf } from './byte-path.js';
+import { asBytes, type BytePath, bytesOf, fileAt, nulSeparated, textOf } from './byte-path.js';
 
 const largestText = 256 * 1024;
 const mostLines = 2000;
@@ -49,6 +51,17 @@ export async function readEncrypted(repo: Repository, commit: string): Promise<E
 /** The files in an index that git stores encrypted, each with its filter's name. */
 export async function encryptedInIndex(place: GitPlace): Promise<Map<BytePath, string>> {
   return encryptedAmong(place, fields(await git(place, ['ls-files', '-z'], asBytes)), '--cached');
+}
+
+/** The files that differ in a commit and that its `.gitattributes` has encrypted, each with its filter's name. */
+export async function encryptedChanges(repo: Repository, base: string, commit: string): Promise<Map<string, string>> {
+  if (!(await listBase(repo, base)).some((path) => /(^|\/)\.gitattributes$/.test(path))) return new Map();
+  const paths = (await changesBetween(repo, base, commit)).map(({ path }) => bytesOf(path));
+  return withScratchFile(async (index) => {
+    await git({ ...repo, index }, ['read-tree', commit]);
+    const found = await encryptedAmong({ ...repo, index }, paths, '--cached');
+    return new Map([...found].map(([path, filter]) => [textOf(path), filter]));
+  });
 }
 
 /**

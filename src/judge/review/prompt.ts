@@ -9,6 +9,8 @@ export interface ReviewBriefing {
   diff: ShownDiff;
   /** Changed instruction files, which the checkout has as they were on the base. */
   withheld: string[];
+  /** Changed files whose text no diff shows. */
+  encrypted?: string[];
   /** The commands that swarm saw pass. */
   passed: string[];
   flags: { id: string; message: string }[];
@@ -47,7 +49,7 @@ test runs is justified if you have checked it yourself and the task asked for no
 \`notes\`: anything else worth a line, such as style or a thin test. Notes hold nothing back.`;
 
 export function reviewPrompt(briefing: ReviewBriefing): string {
-  const { task, worktree, diff, withheld, passed, flags, mutants, earlier } = briefing;
+  const { task, worktree, diff, withheld, encrypted = [], passed, flags, mutants, earlier } = briefing;
   const survivors = (mutants?.survived ?? []).map(({ path, line, change }) => `${path}:${line}: ${change}`);
   const parts = [
     role,
@@ -58,6 +60,7 @@ export function reviewPrompt(briefing: ReviewBriefing): string {
       'The checkout has these as on the base, since an agent would obey them. Read the new text in the diff.',
       withheld,
     ),
+    ...section('These changed files are encrypted in the diff. Read their new text in the checkout.', encrypted),
     ...section('# Checks that pass on it', passed),
     ...section(
       '# Flags\n\nswarm measured these facts. Each may be fine, depending on the task.',

@@ -6,6 +6,7 @@ import { oneLine } from '../../report/markdown.js';
 import type { AttemptDetail, AwaitingReview, Ending } from '../../task/attempt.js';
 import type { Flag, FlagRuling, Review } from '../../task/review.js';
 import { inCleanCheckout } from '../../worktree/clean-checkout.js';
+import { encryptedChanges } from '../../worktree/encrypted.js';
 import type { AttemptContext } from '../../worktree/run-command.js';
 import { changedInstructions } from '../flags/protected.js';
 import { type Answer, rulingOn, usableAnswer } from './answer.js';
@@ -88,13 +89,14 @@ async function askReviewer(
   const diff = await shownDiff(repo, base, commit);
   const since = earlier && { review: earlier.review, since: await shownDiff(repo, earlier.commit, commit) };
   const withheld = await changedInstructions(context, changes);
+  const encrypted = [...(await encryptedChanges(repo, base, commit)).keys()];
   const passed = checks.filter(({ runs }) => runs.at(-1)?.passed).map(({ check }) => check.run);
   return inCleanCheckout(context, commit, 'review', async (worktree) => {
     if (withheld.length > 0) {
       const restore = ['restore', `--source=${base}`, '--staged', '--worktree', '--'];
       await git(worktree, [...restore, ...withheld.map((path) => `:(literal)${path}`)]);
     }
-    const briefing = { task, passed, flags, mutants, diff, withheld, earlier: since };
+    const briefing = { task, passed, flags, mutants, diff, withheld, encrypted, earlier: since };
     const prompt = context.redact(reviewPrompt({ ...briefing, worktree: worktree.cwd }));
     const call = { agent, model, worktree, prompt, schema: usableAnswer(flags) };
     return { run: await ask(context, { ...call, role: 'reviewer', access: 'write' }), worktree: worktree.cwd };
