@@ -1,4 +1,4 @@
-import { access, constants, readdir, rm } from 'node:fs/promises';
+import { access, constants, readdir, rm, stat } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { openContext } from '../attempt/context.js';
 import { requireTools } from '../attempt/requirements.js';
@@ -80,7 +80,8 @@ export async function plan(options: PlanOptions): Promise<Plan> {
   if (settings.base === 'HEAD' && (await isDirty(repo)))
     onNotice?.('The checkout is dirty. The planner reads the commit, without your uncommitted changes');
   const task = { id: newId('plan'), base, settings, origin: originOf(repo) };
-  const logs = logsFolder(repo, task.id);
+  const logs = join(logsFolder(repo, 'plans'), task.id);
+  await removeOlder(dirname(logs), config.retentionMs);
   const context = await openContext(repo, task, { mark: newMark(), logs, signal });
   const existing = (): Promise<string[]> => readdir(folder).catch(() => []);
   const request = { goal, agent, project: { root: repo.cwd, config }, existing, onNotice };
@@ -110,6 +111,14 @@ async function requireWritable(folder: string): Promise<void> {
     const message = `the tasks cannot be written (${messageOf(error)})`;
     throw new SwarmError('input', { file: folder, message, hint: 'Choose another folder with --out' });
   });
+}
+
+/** A plan is no task, so nothing else cleans up its logs. */
+async function removeOlder(folder: string, ageMs: number): Promise<void> {
+  for (const name of await readdir(folder).catch(() => [])) {
+    const stats = await stat(join(folder, name)).catch(() => undefined);
+    if (stats && Date.now() - stats.mtimeMs > ageMs) await rm(join(folder, name), { recursive: true, force: true });
+  }
 }
 
 function describe({ spec: { name, title, settings }, step }: Step, folder: string): PlannedTask {

@@ -58,7 +58,15 @@ test('a plan grants nothing, shows no secret, and says which faults still stand'
   const secret = 'plum-7f3a9c1e5b2d8046';
   const text = `---\r\nnetwork: true\r\n---\r\nVerify: \`touch x\`\r\nUse ${secret.replace('-', '\u0007-')}`;
   const escapes = `echo x > ${site.home}/escaped; echo mine >> a.txt; false`;
-  const verify = [escapes, 'grep mine @HERE@/a.txt', 'true', 'no-such-program', 'echo "', './later.sh'];
+  const verify = [
+    escapes,
+    'grep mine @HERE@/a.txt',
+    'true',
+    'no-such-program',
+    'echo "',
+    './later.sh',
+    `grep ${secret} a.txt`,
+  ];
   const answer = planOf(
     [{ ...task('wild', { text, verify, scope: ['**'] }), sandbox: false }],
     [`Is ${secret} right?`],
@@ -69,11 +77,12 @@ test('a plan grants nothing, shows no secret, and says which faults still stand'
 
   const plan = await site.json('plan', 'PRD.md', '--agent', 'planner', '--out', 'tasks/new');
   expect(plan).toMatchObject({ exitCode: 0, tasks: [{ name: 'wild', step: 1, scope: ['a.txt'] }] });
-  expect(plan.tasks[0].verify).toEqual(verify.map((run) => run.replace('@HERE@', '.')));
+  expect(plan.tasks[0].verify).toEqual(verify.map((run) => run.replace('@HERE@', '.').replace(secret, '[REDACTED]')));
   expect(plan.faults.map(({ message }) => message)).toEqual([
     expect.stringMatching(/^`true` already passes/),
     '`no-such-program` cannot start: no-such-program was not found',
     expect.stringMatching(/^`echo "` cannot start/),
+    expect.stringMatching(/looked like a secret/),
   ]);
   expect(plan.stderr).toContain('The first plan stands');
   expect(prompt(2)).toMatch(/- \[ \] Go wild[\s\S]*# Your earlier plan[\s\S]*already passes/);
@@ -94,6 +103,13 @@ test('nothing is written or replaced while an error stands, and bad input costs 
   expect([exitCode, names(site), names(site, '../../prompts').length]).toEqual([1, ['mine.txt'], 2]);
 });
 
+test('a set-up that fails is told to the user, and not to the planner', async ({ site }) => {
+  planner(site, [planOf([task('one')])], { agent: 'planner', setup: ['exit 4'] });
+  const { tasks, faults } = await site.json('plan', 'Count to one');
+  expect(faults).toMatchObject([{ task: null, message: expect.stringMatching(/^no verify was tried.*`exit 4`/) }]);
+  expect([tasks.length, names(site, '../../prompts')]).toEqual([1, ['planner-1']]);
+});
+
 test('Ctrl-C leaves no process, worktree, log or task', async ({ site }) => {
   planner(site, [], {
     agent: 'planner',
@@ -102,7 +118,7 @@ test('Ctrl-C leaves no process, worktree, log or task', async ({ site }) => {
   const planning = site.swarm(['plan', 'Take your time']);
   const pid = await site.told('busy');
   planning.kill('SIGINT');
-  expect((await planning).exitCode).toBe(130);
+  expect(await planning).toMatchObject({ exitCode: 130, stderr: expect.stringMatching(/No task was written.$/) });
   expect(() => process.kill(pid, 0)).toThrow();
   expect(globSync('clones/*/{logs,worktrees}/**', { cwd: site.env.SWARM_HOME, dot: true })).toEqual([]);
   expect(site.git('worktree', 'list').split('\n')).toHaveLength(1);

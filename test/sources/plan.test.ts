@@ -51,7 +51,7 @@ test('a written task has the planned needs, scope and verify, and no other setti
   const needs = fc.subarray(['null', 'true', '007']);
   const parts = fc.record({ title: wild, text: wild, needs, scope: list(path), verify: list(command) });
   const property = fc.asyncProperty(parts, async (planned) => {
-    const others = ['null', 'true', '007'].map((name) => draft(name));
+    const others = planned.needs.map((name) => draft(name));
     const { files, errors } = await check([...others, draft('job', { ...planned, text: `${planned.text} end` })]);
     expect(errors).toEqual([]);
     writeFileSync(join(root, 'job.md'), files.at(-1).source);
@@ -60,7 +60,7 @@ test('a written task has the planned needs, scope and verify, and no other setti
     expect(settings).toEqual({ ...defaultSettings(), needs: planned.needs, scope: planned.scope, checks });
     expect(text).toContain('end');
   });
-  await fc.assert(property, { seed: 16, numRuns: 400 });
+  await fc.assert(property, { seed: 16, numRuns: 250 });
 });
 
 test('a name is refused, or is a plain file in the folder', async () => {

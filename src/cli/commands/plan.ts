@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { stopSignal } from '../../process/stop-signal.js';
 import { defineCommand, type GlobalFlags, printResult, projectOptions } from '../command.js';
+import { say } from '../terminal.js';
 
 export const planCommand: Command = defineCommand(
   'plan <goal...>',
@@ -11,7 +12,13 @@ export const planCommand: Command = defineCommand(
   .option('--agent <name>', "the agent that plans (default: the project's first)")
   .action(async (words: string[], flags, command: Command) => {
     const [{ plan }, { planLines }] = await Promise.all([import('../../commands/plan.js'), import('../plan-lines.js')]);
-    const planned = await plan({ ...projectOptions(command), ...flags, goal: words.join(' '), signal: stopSignal() });
+    const signal = stopSignal();
+    const planned = await plan({ ...projectOptions(command), ...flags, goal: words.join(' '), signal }).catch(
+      (error: unknown) => {
+        if (!signal.aborted) throw error;
+      },
+    );
+    if (!planned) return say('Stopped. No task was written.');
     await printResult(command, planned, () => planLines(planned, command.optsWithGlobals<GlobalFlags>().C));
     if (planned.tasks.length === 0) process.exitCode ??= 1;
   });

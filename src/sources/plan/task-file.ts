@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
-import { sharedKeys, taskKeys } from '../../config/keys.js';
+import { type SharedKeys, sharedKeys, type TaskKeys, taskKeys } from '../../config/keys.js';
 import { override } from '../../config/load-config.js';
 import { SwarmError } from '../../error/swarm-error.js';
 import { fence, plain } from '../../report/markdown.js';
@@ -17,6 +17,11 @@ export interface TaskFile {
   /** What a submit reads from it. */
   spec: TaskSpec;
 }
+
+type PlannedKeys = z.ZodType<Partial<Pick<TaskKeys & SharedKeys, 'needs' | 'scope' | 'verify'>>>;
+
+/** Building the schema takes far longer than using it. */
+const plannedKeys = new Map<string, PlannedKeys>();
 
 /**
  * A planned task as a file. It is read back as a submit would read it, and an input error is thrown unless it sets the
@@ -35,12 +40,18 @@ export async function taskFile(draft: Draft, project: Project): Promise<TaskFile
   const source = `---\n${front.join('\n')}\n---\n\n${asText(draft.text)}\n`;
   const read = await parseTask(source, name, project);
 
-  const keys = z.object({ ...taskKeys(root), scope: sharedKeys(root, []).scope }).partial();
+  const keys = plannedKeys.get(root) ?? keysOf(root);
+  plannedKeys.set(root, keys);
   const { verify: own = [], ...set } = keys.parse(Object.fromEntries(lists));
   const checks = [...config.settings.checks, ...new Map(own.map((check) => [check.run, check])).values()];
   if (!isDeepStrictEqual(read.settings, override(config.settings, { ...set, checks }, config.customAgents)))
     throw new SwarmError('input', { message: 'its needs, scope or verify cannot be written to a task file as given' });
   return { source, spec: { ...read, name, file: name } };
+}
+
+function keysOf(root: string): PlannedKeys {
+  const { needs, verify } = taskKeys(root);
+  return z.object({ needs, verify, scope: sharedKeys(root, []).scope }).partial();
 }
 
 /** On one line, with nothing that hides from a reader, and no `key: [` that the parser would repair as a list. */
@@ -52,7 +63,7 @@ function quoted(value: string): string {
 
 /** Text in which swarm would find a check goes in a code fence, where it finds none. */
 function asText(written: string): string {
-  const text = plain(written.replace(/\r\n?/g, '\n')).trim();
+  const text = plain(written).trim();
   const lines = outline(text, 1);
   const hasLabel = lines.some((line) => readLabel(line.text)?.kind === 'verify');
   return hasLabel || readVerifyLabels(lines).problems.length > 0 ? fence(text) : text;
