@@ -9,7 +9,7 @@ const floors = [
   ['judge', 'claim', 'report'],
   ['sources', 'worker', 'attempt', 'land', 'relay', 'publish'],
   ['commands', 'setup'],
-  ['cli', 'web', 'index.ts', 'workers'],
+  ['cli', 'web', 'mcp', 'index.ts', 'workers'],
 ];
 
 const floorOf = (file) => floors.findIndex((folders) => folders.includes(file.replace(/^src\//, '').split('/')[0]));

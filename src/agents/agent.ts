@@ -18,6 +18,8 @@ export interface Agent {
   require(checkout: string, sandbox?: boolean): Promise<void>;
   /** For `swarm doctor`: version, arguments, login and sandbox. It spends no tokens. A sandbox is the default. */
   health?(sandbox?: boolean, use?: AgentUse): Promise<Health[]>;
+  /** Says how it is logged in, or throws a `SwarmError`. */
+  login?(): Promise<string>;
   /** What may work from a terminal and yet fail in a scheduled job. */
   scheduleWarning?(): Promise<{ detail: string; fix: string } | undefined>;
   invocation(request: AgentRequest): Promise<Invocation>;

@@ -14,6 +14,7 @@ import { execCommand } from './commands/exec.js';
 import { initCommand } from './commands/init.js';
 import { landCommand } from './commands/land.js';
 import { logsCommand } from './commands/logs.js';
+import { mcpCommand } from './commands/mcp.js';
 import { newCommand } from './commands/new.js';
 import { pauseCommand } from './commands/pause.js';
 import { planCommand } from './commands/plan.js';
@@ -45,6 +46,8 @@ const program = new Command('swarm')
   .configureHelp({ showGlobalOptions: true })
   .addHelpText('after', '\nExample:\n  swarm run tasks/*.md')
   .hook('preAction', async (_program, command) => {
+    // It reads the env file at each call, where an error reaches the user.
+    if (command === mcpCommand) return;
     const readsMuch = [command, command.parent].some((each) => ['run', 'worker', 'relay'].includes(each?.name() ?? ''));
     if (readsMuch) (await import('../process/lean-heap.js')).keepHeapLean();
     const { loadEnvFile } = await import('../config/env-file.js');
@@ -55,7 +58,7 @@ const program = new Command('swarm')
   .exitOverride();
 
 const groups = {
-  'Work:': [planCommand, runCommand, submitCommand, workerCommand, execCommand],
+  'Work:': [planCommand, runCommand, submitCommand, workerCommand, execCommand, mcpCommand],
   'Look:': [statusCommand, waitCommand, logsCommand, diffCommand, reportCommand, uiCommand],
   'Control:': [
     retryCommand,

@@ -22,16 +22,14 @@ export interface LandOptions extends ProjectOptions, LandSettings {
 export function land(options: LandOptions = {}): Promise<Landing> {
   return withProject({ ...options, patient: true }, async (project) => {
     const { repo, store } = project;
-    const { tasks: names = [], onto, fix, pr } = options;
+    const { tasks: names = [], onto, fix, pr, all = true } = options;
     if (names.length === 0)
       return landChosen(project, options, async () =>
         chooseAmong(repo, await store.getAll(await store.allIds()), onto),
       );
     const named = (): Promise<Task[]> => resultsNamed(project, names);
     const onlyFixes = fix && !pr ? await fixHeld(project, await named(), options) : undefined;
-    return (
-      onlyFixes ?? landChosen(project, { ...options, all: true }, async () => chooseNamed(repo, await named(), onto))
-    );
+    return onlyFixes ?? landChosen(project, { ...options, all }, async () => chooseNamed(repo, await named(), onto));
   });
 }
 

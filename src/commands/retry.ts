@@ -10,6 +10,7 @@ import { type Project, withProject } from '../store/project.js';
 import { type Selection, select } from '../store/select.js';
 import type { Submission } from '../store/task-store.js';
 import { checkoutFor } from '../task/origin.js';
+import { howToRunAnew } from '../task/resubmission.js';
 import { answerCommand, branchName, isBlocked, questionsOf, type Task } from '../task/task.js';
 import * as transitions from '../task/transitions.js';
 import { ensureWorker } from '../worker/background.js';
@@ -24,6 +25,8 @@ export interface RetryOptions extends Selection {
   /** False: start no background worker. */
   start?: boolean;
   concurrency?: number;
+  /** Sees each task before any is queued, and may throw to refuse them all. */
+  vet?(task: Task): void;
 }
 
 /**
@@ -41,6 +44,7 @@ export function retry(options: RetryOptions = {}): Promise<RunView> {
     const failed: Task[] = [];
     const revisions: Submission[] = [];
     for (const task of chosen) {
+      options.vet?.(task);
       if (task.state.kind === 'completed' && note) revisions.push(await planRevision(project, task as Completed, note));
       else failed.push(await requireRetriable(project, task, note));
       if (start && connection.embedded) await requireTools(task.settings, checkoutFor(repo, task.origin));
@@ -98,7 +102,7 @@ async function requireRetriable(project: Project, task: Task, note: string | und
     throw new SwarmError('input', { message, hint });
   };
   if (state.kind === 'completed') {
-    const hint = `To revise it: swarm retry ${id} -m "what to change". To run it anew: swarm submit --force ${file}`;
+    const hint = `To revise it: swarm retry ${id} -m "what to change". ${howToRunAnew(file)}`;
     refuse(`${id} is completed, and a revision needs a note that says what to change`, hint);
   }
   if (state.kind !== 'failed') refuse(`${id} is ${state.kind}, and only a task that has ended can be retried`);

@@ -13,7 +13,7 @@ export function packageFile(path: string): string {
 }
 
 /** The built script of one of swarm's own processes. */
-export function entryPoint(name: 'swarm' | 'supervisor' | 'worker' | 'watchdog'): string {
+export function entryPoint(name: 'swarm' | 'supervisor' | 'worker' | 'watchdog' | 'mcp'): string {
   return packageFile(`dist/bin/${name}.js`);
 }
 

@@ -1,7 +1,7 @@
 import { readFile, stat } from 'node:fs/promises';
 import { messageOf, SwarmError } from '../error/swarm-error.js';
 
-const MAX_KILOBYTES = 900;
+export const MAX_KILOBYTES = 900;
 const SAVE_AS_UTF8 = 'Save it as plain text with the encoding UTF-8';
 
 /** The file's text with LF line ends and no BOM. `file` is its name in messages. */

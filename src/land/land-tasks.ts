@@ -26,7 +26,7 @@ export interface LandSettings {
   /** Default: the branch that the tasks were based on. */
   onto?: string;
   only?: Only;
-  /** Take also the completed tasks that are not ready. Naming tasks implies it. */
+  /** Take also the completed tasks that are not ready. The default if tasks are named. */
   all?: boolean;
   /** Have held tasks fixed on the landed tip, and land again until each has landed or failed. */
   fix?: boolean;

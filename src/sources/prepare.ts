@@ -17,10 +17,13 @@ import type { ProjectOptions } from '../store/project.js';
 import type { TaskSpec } from '../task/spec.js';
 import type { Task } from '../task/task.js';
 import { readTasks } from './files/read-tasks.js';
+import { readTexts, type TaskText } from './texts.js';
 
 export interface SubmitOptions extends ProjectOptions {
   /** Task files, folders or globs. */
   files: string[];
+  /** Tasks that an agent wrote. They have no file, and can loosen no setting. */
+  texts?: TaskText[];
   /** Queue a file even if it was submitted before. */
   force?: boolean;
   concurrency?: number;
@@ -60,6 +63,7 @@ export async function prepare(options: SubmitOptions, willRunHere: boolean): Pro
     onIgnoredLine: (place) =>
       options.onNotice?.(`${place} is left as text. To make it a check, write Verify: \`COMMAND\``),
   });
+  specs.push(...(await readTexts(options.texts ?? [], { root: repo.cwd, config }, specs)));
   sharedUrl();
   mostAgents();
   for (const spec of specs) requireMeasurable(spec);

@@ -8,6 +8,7 @@ import type { Project } from '../store/project.js';
 import { asRevised, revisionFingerprint, revisionOf } from '../store/successors.js';
 import type { Submission } from '../store/task-store.js';
 import { requireWork, send } from '../store/transfer.js';
+import { howToRunAnew } from '../task/resubmission.js';
 import { changedSomething, decidingAttempt, isSettled, newTask, type Task } from '../task/task.js';
 
 /**
@@ -39,7 +40,7 @@ async function requireRevisable(project: Project, task: Completed, revision: Tas
     throw new SwarmError('input', { message, hint });
   };
   if (supersededBy) refuse(`${supersededBy} has taken the place of ${id}`, `Revise ${supersededBy} instead`);
-  if (cleaned === 'dropped') refuse(`The result of ${id} was dropped`, `To run it anew: swarm submit --force ${file}`);
+  if (cleaned === 'dropped') refuse(`The result of ${id} was dropped`, howToRunAnew(file));
   const latest = await project.store.get((await project.store.latestNamed(task.name)) ?? id);
   const rival = [revision, latest.replaces === id ? latest : undefined].find((other) => other && !isSettled(other));
   if (rival) refuse(`${id} is being done again already, as ${rival.id}`, 'Wait for that and revise it, or cancel it');

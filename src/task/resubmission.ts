@@ -11,8 +11,16 @@ export function fingerprintOf({ file, digest }: Pick<TaskSpec, 'file' | 'digest'
 
 /** A task file's path, from the checkout's root if it is in there. */
 export function pathOf(file: string, checkout: string): string {
+  if (!isAbsolute(file)) return file;
   const inside = relative(checkout, file);
   return inside.startsWith('../') || isAbsolute(inside) ? file : inside;
+}
+
+/** Starts the `file` of a task that came as text. */
+export const textPrefix = 'mcp:';
+
+export function howToRunAnew(file: string): string {
+  return `To run it anew: ${file.startsWith(textPrefix) ? 'submit its text again, with force' : `swarm submit --force ${file}`}`;
 }
 
 /** Why a file that was submitted before as `earlier` is not queued again, if it is not. */

@@ -52,6 +52,8 @@ export const claude: BuiltInAgent = {
     if (sandbox) await startSandbox();
   },
 
+  login,
+
   health: (sandbox = true, use) => cliHealth(claude, { login, sandbox: sandbox ? startSandbox : undefined }, use),
 
   async scheduleWarning() {

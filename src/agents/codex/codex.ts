@@ -39,6 +39,8 @@ export const codex: BuiltInAgent = {
     if (sandbox && findBubblewrap() !== undefined) await requireSandbox();
   },
 
+  login,
+
   health: (sandbox = true, use) => cliHealth(codex, { login, sandbox: sandbox ? startSandbox : undefined }, use),
 
   async invocation(request) {

@@ -23,6 +23,8 @@ export interface Project {
   onIgnoredKey?(key: string): void;
   /** Told of each line in another tool's file that looks like a check, and is left as text. */
   onIgnoredLine?(place: string): void;
+  /** Sees the front matter as it was written, and may refuse it. */
+  vet?(frontMatter: ParsedYaml): void;
 }
 
 /** Keys that other tools use too, with a meaning of their own or a spelling close to one of swarm's. */
@@ -50,9 +52,11 @@ export async function parseTask(
     isForeign = true;
     project.onIgnoredKey?.(key);
   };
-  const front = await gather(problems, () =>
-    validate(withoutForeignKeys(parseYaml(yaml, file, yamlLine), knownKeys, onIgnoredKey), schema),
-  );
+  const front = await gather(problems, () => {
+    const written = parseYaml(yaml, file, yamlLine);
+    project.vet?.(written);
+    return validate(withoutForeignKeys(written, knownKeys, onIgnoredKey), schema);
+  });
   // Another tool's plans and notes were not written for swarm, so their author has misspelled no label.
   const labelled = readVerifyLabels(body, isForeign ? (line) => project.onIgnoredLine?.(`${file}:${line}`) : undefined);
   const stray = yaml === '' ? findStrayFrontMatter(body, knownKeys) : [];
