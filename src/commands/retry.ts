@@ -26,7 +26,7 @@ export interface RetryOptions extends Selection {
   start?: boolean;
   concurrency?: number;
   /** Sees each task before any is queued, and may throw to refuse them all. */
-  vet?(task: Task): void;
+  vet?(task: Task): Promise<void>;
 }
 
 /**
@@ -44,7 +44,7 @@ export function retry(options: RetryOptions = {}): Promise<RunView> {
     const failed: Task[] = [];
     const revisions: Submission[] = [];
     for (const task of chosen) {
-      options.vet?.(task);
+      await options.vet?.(task);
       if (task.state.kind === 'completed' && note) revisions.push(await planRevision(project, task as Completed, note));
       else failed.push(await requireRetriable(project, task, note));
       if (start && connection.embedded) await requireTools(task.settings, checkoutFor(repo, task.origin));

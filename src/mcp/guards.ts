@@ -46,9 +46,10 @@ export function vetRetry({ id, file, state, settings }: Task, project: Settings,
  * A worker that starts here has this server's variables, and clients pass on only some of the shell's. Without a login
  * it would hold the queue all night, so that is refused while the user is still there.
  */
-export async function vetEnvironment(options: ProjectOptions, settings: Settings): Promise<void> {
+export async function vetEnvironment(options: ProjectOptions, ofTask?: Settings): Promise<void> {
   if (sharedUrl() !== undefined || (await status(options)).workers.length > 0) return;
   const hint = `MCP clients keep some of the shell's variables from a server. Ask the user to put those that swarm needs in ${envFilePath()}`;
+  const settings = ofTask ?? (await projectSettings(options));
   const agents = agentsOf(settings);
   const lacking = new Map<string, Problem>();
   for (const choice of agents) {

@@ -1,18 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ToolAnnotations } from '@modelcontextprotocol/server';
 import { z } from 'zod';
-import { cancel } from '../commands/cancel.js';
-import { diff } from '../commands/diff.js';
-import { type LandOptions, land } from '../commands/land.js';
-import { type LogLine, logs } from '../commands/logs.js';
-import { report } from '../commands/report.js';
-import { retry } from '../commands/retry.js';
-import { status } from '../commands/status.js';
-import { submit } from '../commands/submit.js';
+import type { LandOptions } from '../commands/land.js';
+import type { LogLine } from '../commands/logs.js';
 import type { Landing } from '../land/landing.js';
 import type { ProjectOptions } from '../store/project.js';
+import type { Task } from '../task/task.js';
 import { fitJson, fitTasks, fitText } from './fit.js';
-import { projectSettings, vetEnvironment, vetRetry } from './guards.js';
 
 export interface Call {
   options: ProjectOptions;
@@ -30,6 +24,9 @@ export interface Tool {
   inputSchema: z.ZodObject;
   run(input: unknown, call: Call): Promise<string>;
 }
+
+/** At the first call, since Codex starts its first turn without a server that is slow to list its tools. */
+const load = (): Promise<typeof import('./operations.js')> => import('./operations.js');
 
 const looks = { readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false };
 /** Agents talk to their providers, and spend money. */
@@ -65,8 +62,11 @@ passes once the task is done), needs (names of tasks to build on, or that touch 
       force: z.boolean().optional().describe('Queue a task even if it was submitted before'),
     },
     async ({ tasks, ...flags }, { options, withNotices }) => {
-      await vetEnvironment(options, await projectSettings(options));
-      return fitTasks(withNotices(await submit({ ...options, ...flags, files: [], texts: tasks })), 'status');
+      await (await load()).vetEnvironment(options);
+      return fitTasks(
+        withNotices(await (await load()).submit({ ...options, ...flags, files: [], texts: tasks })),
+        'status',
+      );
     },
   ),
 
@@ -75,7 +75,7 @@ passes once the task is done), needs (names of tasks to build on, or that touch 
     looks,
     { tasks: selection, offset },
     async ({ tasks, offset }, { options, withNotices }) =>
-      fitTasks(withNotices(await status({ ...options, tasks })), 'status', offset),
+      fitTasks(withNotices(await (await load()).status({ ...options, tasks })), 'status', offset),
   ),
 
   report: tool(
@@ -87,7 +87,7 @@ passes once the task is done), needs (names of tasks to build on, or that touch 
       offset,
     },
     async ({ offset, ...scope }, { options, withNotices }) =>
-      fitTasks(withNotices(await report({ ...options, ...scope })), 'report', offset),
+      fitTasks(withNotices(await (await load()).report({ ...options, ...scope })), 'report', offset),
   ),
 
   diff: tool(
@@ -101,7 +101,7 @@ passes once the task is done), needs (names of tasks to build on, or that touch 
       offset,
     },
     async ({ offset = 0, ...flags }, { options }) => {
-      const parts = (await diff({ ...options, ...flags })).diffs.map(({ id, commit, text, altered }) => {
+      const parts = (await (await load()).diff({ ...options, ...flags })).diffs.map(({ id, commit, text, altered }) => {
         const heading = `# ${id}${altered ? ' (altered: secrets are hidden, and text is shown as UTF-8)' : ''}`;
         return `${heading}\n${text || (commit === null ? 'It has no saved work.\n' : 'It changed nothing.\n')}`;
       });
@@ -121,7 +121,7 @@ passes once the task is done), needs (names of tasks to build on, or that touch 
         lines.push(heading === last ? text : `${heading}\n${text}`);
         last = heading;
       };
-      await logs({ ...options, ...flags, onLine });
+      await (await load()).logs({ ...options, ...flags, onLine });
       return fitText(lines.join('\n') || 'There are no logs yet.', offset ?? 'end');
     },
   ),
@@ -134,14 +134,16 @@ passes once the task is done), needs (names of tasks to build on, or that touch 
       note: z.string().optional().describe('The answer, the change to make, or a hint'),
     },
     async ({ tasks, note }, { options, withNotices }) => {
-      const settings = await projectSettings(options);
-      await vetEnvironment(options, settings);
-      const view = await retry({
-        ...options,
-        tasks,
-        note,
-        vet: (task) => vetRetry(task, settings, Boolean(note?.trim())),
-      });
+      const { retry, projectSettings, vetRetry, vetEnvironment } = await load();
+      const project = await projectSettings(options);
+      const seen = new Set<string>();
+      const vet = async (task: Task): Promise<void> => {
+        vetRetry(task, project, Boolean(note?.trim()));
+        const agents = JSON.stringify([task.settings.agents, task.settings.review]);
+        if (!seen.has(agents)) await vetEnvironment(options, task.settings);
+        seen.add(agents);
+      };
+      const view = await retry({ ...options, tasks, note, vet });
       return fitTasks(withNotices(view), 'status');
     },
   ),
@@ -153,7 +155,8 @@ passes once the task is done), needs (names of tasks to build on, or that touch 
       tasks: names.optional().describe('Ids, names or unique prefixes'),
       all: z.boolean().optional().describe('Every task that is queued or running'),
     },
-    async (flags, { options, withNotices }) => fitTasks(withNotices(await cancel({ ...options, ...flags })), 'status'),
+    async (flags, { options, withNotices }) =>
+      fitTasks(withNotices(await (await load()).cancel({ ...options, ...flags })), 'status'),
   ),
 
   land: tool(
@@ -194,8 +197,10 @@ const landings = new Map<string, Promise<Landing>>();
 async function landPatiently(flags: LandOptions, { options, withNotices, closing, track }: Call): Promise<string> {
   const key = JSON.stringify(flags);
   const start = async (): Promise<Landing> => {
-    if (flags.fix) await vetEnvironment(options, await projectSettings(options));
-    return withNotices(await land({ ...options, ...flags, all: false, signal: closing, onProgress: () => {} }));
+    if (flags.fix) await (await load()).vetEnvironment(options);
+    return withNotices(
+      await (await load()).land({ ...options, ...flags, all: false, signal: closing, onProgress: () => {} }),
+    );
   };
   const landing = landings.get(key) ?? track(start());
   landings.set(key, landing);

@@ -103,10 +103,11 @@ test('refuses to start a worker without a login, until the env file has it', asy
   expect((await site.json('wait')).tasks).toMatchObject([{ state: 'completed' }]);
 });
 
+const unattended = ['required=true', 'default_tools_approval_mode="approve"'];
 const clients = {
   codex: {
     start: startCodexModel,
-    ask: (prompt) => ['exec', '-c', 'mcp_servers.swarm.default_tools_approval_mode="approve"', prompt],
+    ask: (prompt) => ['exec', ...unattended.flatMap((setting) => ['-c', `mcp_servers.swarm.${setting}`]), prompt],
   },
   claude: { start: startClaudeModel, ask: (prompt) => ['-p', prompt, '--allowedTools', 'mcp__swarm'] },
 };
@@ -129,7 +130,7 @@ for (const [name, { start, ask }] of Object.entries(clients)) {
     await execa('sh', ['-c', line], options);
 
     await execa(name, ask('Queue it for tonight'), options);
-    expect(await site.status('night'), JSON.stringify(model.requests.at(-1)).slice(-3000)).toBeDefined();
+    expect(await site.status('night')).toMatchObject({ file: 'mcp:night', reason: null });
     site.tell('morning');
     const { id } = await site.until('night', ({ state }) => state === 'completed');
     await eventually(() => slack.messages.some(({ text }) => text.includes('night')), 'a message in Slack');
