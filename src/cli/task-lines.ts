@@ -107,6 +107,7 @@ export function table(rows: string[][]): string[] {
 }
 
 export function shortPath(file: string): string {
+  if (URL.canParse(file)) return file;
   const near = relative('.', file);
   return near.startsWith('..') || process.cwd() === '/' ? file : near;
 }

@@ -14,6 +14,7 @@ const DESCRIPTIONS: Record<string, string> = {
   concurrency: 'How many tasks run at once.',
   copy: 'Ignored files to bring into each worktree. They never enter a commit.',
   env: "Names of variables that set-up, the agent's commands and the checks may see.",
+  issue_comments: 'Keep one comment with the verdict or the question on each GitHub issue that a task comes from.',
   heartbeat_url: "Pinged at a run's start and end, so that a night which never began is noticed.",
   idle_timeout: 'How long an agent may be silent while none of its commands runs, such as 10m.',
   land: 'Whether to land the ready tasks when a run ends. With fix, held ones are fixed until they land.',

@@ -55,6 +55,7 @@ export interface ProjectKeys
   setup_inputs: string[];
   min_free_disk: number;
   heartbeat_url: string;
+  issue_comments: boolean;
   retention: number;
 }
 
@@ -124,6 +125,7 @@ export function projectKeys(root: string): Schemas<ProjectKeys> {
       'heartbeat_url: https://example.com/ping',
     ),
     land: land(),
+    issue_comments: value.flag('issue_comments: true'),
   };
 }
 

@@ -87,6 +87,7 @@ const RENAMED: Record<string, keyof Settings> = {
   setup_inputs: 'setupInputs',
   run_budget: 'runBudget',
   heartbeat_url: 'heartbeatUrl',
+  issue_comments: 'issueComments',
 };
 
 type Keys = Partial<SharedKeys & Omit<ProjectKeys, 'agents'> & Omit<Settings, 'review'>>;

@@ -55,6 +55,8 @@ export interface Settings {
   notify: 'each' | 'failures' | 'digest';
   heartbeatUrl?: string;
   land: boolean | 'fix';
+  /** Keep a comment with the verdict on the issue that a task was made from. */
+  issueComments?: boolean;
 }
 
 /** A built-in agent has no `command`. */

@@ -54,6 +54,19 @@ export async function pullRequestRoute(repo: Repository, target: Target): Promis
   return { head: { remote: push, hosted: await hostedAt(repo, push, 'pushurl') }, base: { remote, hosted, branch } };
 }
 
+/** The repository whose issues this clone works on, chosen as gh would. */
+export async function homeRepository(repo: Repository): Promise<Hosted | undefined> {
+  const remotes = await remotesOf(repo);
+  const marks = await Promise.all(
+    remotes.map(async (remote) => (await tryGit(repo, ['config', '--get', `remote.${remote}.gh-resolved`])).stdout),
+  );
+  const usual = ['upstream', 'github', 'origin'].find((name) => remotes.includes(name));
+  const remote = remotes[marks.findIndex(Boolean)] ?? usual ?? remotes[0];
+  const fetched = remote === undefined ? undefined : await hostedAt(repo, remote, 'url');
+  const chosen = process.env.GH_REPO?.trim() || marks.find((mark) => mark.includes('/'));
+  return chosen ? hostedByName(chosen, fetched?.host) : fetched;
+}
+
 /** As gh takes it after `--repo`, and as people know it. */
 export function nameOfHosted({ host, owner, name }: Hosted): string {
   return `${host === (process.env.GH_HOST || 'github.com') ? '' : `${host}/`}${owner}/${name}`;

@@ -2,10 +2,12 @@ import type { Redact } from '../redact/redact.js';
 import { fence, inlineCode, oneLine } from '../report/markdown.js';
 import { noneReviewed, pointLines, reviewedTask, reviewSummary } from '../report/review.js';
 import { count, proofMeaning } from '../report/wording.js';
+import { configuredApi, isSameName, issueAt } from '../sources/github/address.js';
 import type { CheckResult, Standing } from '../task/check-result.js';
 import type { Sections } from '../task/claim.js';
 import { decidingAttempt } from '../task/task.js';
 import type { Completed, Landing } from './landing.js';
+import type { Hosted } from './pull-request-route.js';
 
 /** GitHub takes 65,536 characters. */
 const longestBody = 64_000;
@@ -30,12 +32,18 @@ export interface Evidence {
 }
 
 /** Whatever swarm did not write is set as code, where it mentions nobody, links nowhere and closes no issue. */
-export function pullRequestText(landing: Landing, tasks: Evidence[], redact: Redact): { title: string; body: string } {
+export function pullRequestText(
+  landing: Landing,
+  tasks: Evidence[],
+  redact: Redact,
+  base?: Hosted,
+): { title: string; body: string } {
   const code = (text: string): string => inlineCode(redact(text), 300);
   const describeCheck = ({ check, standing }: CheckResult): string => `- ${code(check.run)}: ${standings[standing]}`;
   const saidOnce = noneReviewed(tasks.map(({ task }) => reviewedTask(task)));
   const measured = within(longestBody / 2, [
     `swarm put ${count(tasks.length, 'task')} on ${code(landing.onto)} at ${landing.base}, one commit each.`,
+    ...closingLines(tasks, base),
     '\n## Checks on the combination\n',
     ...(landing.checks.length > 0 ? landing.checks.map(describeCheck) : ['None is set, so nothing was run.']),
     ...landing.warnings.map((warning) => `- Warning: ${code(warning)}`),
@@ -62,6 +70,18 @@ export function pullRequestText(landing: Landing, tasks: Evidence[], redact: Red
   const titles = tasks.map(({ task }) => task.title).join('; ');
   const title = tasks.length === 1 ? titles : `Land ${tasks.length} tasks: ${titles}`;
   return { title: oneLine(redact(title), 120), body: `${measured}\n${reviewed}${said}\n` };
+}
+
+/** A bare number means an issue of the pull request's own repository, so any other is given by its URL. */
+function closingLines(tasks: Evidence[], base: Hosted | undefined): string[] {
+  const lines = tasks.flatMap(({ task: { file } }) => {
+    const issue = issueAt(file);
+    if (!issue) return [];
+    const isOnHost = [`https://${base?.host}`, configuredApi()?.site].includes(issue.home.site);
+    const isOwn = base && isOnHost && isSameName(issue.home, { owner: base.owner, repo: base.name });
+    return [`Closes ${isOwn ? `#${issue.number}` : file}`];
+  });
+  return lines.length > 0 ? ['', ...new Set(lines)] : [];
 }
 
 function describeTask(task: Completed, code: (text: string) => string): string[] {

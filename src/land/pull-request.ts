@@ -7,6 +7,8 @@ import { oneLine } from '../report/markdown.js';
 import { count } from '../report/wording.js';
 import { readTable, writeRows } from '../store/documents.js';
 import type { Project } from '../store/project.js';
+import { successorOf } from '../store/successors.js';
+import type { TaskStore } from '../store/task-store.js';
 import { decidingNumber } from '../task/task.js';
 import { hasResult, type Landing } from './landing.js';
 import { nameOfHosted, type Route } from './pull-request-route.js';
@@ -19,14 +21,20 @@ const listSchema = z.array(
   z.object({ url: z.string(), headRepositoryOwner: z.object({ login: z.string().optional() }).nullish() }),
 );
 
-/** The last pull request for a base branch. */
-interface Opened {
+/** A pull request that swarm has opened, as it was last pushed. */
+export interface Opened {
   format: typeof format;
   head: string;
   commit: string;
   tasks: string[];
   /** False from the push until the pull request's text is that commit's. */
   described: boolean;
+  url?: string;
+}
+
+/** By `REMOTE/BRANCH HEAD`, or by `REMOTE/BRANCH` alone. Some may have been closed since. */
+export async function openedPullRequests(store: TaskStore): Promise<Map<string, Opened>> {
+  return new Map([...(await readTable<Opened>(store, 'pull-requests'))].filter(([, row]) => row.format === format));
 }
 
 /** Pushes the land branch, and gives its pull request's address. An open one for the same tasks is brought up to date. */
@@ -71,9 +79,17 @@ export async function openPullRequest(
   };
 
   const field = `${base.remote}/${base.branch}`;
-  const last = (await readTable<Opened>(store, 'pull-requests')).get(field);
-  const continues = last?.format === format && last.tasks.some((id) => landed.includes(id));
-  const earlier = continues ? await openFrom(last.head) : undefined;
+  let [row, last, earlier]: [string, Opened?, string?] = [`${field} ${branch}`];
+  for (const [key, opened] of await openedPullRequests(store)) {
+    if (key.split(' ')[0] !== field) continue;
+    // A revision or a fix stands for the task that it has replaced.
+    const tasks = await Promise.all((await store.getAll(opened.tasks)).map((task) => successorOf(store, task)));
+    const isShared = tasks.some(({ id }) => landed.includes(id));
+    if (!isShared && tasks.some(hasResult)) continue;
+    const url = isShared && (await openFrom(opened.head));
+    if (!url) await writeRows(store, 'pull-requests', [[key, undefined]]);
+    else if (!last || opened.tasks.length > last.tasks.length) [row, last, earlier] = [key, opened, url];
+  }
   const head = earlier && last ? last.head : branch;
   const url = earlier ?? (await openFrom(branch));
   if (url && (!earlier || (last?.commit === commit && last.described))) return url;
@@ -86,19 +102,20 @@ export async function openPullRequest(
   const options = ['--no-follow-tags', '--recurse-submodules=no', ...lease];
   const pushed = await tryGit(repo, ['push', ...options, '--', from.remote, `${commit}:refs/heads/${head}`]);
   if (pushed.code !== 0) fail(`The push of ${head} to ${namesOf({ head: from, base }).from}`, pushed.stderr);
-  const remember = (described: boolean): Promise<unknown> =>
-    writeRows<Opened>(store, 'pull-requests', [[field, { format, head, commit, tasks: landed, described }]]);
-  await remember(false);
+  const remember = (described: boolean, url?: string): Promise<unknown> =>
+    writeRows<Opened>(store, 'pull-requests', [[row, { format, head, commit, tasks: landed, described, url }]]);
+  await remember(false, url);
 
   const evidence = (await store.getAll(landed)).filter(hasResult).map(async (task) => ({
     task,
     report: shownSections((await store.detail(task.id, decidingNumber(task))) ?? { answer: '' }),
   }));
-  const { title, body } = pullRequestText(landing, await Promise.all(evidence), redact);
+  const { title, body } = pullRequestText(landing, await Promise.all(evidence), redact, base.hosted);
   const action = url ? ['edit', url] : ['create', '--head', isFork ? `${owner}:${head}` : head, '--base', base.branch];
   const printed = await gh([...action, '--title', title, '--body-file', '-'], body);
-  await remember(true);
-  return url ?? printed.split('\n').at(-1) ?? '';
+  const address = url ?? printed.split('\n').at(-1) ?? '';
+  await remember(true, address);
+  return address;
 }
 
 /** The two repositories, for a person. */

@@ -1,5 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { messageOf } from '../error/swarm-error.js';
+import { issueAt } from '../sources/github/address.js';
+import { readTable, writeRows } from '../store/documents.js';
 import { isNewAlert } from '../store/notices.js';
 import type { Project } from '../store/project.js';
 import { successorOf } from '../store/successors.js';
@@ -41,7 +43,15 @@ export function openPublisher(project: Project): Publisher {
   const onError = (error: unknown): void => project.notice(redact(messageOf(error)));
   const alerted = new Set<string>();
   const outbox = new Outbox(project);
-  const publish = (task: Task): Promise<void> => publishTask(project, outbox, task);
+  let commenting = Promise.resolve();
+  // In the background: GitHub may be slow or down, and no task waits for that.
+  const comment = (): Promise<void> => (commenting = commenting.then(() => commentOnIssues(project)).catch(onError));
+  const publish = async (task: Task): Promise<void> => {
+    const isNews = showsOnIssue(task);
+    if (isNews) await writeRows(store, 'issue-comments', [[`${task.id} ${task.revision}`, task.id]]);
+    await publishTask(project, outbox, task);
+    if (isNews) comment();
+  };
   return {
     repo,
     store,
@@ -61,6 +71,7 @@ export function openPublisher(project: Project): Publisher {
     },
     close: async () => {
       // The command's own work is done, and nothing here may make it look failed.
+      await comment();
       await outbox.flush(longestHoldMs).catch(onError);
       await outbox.stopDelivering();
       await outbox
@@ -69,6 +80,18 @@ export function openPublisher(project: Project): Publisher {
         .catch(onError);
     },
   };
+}
+
+/** A verdict, or a retry that takes one back. */
+function showsOnIssue(task: Task): boolean {
+  const isRetried = task.state.kind === 'queued' && task.round > 1;
+  return Boolean(task.settings.issueComments && !task.cleaned && (isSettled(task) || isRetried) && issueAt(task.file));
+}
+
+async function commentOnIssues(project: Project): Promise<void> {
+  if ((await readTable(project.store, 'issue-comments')).size === 0) return;
+  const { updateComments } = await import('../sources/github/status-comment.js');
+  await updateComments(project);
 }
 
 async function publishTask(project: Project, outbox: Outbox, task: Task): Promise<void> {

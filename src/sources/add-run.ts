@@ -2,13 +2,16 @@ import { agentsOf } from '../config/agents.js';
 import { wantedDestinations } from '../publish/notices/destinations.js';
 import { pingHeartbeat } from '../publish/notices/post.js';
 import { withPublisher } from '../publish/publisher.js';
+import { writeRows } from '../store/documents.js';
 import { readHolds } from '../store/holds.js';
 import { type Project, registerProject } from '../store/project.js';
 import type { Submission } from '../store/task-store.js';
 import { sendBase } from '../store/transfer.js';
 import { describeHold, holdKey } from '../task/hold.js';
 import type { Task } from '../task/task.js';
+import { retry } from '../task/transitions.js';
 import { enqueue } from '../worker/queue.js';
+import { reviveDependents } from '../worker/settled.js';
 import { type Plan, planRun } from './plan-run.js';
 import type { Prepared } from './prepare.js';
 
@@ -18,9 +21,11 @@ export interface Submitted extends Omit<Plan, 'submissions' | 'reasons'> {
 }
 
 export async function addRun(project: Project, prepared: Prepared): Promise<Submitted> {
+  const answered = await takeFromGitHub(project, prepared);
   // Decided again if another submit, such as an overlapping cron job, gets in first.
   for (;;) {
-    const { submissions, skipped, pending } = await planRun(project, prepared);
+    const { submissions, skipped, ...plan } = await planRun(project, prepared);
+    const pending = [...new Map([...answered, ...plan.pending].map((task) => [task.id, task])).values()];
     const tasks = submissions.map(({ task }) => task);
     if (tasks.length > 0 && !(await queueRun(project, submissions))) continue;
     for (const note of [...prepared.notes, ...noCheckNote(tasks)]) project.notice(note);
@@ -28,6 +33,22 @@ export async function addRun(project: Project, prepared: Prepared): Promise<Subm
     await pingHeartbeat(prepared.config.settings.heartbeatUrl, project.notice);
     return { run: tasks[0]?.run ?? null, tasks, skipped, pending };
   }
+}
+
+/** Gives the tasks that an answer has put back on the queue. The publisher also sends the comments that an outage left. */
+async function takeFromGitHub(project: Project, { github }: Prepared): Promise<Task[]> {
+  if (!github) return [];
+  await writeRows(project.store, 'approved-issues', github.approvals);
+  return withPublisher(project, async (publisher) => {
+    const queued: Task[] = [];
+    for (const { id, round, text } of github.answers) {
+      const task = await publisher.record(id, (asking) => (asking.round === round ? retry(text)(asking) : undefined));
+      if (!task) continue;
+      project.notice(`${task.name} has its answer from ${task.file}`);
+      queued.push(task, ...(await reviveDependents(publisher, [task])));
+    }
+    return queued;
+  });
 }
 
 /** Stores the tasks of one run, and gives them their jobs. False if an id is taken or another submit got in between. */

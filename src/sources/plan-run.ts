@@ -1,3 +1,5 @@
+import { SwarmError } from '../error/swarm-error.js';
+import type { Completed } from '../land/landing.js';
 import type { Skipped } from '../publish/views.js';
 import type { Project } from '../store/project.js';
 import { successorOf } from '../store/successors.js';
@@ -8,6 +10,7 @@ import { fingerprintOf, pathOf, reasonToQueue, reasonToSkip } from '../task/resu
 import type { TaskSpec } from '../task/spec.js';
 import { changedSomething, isSettled, newId, newTask, type Task } from '../task/task.js';
 import type { Prepared } from './prepare.js';
+import { planRevision, type WantedChange } from './revision.js';
 
 /** What a submit would do, given the earlier ones. */
 export interface Plan {
@@ -19,9 +22,10 @@ export interface Plan {
   pending: Task[];
 }
 
-export async function planRun(project: Project, { entries, force, until }: Prepared): Promise<Plan> {
+export async function planRun(project: Project, prepared: Prepared): Promise<Plan> {
+  const { entries, github, force, until, config } = prepared;
   const { repo, store } = project;
-  const plan: Plan = { submissions: [], reasons: {}, skipped: [], pending: [] };
+  const plan: Plan = { submissions: [], reasons: {}, skipped: [...(github?.skipped ?? [])], pending: [] };
   const shared = { run: newId('run'), origin: originOf(repo), until };
   const specs = entries.map(({ spec }) => spec);
   const graph = resolveNeeds(specs, await earlierNames(project, specs));
@@ -52,7 +56,40 @@ export async function planRun(project: Project, { entries, force, until }: Prepa
     );
     task.needs = (await Promise.all(needs)).flatMap((id) => id ?? []);
   }
+  for (const [id, changes] of await unmadeChanges(project, github?.changes ?? [], plan)) {
+    const task = await store.get(id);
+    try {
+      const revision = await planRevision(project, task as Completed, changes.map(({ text }) => text).join('\n\n'));
+      const settings = { ...revision.task.settings, runBudget: config.settings.runBudget };
+      Object.assign(revision.task, {
+        run: shared.run,
+        until,
+        settings,
+        place: entries.length + plan.submissions.length,
+      });
+      plan.submissions.push({ ...revision, also: changes.map(({ key }) => key) });
+      plan.reasons[task.name] = 'its pull request has new feedback';
+    } catch (error) {
+      if (!(error instanceof SwarmError)) throw error;
+      plan.skipped.push({ file: task.file, why: `its feedback is left for later: ${error.problems[0]?.message}` });
+    }
+  }
   return plan;
+}
+
+/** By task. The revisions that earlier submits made of the others are pending, if they have not settled. */
+async function unmadeChanges(
+  { store }: Project,
+  wanted: WantedChange[],
+  plan: Plan,
+): Promise<Map<string, WantedChange[]>> {
+  const byTask = new Map<string, WantedChange[]>();
+  for (const change of wanted) {
+    const made = await store.lastSubmittedAs(change.key);
+    if (!made) byTask.set(change.id, [...(byTask.get(change.id) ?? []), change]);
+    else if (!isSettled(made) && !plan.pending.some(({ id }) => id === made.id)) plan.pending.push(made);
+  }
+  return byTask;
 }
 
 async function earlierNames({ store }: Project, specs: TaskSpec[]): Promise<Map<string, string>> {

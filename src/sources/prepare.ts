@@ -13,14 +13,16 @@ import { branchOf, findCommit, resolveBase } from '../git/refs.js';
 import { openRepository, type Repository } from '../git/repository.js';
 import { mostAgents } from '../process/agent-seats.js';
 import { sharedUrl } from '../store/connection.js';
-import type { ProjectOptions } from '../store/project.js';
+import { type ProjectOptions, withProject } from '../store/project.js';
 import type { TaskSpec } from '../task/spec.js';
 import type { Task } from '../task/task.js';
 import { readTasks } from './files/read-tasks.js';
+import { isGitHubArgument, parseRequest } from './github/address.js';
+import type { FromGitHub } from './github/read.js';
 import { readTexts, type TaskText } from './texts.js';
 
 export interface SubmitOptions extends ProjectOptions {
-  /** Task files, folders or globs. */
+  /** Task files, folders or globs; or `github:123`, an issue's URL, `github:label=NAME` or `github:feedback`. */
   files: string[];
   /** Tasks that an agent wrote. They have no file, and can loosen no setting. */
   texts?: TaskText[];
@@ -41,6 +43,7 @@ export interface Prepared {
   config: Config;
   project: string;
   entries: ({ spec: TaskSpec } & Base)[];
+  github?: FromGitHub;
   force: boolean;
   until?: string;
   /** What to tell the user, once Redis has answered: a failure should be the only thing said. */
@@ -55,7 +58,9 @@ export async function prepare(options: SubmitOptions, willRunHere: boolean): Pro
   const config = await loadConfig(repo.cwd);
   if (options.budget !== undefined) config.settings.runBudget = runBudget(options.budget);
   const ignored = new Set<string>();
-  const specs = await readTasks(options.files, {
+  const requests = options.files.filter(isGitHubArgument).map(parseRequest);
+  const paths = options.files.filter((arg) => !isGitHubArgument(arg));
+  const files = await readTasks(paths, {
     cwd,
     root: repo.cwd,
     config,
@@ -63,9 +68,24 @@ export async function prepare(options: SubmitOptions, willRunHere: boolean): Pro
     onIgnoredLine: (place) =>
       options.onNotice?.(`${place} is left as text. To make it a check, write Verify: \`COMMAND\``),
   });
-  specs.push(...(await readTexts(options.texts ?? [], { root: repo.cwd, config }, specs)));
+  files.push(...(await readTexts(options.texts ?? [], { root: repo.cwd, config }, files)));
   sharedUrl();
   mostAgents();
+  const project = options.project ?? config.project ?? repo.clone;
+  let github: FromGitHub | undefined;
+  if (requests.length > 0) {
+    const { readGitHub } = await import('./github/read.js');
+    const { settings } = config;
+    github = await withProject({ ...options, repo, project }, (open) =>
+      readGitHub(open, requests, { settings, force }),
+    );
+  }
+  const specs = [...files, ...(github?.specs ?? [])];
+  for (const { name, file } of github?.specs ?? []) {
+    const clash = files.find((spec) => spec.name.toLowerCase() === name);
+    if (clash)
+      throw new SwarmError('input', { file: clash.file, message: `${file} has its name`, hint: 'Rename the file' });
+  }
   for (const spec of specs) requireMeasurable(spec);
 
   const bases = new Map<string, Base>();
@@ -96,7 +116,7 @@ export async function prepare(options: SubmitOptions, willRunHere: boolean): Pro
   if (bases.has('HEAD') && (await isDirty(repo))) {
     notes.push('The checkout is dirty. Tasks start from the commit, without your uncommitted changes');
   }
-  return { repo, config, project: options.project ?? config.project ?? repo.clone, entries, force, until, notes };
+  return { repo, config, project, entries, github, force, until, notes };
 }
 
 function runBudget(text: string): Budget {

@@ -11,6 +11,13 @@ import { requireWork, send } from '../store/transfer.js';
 import { howToRunAnew } from '../task/resubmission.js';
 import { changedSomething, decidingAttempt, isSettled, newTask, type Task } from '../task/task.js';
 
+/** A change to a task's result that was asked for elsewhere. It is made only once, by its `key`. */
+export interface WantedChange {
+  id: string;
+  key: string;
+  text: string;
+}
+
 /**
  * A revision is a task of its own, so that the result stays as it is until there is a better one. It starts from that
  * result and takes its place. If the result has been merged, it starts from the branch that has it, and adds to it.

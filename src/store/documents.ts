@@ -4,7 +4,7 @@ import type { TaskStore } from './task-store.js';
 /** A JSON value that is kept under a key of its own. */
 type Document = ['land-branch'] | ['undecided' | 'landing' | 'land-round', id: string];
 /** A hash of JSON values. */
-type Table = 'land-holds' | 'pull-requests';
+type Table = 'land-holds' | 'pull-requests' | 'approved-issues' | 'issue-comments';
 
 export async function readDocument<T>({ redis, keyOf }: TaskStore, [name, id]: Document): Promise<T | null> {
   return JSON.parse((await redis.get(keyOf(name, id))) ?? 'null');

@@ -33,7 +33,9 @@ export type KeyName =
   | 'land-holds' // hash from a task to why the last landing that tried it held it
   | 'land-orders' // hash from a run to the landing that goes on at its end
   | 'land-branch' // the last land branch that was made
-  | 'pull-requests' // hash from a remote's branch to the last pull request for it
+  | 'pull-requests' // hash from a remote's branch and a head to the pull request between them
+  | 'approved-issues' // hash from an issue to what it said when it last passed the rules of trust
+  | 'issue-comments' // hash of the changes to tasks that their issues' comments do not show yet
   | 'destinations' // sorted set of the destinations for notices, by when a process last had their URL
   | 'burst' // :kind, hash of its recent notices
   | 'alert' // :key, set while that alert is recent

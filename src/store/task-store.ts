@@ -12,6 +12,8 @@ export interface Submission {
   fingerprint: string;
   /** The task that this file was last submitted as, when the decision to queue it was made. */
   earlier?: string;
+  /** Further fingerprints that it is stored under. None may be taken. */
+  also?: string[];
 }
 
 /** One project's task records. */
@@ -39,13 +41,14 @@ export class TaskStore {
   /** Adds tasks, all or none. A new run becomes the latest. False if an id is taken or another submit got in between. */
   async add(submissions: Submission[]): Promise<boolean> {
     const { keyOf } = this;
-    const guards = submissions.flatMap(({ task, fingerprint, earlier }): Guard[] => [
+    const guards = submissions.flatMap(({ task, fingerprint, earlier, also = [] }): Guard[] => [
       [keyOf('task', task.id), 'revision', ''],
       [keyOf('files'), fingerprint, earlier ?? ''],
+      ...also.map((key): Guard => [keyOf('files'), key, '']),
     ]);
-    const writes = submissions.flatMap(({ task, text, fingerprint }): Write[] => [
+    const writes = submissions.flatMap(({ task, text, fingerprint, also = [] }): Write[] => [
       ['HSET', keyOf('task', task.id), 'text', text],
-      ['HSET', keyOf('files'), fingerprint, task.id],
+      ...[fingerprint, ...also].map((key): Write => ['HSET', keyOf('files'), key, task.id]),
       ['HSET', keyOf('names'), task.name.normalize('NFC'), task.id],
       ['ZADD', keyOf('ids'), '0', task.id],
       ['RPUSH', keyOf('run', task.run), task.id],

@@ -32,10 +32,11 @@ export function reasonToSkip(spec: TaskSpec, earlier: Task): string | undefined 
   }
   if (questionsOf(earlier).length > 0) return `it waits for your answer: ${answerCommand(earlier)}`;
   if (spec.settings.repeat) return undefined;
-  if (state.kind === 'completed') return `already completed as ${id}; edit the file, or use --force`;
-  if (state.reason === 'question') return `its question was dropped with ${id}; edit the file, or use --force`;
+  const edit = `edit the ${spec.file.startsWith('http') ? 'issue' : 'file'}`;
+  if (state.kind === 'completed') return `already completed as ${id}; ${edit}, or use --force`;
+  if (state.reason === 'question') return `its question was dropped with ${id}; ${edit}, or use --force`;
   const ownFault = state.reason === 'rejected' || state.reason === 'timed_out';
-  return ownFault ? `already ${state.reason.replace('_', ' ')} as ${id}; edit the file, or use swarm retry` : undefined;
+  return ownFault ? `already ${state.reason.replace('_', ' ')} as ${id}; ${edit}, or use swarm retry` : undefined;
 }
 
 export function reasonToQueue({ settings }: TaskSpec, earlier: Task | undefined, force: boolean): string {

@@ -5,7 +5,7 @@ export interface TaskSpec {
   /** The file's stem. */
   name: string;
   title: string;
-  /** The file's real, absolute path. */
+  /** The file's real, absolute path, or an issue's URL. */
   file: string;
   /** What the agent is given: the file without its front matter, with LF line ends. */
   text: string;

@@ -6,7 +6,7 @@ import { say } from '../terminal.js';
 
 export const runCommand: Command = defineCommand(
   'run <files...>',
-  'submit task files, and work in the foreground until they have settled',
+  'submit task files or GitHub issues, and work in the foreground until they have settled',
   'swarm run tasks/*.md -j 2',
 )
   .addOption(concurrencyOption())

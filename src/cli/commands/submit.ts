@@ -5,7 +5,7 @@ import { tellIfUnattended } from '../errors.js';
 
 export const submitCommand: Command = defineCommand(
   'submit <files...>',
-  'queue task files, and return',
+  'queue task files or GitHub issues, and return',
   'swarm submit tasks/*.md && swarm wait',
 )
   .addOption(concurrencyOption())

@@ -7,6 +7,7 @@ import { resolveBase } from '../../git/refs.js';
 import { openRepository, type Repository } from '../../git/repository.js';
 import { count } from '../../report/wording.js';
 import { readTasks } from '../../sources/files/read-tasks.js';
+import { isGitHubArgument } from '../../sources/github/address.js';
 import type { ProjectOptions } from '../../store/project.js';
 import { examineAsCron } from './as-cron.js';
 import { probeAgent, probeDisk, probeGit, probeRedis, probeSandbox, probeWebhook } from './machine.js';
@@ -79,7 +80,10 @@ async function readProject(cwd: string, files: string[]): Promise<Reading> {
     const config = await loadConfig(repo.cwd);
     reading.settings = [config.settings];
     const ofTasks = await examine('tasks', async () => {
-      const tasks = await readTasks(files, { cwd, root: repo.cwd, config });
+      const tasks = await readTasks(
+        files.filter((arg) => !isGitHubArgument(arg)),
+        { cwd, root: repo.cwd, config },
+      );
       reading.settings.push(...tasks.map((task) => task.settings));
       return files.length > 0 ? count(tasks.length, 'file') : [];
     });

@@ -14,6 +14,7 @@ import { looksRandom } from '../../redact/values.js';
 
 const FOLDERS = ['CODEX_HOME', 'CLAUDE_CONFIG_DIR', 'XDG_CONFIG_HOME'];
 const PLAIN = [...FOLDERS, 'SWARM_ENV_FILE', 'GIT_CONFIG_GLOBAL', 'XDG_RUNTIME_DIR', 'DBUS_SESSION_BUS_ADDRESS'];
+const GITHUB = ['GH_REPO', 'GH_HOST', 'GH_CONFIG_DIR', 'GITHUB_API_URL'];
 const ADDRESSES = ['SWARM_REDIS_URL', ...networkVariables];
 /** These describe the terminal or the task that swarm was started from. */
 const PASSING = /^(?:TERM|TMPDIR|LC_TERMINAL\w*|SWARM_(?:TASK_ID|BASE|ATTEMPT|ROLE|PROCESS_MARK))$/;
@@ -28,7 +29,11 @@ export interface NightEnvironment {
   differing: string[];
 }
 
-export async function nightEnvironment(root: string, settings: Settings[]): Promise<NightEnvironment> {
+export async function nightEnvironment(
+  root: string,
+  settings: Settings[],
+  usesGitHub = false,
+): Promise<NightEnvironment> {
   const saved = await readEnvFile();
   const declared = settings.flatMap((each) => [...each.env, ...agentsOf(each).flatMap((agent) => agent.env ?? [])]);
   const agents = new Map(settings.flatMap(agentsOf).map((agent) => [agent.name, agent]));
@@ -39,6 +44,7 @@ export async function nightEnvironment(root: string, settings: Settings[]): Prom
     ...ADDRESSES,
     'SWARM_*',
     'SLACK_WEBHOOK*',
+    ...(usesGitHub ? [...GITHUB, '{GH,GITHUB}_{ENTERPRISE_TOKEN,TOKEN}'] : []),
     ...declared,
     ...ofAgents.flat(),
   ]);
@@ -57,7 +63,7 @@ export async function nightEnvironment(root: string, settings: Settings[]): Prom
 
 /** A name that is not known to be harmless counts as a secret. */
 function publicTest(declared: string[]): (name: string, value: string) => boolean {
-  const [plain, addresses] = [allowedEnvironment(PLAIN), pickVariables(ADDRESSES)];
+  const [plain, addresses] = [allowedEnvironment(PLAIN), pickVariables([...ADDRESSES, ...GITHUB])];
   const redact = createRedactor(secretValues(process.env));
   const holdsLogin = (address: string): boolean =>
     /[@?]/.test(address) || address.split('/').some((part) => looksRandom(part));

@@ -11,6 +11,7 @@ import { describeProblem, SwarmError } from '../../error/swarm-error.js';
 import { openRepository } from '../../git/repository.js';
 import { locate } from '../../sources/files/find-files.js';
 import { readTasks } from '../../sources/files/read-tasks.js';
+import { isGitHubArgument, namedNow } from '../../sources/github/address.js';
 import type { ProjectOptions } from '../../store/project.js';
 import { ownEntries, replaceEntries } from './crontab.js';
 import { nightEnvironment } from './environment.js';
@@ -20,7 +21,7 @@ import { cronLine, readExpression } from './line.js';
 export interface ScheduleOptions extends Pick<ProjectOptions, 'cwd'> {
   /** A cron expression. */
   when: string;
-  /** Task files, folders or globs. They are looked up each night. */
+  /** Task files, folders, globs or `github:` arguments. They are looked up each night. */
   files: string[];
   /** A time of day, as HH:MM. */
   until?: string;
@@ -51,15 +52,20 @@ export async function schedule(options: ScheduleOptions): Promise<Scheduled> {
   const flags = runFlags(options);
   const root = (await openRepository(options.cwd ?? '.')).cwd;
   const cwd = await realpath(options.cwd ?? '.');
-  const { settings, warnings } = await conditionsOf(options.files, cwd, root);
-  const { pinned, lacking, differing } = await nightEnvironment(root, settings);
+  const words = options.files.map((arg) => (isGitHubArgument(arg) ? namedNow(arg) : arg.replace(/^-/, './-')));
+  const paths = options.files.filter((arg) => !isGitHubArgument(arg));
+  const usesGitHub = paths.length < words.length;
+  const { settings, warnings } = await conditionsOf(paths, cwd, root);
+  if (usesGitHub && !Object.keys(process.env).some((name) => /^(?:GH|GITHUB)_(?:ENTERPRISE_)?TOKEN$/.test(name)))
+    warnings.push("cron may not reach gh's login in a keychain. To be sure, set GH_TOKEN, and run this again");
+  const { pinned, lacking, differing } = await nightEnvironment(root, settings, usesGitHub);
 
   const id = scheduleId(
     root,
     options.files.map((file) => locate(file, cwd)),
   );
   const log = join(swarmHome(), `cron-${id}.log`);
-  const args = ['-C', cwd, 'run', ...flags, ...options.files.map((file) => file.replace(/^-/, './-'))];
+  const args = ['-C', cwd, 'run', ...flags, ...words];
   const { line, script } = await cronLine({ id, expression, variables: pinned, args, log });
 
   const names = Object.keys(lacking).sort();

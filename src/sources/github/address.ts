@@ -1,0 +1,76 @@
+import { SwarmError } from '../../error/swarm-error.js';
+
+/** A repository on GitHub. `site` is an origin, such as `https://github.com`. */
+export interface Home {
+  site: string;
+  owner: string;
+  repo: string;
+}
+
+/** What stands in place of a task file. `namedAt` is set where an issue was named ahead of time, as in a schedule. */
+export type Request =
+  | { kind: 'issue'; arg: string; number: number; home?: Home; namedAt?: string }
+  | { kind: 'label'; label: string }
+  | { kind: 'feedback' };
+
+const issuePath = /^\/([\w.-]+)\/([\w.-]+)\/issues\/([1-9]\d{0,8})\/?$/i;
+const namedAtSuffix = /@(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ)$/;
+
+export function isGitHubArgument(arg: string): boolean {
+  return /^\s*(?:github[:：]|https?:\/\/)/i.test(arg);
+}
+
+export function parseRequest(typed: string): Request {
+  const whole = typed.trim();
+  const label = /^github[:：]\s*label\s*[=＝](.*\S.*)$/i.exec(whole)?.[1]?.trim();
+  if (label !== undefined) return { kind: 'label', label };
+  const namedAt = namedAtSuffix.exec(whole)?.[1];
+  const arg = whole.replace(namedAtSuffix, '').normalize('NFKC');
+  if (/^github:\s*feedback$/i.test(arg)) return { kind: 'feedback' };
+  const number = /^github:\s*#?([1-9]\d{0,8})$/i.exec(arg)?.[1];
+  const issue = number === undefined ? issueAt(arg) : { number: Number(number) };
+  if (issue) return { kind: 'issue', arg, ...issue, namedAt };
+  throw new SwarmError('input', {
+    message: `${whole.replace(/\/\/[^/]*@/, '//')} names no issue`,
+    hint: "Write github:123, an issue's URL, github:label=NAME or github:feedback",
+  });
+}
+
+/** A schedule names an issue once, and not anew each night: a stranger could edit it in between. */
+export function namedNow(arg: string): string {
+  const request = parseRequest(arg);
+  if (request.kind !== 'issue' || request.namedAt) return arg;
+  return `${request.arg}@${new Date().toISOString().slice(0, 19)}Z`;
+}
+
+/** The issue at a URL. A task that was made from one has that URL as its `file`. */
+export function issueAt(address: string): { home: Home; number: number } | undefined {
+  const url = /^https?:/i.test(address) && URL.canParse(address) ? new URL(address) : undefined;
+  const [, owner, repo, number] = issuePath.exec(url?.pathname ?? '') ?? [];
+  if (!url || !owner || !repo) return undefined;
+  return {
+    home: { site: url.origin.replace('//www.github.com', '//github.com'), owner, repo },
+    number: Number(number),
+  };
+}
+
+/** In lower case, so that one issue has one address. */
+export function addressOf({ site, owner, repo }: Home, number: number): string {
+  return `${site}/${owner}/${repo}/issues/${number}`.toLowerCase();
+}
+
+export function isSameName(one: Omit<Home, 'site'>, other: Omit<Home, 'site'>): boolean {
+  return `${one.owner}/${one.repo}`.toLowerCase() === `${other.owner}/${other.repo}`.toLowerCase();
+}
+
+/** `GITHUB_API_URL`, and the site that it serves. */
+export function configuredApi(): { api: string; site: string } | undefined {
+  const api = process.env.GITHUB_API_URL?.trim().replace(/\/+$/, '');
+  if (!api) return undefined;
+  if (!/^https?:\/\/[^@]+$/i.test(api) || !URL.canParse(api)) {
+    const hint = 'For example: https://github.example.com/api/v3';
+    throw new SwarmError('input', { message: 'GITHUB_API_URL is not an http or https URL without a login', hint });
+  }
+  const { origin, pathname } = new URL(api);
+  return { api, site: pathname === '/' ? origin.replace('//api.', '//') : origin };
+}
