@@ -42,7 +42,7 @@ test.for([
   const author = await site.model(agent, steps, { review, network, services, checks: [useUp, `${useUp} && true`] });
 
   const task = await site.run('', { attempts: 1, verify: `${useUp} && grep 2 a.txt` });
-  expect(task).toMatchObject({ state: 'completed', proof: 'proven' });
+  expect(task, task.cause).toMatchObject({ state: 'completed', proof: 'proven' });
   expect(task.attempts[0].findings).toMatchObject([{ code: 'defect', severity: 'warning' }]);
   expect(site.changed(task.commit)).toEqual(['a.txt']);
   expect(JSON.stringify(reviewer.requests)).toContain('reviewer got 1');
