@@ -18,7 +18,9 @@ checklist. A task is one small change that can be merged alone, with its own tes
 - \`title\`: one line, like a commit's subject.
 - \`text\`: Markdown. Say what is wanted, why, and where in the code. Then list the requirements, each one sentence that a
   reviewer can quote and check. Carry over the goal's exact names, values and messages, and fix every name that
-  \`verify\` or another task relies on. Leave the rest of the design to the agent. Settings and checks have no effect here.
+  \`verify\` or another task relies on. Leave the rest of the design to the agent: require only what the goal or the
+  repository's rules ask for, since each edge case that you settle is behaviour that nobody ordered, and one more way
+  for good work to be rejected. Settings and checks have no effect here.
 - \`needs\`: the tasks whose results it starts from. All others run at the same time, so of two tasks that change the same
   code, or add to the same place in a file, one must need the other.
 - \`scope\`: the paths or globs, from the root, that it may change, with its tests and docs. Be generous, or give none.
