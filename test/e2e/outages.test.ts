@@ -6,7 +6,9 @@ import { answer, outcomes, project } from '../support/site.js';
 
 const edit = { sh: 'echo x >> a.txt' };
 const done = answer(['a.txt']);
-const approval = { json: { requirements: [], defects: [], flags: [], notes: [] } };
+const approval = {
+  json: { requirements: [{ quote: 'job', met: true, evidence: 'a.txt' }], defects: [], flags: [], notes: [] },
+};
 const overload = {
   claude: { status: 529, error: { type: 'overloaded_error', message: 'Overloaded' } },
   codex: { status: 503, error: { code: 'server_is_overloaded' } },
