@@ -10,7 +10,7 @@ import type { Failure, Task } from '../task/task.js';
 /** The commit that a task is measured from: its pinned base, with each result that it needs and that has not landed. */
 export async function baseOf(clone: Clone, task: Task): Promise<string | Failure> {
   const { repo, store } = clone;
-  if (task.needs.length === 0 || task.attempts.length > 0 || task.revises || task.fix) return task.base;
+  if (hasBase(task)) return task.base;
   const blocked = (cause: string): Failure => ({ reason: 'blocked', cause });
   const named = await allNeeds(store, task);
   const revised = await Promise.all(named.map((need) => asRevised(store, need)));
@@ -50,6 +50,21 @@ export async function baseOf(clone: Clone, task: Task): Promise<string | Failure
   }
   const problem = await send(clone, base, [task.pinned]);
   return problem === undefined ? base : blocked(`the merge of its needs cannot be shared: ${problem}`);
+}
+
+/** A task's needs, once it starts on their revisions. `undefined` if they are right as they are. */
+export async function revisedNeeds(store: TaskStore, task: Task): Promise<string[] | undefined> {
+  if (hasBase(task)) return undefined;
+  const needs = new Set<string>();
+  for (const need of await allNeeds(store, task)) {
+    const { id } = await asRevised(store, need);
+    if (id !== need.id || task.needs.includes(id)) needs.add(id);
+  }
+  return needs.size === task.needs.length && task.needs.every((id) => needs.has(id)) ? undefined : [...needs];
+}
+
+function hasBase({ needs, attempts, revises, fix }: Task): boolean {
+  return needs.length === 0 || attempts.length > 0 || revises !== undefined || fix !== undefined;
 }
 
 function resultsOf(tasks: Task[]): (Work & { id: string })[] {

@@ -2,6 +2,7 @@ import { type Problem, SwarmError } from '../error/swarm-error.js';
 import { checkoutOf } from '../git/branches.js';
 import { landedAmong } from '../land/landed.js';
 import { hasResult } from '../land/landing.js';
+import { reinstateEarlier } from '../publish/publisher.js';
 import { type Project, type ProjectOptions, withProject } from '../store/project.js';
 import { select } from '../store/select.js';
 import { branchName, isSettled, type Task } from '../task/task.js';
@@ -22,6 +23,8 @@ export interface Dropped {
     /** Its branch had commits that swarm did not make. */
     edited: boolean;
   }[];
+  /** The results that a dropped revision or fix had superseded, and that stand again. */
+  reinstated: string[];
   /** The tasks that build on dropped work, and so cannot start or land. */
   stranded: string[];
 }
@@ -48,7 +51,14 @@ export function drop(options: DropOptions): Promise<Dropped> {
       dropped.push({ id: task.id, commit, landed: landed.has(task.id), edited });
     }
     const lost = tasks.filter(({ id, supersededBy }) => !landed.has(id) && !supersededBy);
-    return { schema: 1, dropped, stranded: (await strandedBy(project, lost)).map(({ id }) => id) };
+    const reinstated: string[] = [];
+    for (const task of lost) {
+      const back = await reinstateEarlier(project, task);
+      if (back === undefined) continue;
+      await project.store.handBackName(task, back);
+      reinstated.push(back.id);
+    }
+    return { schema: 1, dropped, reinstated, stranded: (await strandedBy(project, lost)).map(({ id }) => id) };
   });
 }
 

@@ -1,4 +1,4 @@
-import { endings } from '../attempt/endings.js';
+import { orphansAmong } from '../attempt/orphans.js';
 import { parseDuration } from '../config/duration.js';
 import { SwarmError } from '../error/swarm-error.js';
 import { landedAmong } from '../land/landed.js';
@@ -19,9 +19,8 @@ import { type Project, withProject } from '../store/project.js';
 import { type Selection, select } from '../store/select.js';
 import { laterCopyOf, revisionOf } from '../store/successors.js';
 import { type Look, lookForUndecided } from '../store/undecided.js';
-import { isAlive, lastSeen } from '../store/workers.js';
 import { pauseWait } from '../task/admission.js';
-import { currentAttempt, type Task } from '../task/task.js';
+import type { Task } from '../task/task.js';
 import { park } from '../task/transitions.js';
 
 export interface ReportOptions extends Selection {
@@ -115,7 +114,7 @@ async function rowsOf(source: Source, tasks: Task[], landed: Landed): Promise<Re
   const { name, repo, store } = source;
   const [holds, { paused }] = await Promise.all([currentHolds(store, tasks), readHolds(store)]);
   const unready = await unreadyNeeds(source, tasks);
-  const orphans = await orphansAmong(source, tasks);
+  const orphans = await orphansAmong(store, tasks);
   // It takes a worker to note a pause, or another's death, in a task's record.
   const asItIs = (task: Task): Task => orphans.get(task.id) || (paused && park(pauseWait)(task)) || task;
   const inOrder = tasks.toSorted((a, b) => Date.parse(a.submittedAt) - Date.parse(b.submittedAt) || a.place - b.place);
@@ -128,18 +127,6 @@ async function rowsOf(source: Source, tasks: Task[], landed: Landed): Promise<Re
     return { ...describeTask(task, files), project: name, run: task.run, ...assessment, next };
   });
   return Promise.all(rows);
-}
-
-/** By id: the running tasks whose worker has died, as they will stand once another has noticed. */
-async function orphansAmong({ store }: Source, tasks: Task[]): Promise<Map<string, Task>> {
-  const waiting = { on: 'worker', why: 'its worker has died, and it goes on with the next one' } as const;
-  const orphans = new Map<string, Task>();
-  for (const task of tasks) {
-    if (task.state.kind !== 'running' || (await isAlive(store, task.state.owner.worker))) continue;
-    const lost = { ...currentAttempt(task), ...endings.lost, endedAt: await lastSeen(store, task) };
-    orphans.set(task.id, { ...task, state: { kind: 'queued', waiting }, attempts: task.attempts.with(-1, lost) });
-  }
-  return orphans;
 }
 
 /** swarm and git both take `-C`. */

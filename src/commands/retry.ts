@@ -90,9 +90,10 @@ async function failuresAmong(project: Project, tasks: Task[]): Promise<Task[]> {
   return failures;
 }
 
-/** The task that has since superseded the result that this one revises. */
-async function overtakenBy({ store }: Project, { id, revises }: Task): Promise<string | undefined> {
-  const by = revises && (await store.get(revises.id)).supersededBy;
+/** The task that has since superseded the result that this one revises or fixes. */
+async function overtakenBy({ store }: Project, { id, revises, fix, replaces }: Task): Promise<string | undefined> {
+  const old = fix ? replaces : revises?.id;
+  const by = old && (await store.get(old)).supersededBy;
   return by === id ? undefined : by;
 }
 
@@ -109,7 +110,7 @@ async function requireRetriable(project: Project, task: Task, note: string | und
   if (!note && questionsOf(task).length > 0)
     refuse(`${id} has asked a question, and needs an answer to go on`, `Give it: ${answerCommand(task)}`);
   const newer = await overtakenBy(project, task);
-  if (newer) refuse(`${id} revises a result whose place ${newer} has taken`, `Revise ${newer} instead`);
+  if (newer) refuse(`${id} is for a result whose place ${newer} has taken`, `Revise ${newer} instead`);
   if (await findCommit(project.repo, `refs/heads/${branchName(task)}`))
     refuse(
       `The branch ${branchName(task)} is in the way of a new result, and swarm moves no branch`,

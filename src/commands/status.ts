@@ -1,3 +1,4 @@
+import { orphansAmong } from '../attempt/orphans.js';
 import { maySet } from '../config/config-file.js';
 import { openRepository, type Repository } from '../git/repository.js';
 import { isCurrent } from '../publish/status-files.js';
@@ -39,7 +40,9 @@ async function statusInRedis(repo: Repository, options: Selection): Promise<Stat
     const asking = options.tasks?.length ? [] : await openQuestions(project.store);
     tasks.push(...(await project.store.getAll(asking.filter((id) => !tasks.some((task) => task.id === id)))));
     const [workers, { paused, agents }] = await Promise.all([liveWorkers(project.store), readHolds(project.store)]);
-    return { ...(await runView(project, run, tasks)), workers, paused, holds: activeHolds([...agents]) };
+    const orphans = await orphansAmong(project.store, tasks);
+    const views = tasks.map((task) => taskView(project, orphans.get(task.id) ?? task));
+    return { ...(await runView(project, run, tasks)), tasks: views, workers, paused, holds: activeHolds([...agents]) };
   });
 }
 

@@ -7,13 +7,14 @@ import { commitTree, createRef } from '../git/refs.js';
 import { queueRun } from '../sources/add-run.js';
 import type { Project } from '../store/project.js';
 import { runUsage } from '../store/runs.js';
+import { revisionOf } from '../store/successors.js';
 import type { Submission } from '../store/task-store.js';
 import { send } from '../store/transfer.js';
 import { pastDeadline } from '../task/admission.js';
 import { isSettled, newTask, snapshotRef, type Task } from '../task/task.js';
 import { overspent } from '../task/usage.js';
 import { fixBrief } from './fix-brief.js';
-import { type Completed, fixFingerprint, type Held, type Hold } from './landing.js';
+import { type Completed, fixFingerprint, type Held, isFixable } from './landing.js';
 import { isSame } from './suites.js';
 
 /** A fix can be held in its turn. After this many for one task, another would hardly do better. */
@@ -51,18 +52,13 @@ export async function queueFixes(project: Project, misfits: Misfit[], fixing: Fi
   }
 }
 
-/** One that is held for its needs is tried as it is once they land, and so takes no agent yet. */
-function isFixable({ reason }: Pick<Hold, 'reason'>): boolean {
-  return reason === 'conflict' || reason === 'check_failed';
-}
-
 async function planFixes(
   project: Project,
   misfits: Misfit[],
   fixing: Fixing,
-): Promise<{ outcomes: Map<string, Pick<Held, 'fix' | 'whyNoFix'>>; submissions: Submission[] }> {
+): Promise<{ outcomes: Map<string, Pick<Held, 'fix' | 'whyNoFix' | 'inLine'>>; submissions: Submission[] }> {
   const { store } = project;
-  const outcomes = new Map<string, Pick<Held, 'fix' | 'whyNoFix'>>();
+  const outcomes = new Map<string, Pick<Held, 'fix' | 'whyNoFix' | 'inLine'>>();
   const submissions: Submission[] = [];
   const busy = new Map<string, string>();
   const wanting: (Misfit & { earlier?: Task })[] = [];
@@ -90,13 +86,15 @@ async function planFixes(
     const limits = await limitsOf(project, task, fixing);
     const parts = await partsOf(project, task);
     const rival = fixing.inTurns ? parts.map((part) => busy.get(part)).find(Boolean) : undefined;
+    // A fix of the old result could land, and be merged, without what the revision was asked to change.
+    const revision = await revisionOf(store, task);
     const whyNoFix =
       stopped ??
+      (revision && !isSettled(revision) ? `it is being revised as ${revision.id}` : undefined) ??
       (depthOf(task, fixing) >= mostFixes ? `it is still held after ${mostFixes} fixes` : undefined) ??
-      (limits && (pastDeadline(limits, Date.now()) ?? (await runBudgetSpent(project, limits)))) ??
-      (rival && `it waits for the fix of ${rival}`);
-    if (whyNoFix) {
-      outcomes.set(task.id, { whyNoFix });
+      (limits && (pastDeadline(limits, Date.now()) ?? (await runBudgetSpent(project, limits))));
+    if (whyNoFix || rival) {
+      outcomes.set(task.id, whyNoFix ? { whyNoFix } : { whyNoFix: `it waits for the fix of ${rival}`, inLine: true });
       continue;
     }
     for (const part of parts) busy.set(part, task.name);

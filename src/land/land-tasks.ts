@@ -89,10 +89,12 @@ export function landChosen(
     }
 
     signal.throwIfAborted();
-    const remember = (): Promise<void> =>
-      rememberLanding(project.store, landing, { candidates, target: choice.target });
+    const remember = (nextAt?: string): Promise<void> =>
+      rememberLanding(project.store, landing, { candidates, target: choice.target, nextAt });
     await remember();
-    if (settings.fix) await goOnWithFixes(project, landing, { ...checking, ...settings, signal, candidates }, atRunEnd);
+    const fixing = { ...checking, ...settings, signal, candidates };
+    const nextAt = settings.fix ? await goOnWithFixes(project, landing, fixing, atRunEnd) : undefined;
+    if (nextAt) await remember(nextAt);
     if (landing.goesOn && settings.start !== false) await ensureWorker(project);
     const { branch, commit } = landing;
     if (route && branch && commit) {
@@ -104,7 +106,7 @@ export function landChosen(
       }
       landing.pullRequest = await openPullRequest(project, { ...landing, branch, commit }, route);
       landing.repositories = namesOf(route);
-      await remember();
+      await remember(nextAt);
     }
     return landing;
   });
@@ -115,20 +117,20 @@ interface RunEnd {
   order?: LandOrder;
 }
 
-/** Queues the fixes whose turn it is. When they have settled their run ends again, and that end makes the next landing. */
+/** Queues the fixes whose turn it is, and gives their run. When they have settled it ends again, which makes the next landing. */
 async function goOnWithFixes(
   project: Project,
   landing: Landing,
   { candidates, target, suite, signal, all, only }: Checking & LandSettings & { candidates: Candidate[] },
   atRunEnd?: RunEnd,
-): Promise<void> {
+): Promise<string | undefined> {
   const { repo, store } = project;
   const misfits = candidates.flatMap(({ id, task }) => {
     const held = landing.held.find((entry) => entry.id === id);
     return held ? { task, held, tip: landing.commit ?? target.tip, branch: target.branch } : [];
   });
   const run = atRunEnd?.run ?? misfits.at(-1)?.task.run;
-  if (run === undefined) return;
+  if (run === undefined) return undefined;
   const series = atRunEnd?.order?.series ?? atRunEnd?.run ?? randomUUID();
   const limited = series === run;
   const { checks } = suite.settings;
@@ -137,12 +139,19 @@ async function goOnWithFixes(
   const fixes = await store.getAll(landing.held.flatMap(({ fix }) => fix ?? []));
   const open = fixes.filter((fix) => !isSettled(fix));
   const next = open.find((fix) => fix.run === run) ?? (limited ? undefined : open[0]);
-  if (next === undefined) return;
+  if (next === undefined) return undefined;
   landing.goesOn = true;
+  const coming = new Set(landing.landed);
+  for (const { id, needs } of candidates) {
+    const held = landing.held.find((entry) => entry.id === id);
+    if (held?.reason === 'needs' && needs.every((need) => coming.has(need.id))) held.inLine = true;
+    if (held?.inLine || open.some((fix) => fix.id === held?.fix)) coming.add(id);
+  }
   // A run with `land: fix` needs no order.
-  if (limited) return;
+  if (limited) return next.run;
   const tasks = [...new Set([...(atRunEnd?.order?.tasks ?? []), ...candidates.map(({ id }) => id)])];
   await orderLanding(store, next.run, { format: 1, series, tasks, all, only, clone: repo.clone, target });
+  return next.run;
 }
 
 const patienceMs = 2000;

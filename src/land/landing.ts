@@ -23,6 +23,8 @@ export interface Held extends Hold {
   fix?: string;
   /** Why no fix is under way, though one was asked for. */
   whyNoFix?: string;
+  /** Set if it only waits for other fixes, after which swarm tries it again by itself. */
+  inLine?: true;
 }
 
 export interface Landing {
@@ -66,4 +68,9 @@ export function canBeAccepted({ cleaned, attempts }: Task): boolean {
 /** What a held task's fix is submitted as, in place of a file. */
 export function fixFingerprint(id: string): string {
   return `fix:${id}`;
+}
+
+/** One that is held for its needs is tried as it is once they land, and so takes no agent yet. */
+export function isFixable({ reason }: Pick<Hold, 'reason'>): boolean {
+  return reason === 'conflict' || reason === 'check_failed';
 }

@@ -3,6 +3,7 @@ import type { Repository } from '../git/repository.js';
 import type { CurrentHold } from '../report/hold.js';
 import type { WaitingBranch } from '../report/wording.js';
 import { readDocument, readTable, writeDocument, writeRows } from '../store/documents.js';
+import { isUnended } from '../store/runs.js';
 import type { TaskStore } from '../store/task-store.js';
 import type { Task } from '../task/task.js';
 import { fixFingerprint, type Held, type Hold, type HoldReason, hasResult, type Landing } from './landing.js';
@@ -20,6 +21,8 @@ interface StoredHold {
   onto: string;
   /** The ids of the tasks that it was held for: those that it needs, or else those that went before it. */
   others: string[];
+  /** If it waits its turn for a fix: the run at whose end it is tried again. */
+  nextAt?: string;
   /** What a later fix needs: the target's commit, the last one that landed on it, and the evidence. */
   landing?: { base: string; tip: string } & Pick<Hold, 'files' | 'checks'>;
 }
@@ -35,7 +38,7 @@ interface StoredBranch extends Pick<Landing, 'landed' | 'pullRequest' | 'unsigne
 export async function rememberLanding(
   store: TaskStore,
   { branch, commit, onto, base, landed, held, pullRequest, unsigned }: Landing,
-  { candidates, target }: { candidates: Candidate[]; target: Target },
+  { candidates, target, nextAt }: { candidates: Candidate[]; target: Target; nextAt?: string },
 ): Promise<void> {
   const before: string[] = [];
   const holds = candidates.map(({ id, task, needs }): [string, StoredHold | undefined] => {
@@ -47,7 +50,8 @@ export async function rememberLanding(
     const { reason, message, files, checks } = hold;
     const landing = { base, tip: commit ?? base, files, checks };
     const others = reason === 'needs' ? needs.map((need) => need.id) : before;
-    return [id, { format, commit: task.state.commit, reason, message, onto, others: [...others], landing }];
+    const turn = hold.inLine && { nextAt };
+    return [id, { format, commit: task.state.commit, reason, message, onto, others: [...others], landing, ...turn }];
   });
   if (branch && commit) {
     const stored: StoredBranch = { format, branch, commit, target, landed, pullRequest, unsigned };
@@ -70,12 +74,14 @@ export async function currentHolds(store: TaskStore, tasks: Task[]): Promise<Map
     const stranded = reason === 'needs' && gone.some(({ supersededBy }) => !supersededBy);
     const fix = await store.lastSubmittedAs(fixFingerprint(task.id));
     const standing = fix && !fix.cleaned ? { id: fix.id, state: fix.state.kind } : undefined;
-    if (gone.length > 0 && !stranded && !standing) continue;
+    const inLine = !stranded && stored.nextAt !== undefined && (await isUnended(store, stored.nextAt));
+    if (gone.length > 0 && !stranded && !standing && !inLine) continue;
     holds.set(task.id, {
       message,
       obstacle: stranded ? 'stranded' : reason === 'missing' ? 'missing' : 'fixable',
       onto: onto === (task.baseBranch ?? 'HEAD') ? undefined : onto,
       fix: standing,
+      inLine,
     });
   }
   return holds;

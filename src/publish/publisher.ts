@@ -4,11 +4,11 @@ import { issueAt } from '../sources/github/address.js';
 import { readTable, writeRows } from '../store/documents.js';
 import { isNewAlert } from '../store/notices.js';
 import type { Project } from '../store/project.js';
-import { successorOf } from '../store/successors.js';
+import { predecessorOf, successorOf } from '../store/successors.js';
 import type { Clone } from '../store/transfer.js';
 import type { AttemptDetail } from '../task/attempt.js';
 import { changedSomething, isSettled, type Task } from '../task/task.js';
-import { supersede, type Transition } from '../task/transitions.js';
+import { reinstate, supersede, type Transition } from '../task/transitions.js';
 import { finishInBackground } from '../worker/background.js';
 import { enqueue } from '../worker/queue.js';
 import { getsMessage, massFailureOf, rowOf } from './notices/notice.js';
@@ -99,6 +99,8 @@ async function publishTask(project: Project, outbox: Outbox, task: Task): Promis
   await materialize(project, [task]);
   if (!isSettled(task) || !(await store.isUnpublished(task.id))) return;
   if (takesOver(task)) await supersedeEarlier(project, task);
+  // `verify` can fail a task that had completed.
+  else if (task.state.kind === 'failed') await reinstateEarlier(project, task);
   if (getsMessage(task, task.settings.notify)) {
     const reason = massFailureOf(task);
     const burst = reason && `tasks failed (${reason})`;
@@ -109,9 +111,18 @@ async function publishTask(project: Project, outbox: Outbox, task: Task): Promis
 
 /** Whether its result replaces the earlier one. A `repeat` task's does not if it is empty; a fix's does, since then no change is needed. */
 function takesOver(task: Task): boolean {
-  return (
-    task.state.kind === 'completed' && (changedSomething(task) || !task.settings.repeat || task.revises !== undefined)
-  );
+  if (task.state.kind !== 'completed' || task.cleaned === 'dropped') return false;
+  return changedSomething(task) || !task.settings.repeat || task.revises !== undefined;
+}
+
+/** For a revision or fix that has lost its result: brings back the one that it superseded, and gives it. */
+export async function reinstateEarlier(project: Project, task: Task): Promise<Task | undefined> {
+  const earlier = task.supersededBy ? undefined : await predecessorOf(project.store, task);
+  const back = earlier?.supersededBy
+    ? await project.store.update(earlier.id, reinstate(earlier.supersededBy))
+    : undefined;
+  if (back) await materialize(project, [back]);
+  return back;
 }
 
 /** Goes back along `replaces` past the tasks that ended with no change, to the last one that has a result. */

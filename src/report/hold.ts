@@ -10,18 +10,20 @@ export interface CurrentHold {
   /** The target, if that is not the task's own branch. */
   onto?: string;
   fix?: { id: string; state: TaskState['kind'] };
+  /** It waits for other fixes, after which swarm tries it again by itself. */
+  inLine?: boolean;
 }
 
-/** A result that was held is not ready, whatever its own verdict says. While its fix is under way, it asks for nothing. */
+/** A result that was held is not ready, whatever its own verdict says. While a fix is under way or to come, it asks for nothing. */
 export function withHold(assessment: Assessment, id: string, hold: CurrentHold | undefined): Assessment {
   if (hold === undefined || assessment.standing === 'closed') return assessment;
-  const { message, fix } = hold;
-  const needsDecision = fix === undefined || fix.state === 'failed';
+  const { message, fix, inLine } = hold;
+  const needsDecision = fix ? fix.state === 'failed' : !inLine;
   return {
     ...assessment,
     standing: needsDecision ? 'held' : 'working',
     needsDecision,
-    outcome: `${assessment.outcome}, held`,
+    outcome: `${assessment.outcome}, ${needsDecision ? 'held' : fix ? 'being fixed' : 'waiting for its turn'}`,
     note: { kind: 'held', text: fix ? `${message} (its fix ${fix.id}: ${fix.state})` : message },
     next: wayOut(id, hold, assessment.standing === 'ready'),
   };
@@ -35,8 +37,9 @@ export function withUnreadyNeed<Row extends Assessment>(row: Row, need: TaskSumm
   return { ...row, standing: 'review', note: { kind: 'held', text }, next };
 }
 
-function wayOut(id: string, { obstacle, onto, fix }: CurrentHold, isReady: boolean): string {
+function wayOut(id: string, { obstacle, onto, fix, inLine }: CurrentHold, isReady: boolean): string {
   if (fix) return `swarm ${fix.state === 'failed' ? 'retry' : 'wait'} ${fix.id}`;
+  if (inLine) return 'swarm wait';
   if (obstacle === 'stranded') return `swarm drop ${id}`;
   if (obstacle === 'missing') return `swarm status ${id}`;
   // With no name, the landing goes on by itself, but takes only what is ready.

@@ -1,4 +1,4 @@
-import { allNeeds, baseOf } from '../attempt/base.js';
+import { allNeeds, baseOf, revisedNeeds } from '../attempt/base.js';
 import { SwarmError } from '../error/swarm-error.js';
 import { applyCommit } from '../git/merge.js';
 import { commitTree, isAncestor } from '../git/refs.js';
@@ -70,10 +70,11 @@ async function mergedTip({ repo }: Project, task: Completed): Promise<string | u
 async function inPlaceOf(project: Project, task: Completed, fresh: Task): Promise<Task> {
   const { id, state } = task;
   const own = changedSomething(task) ? [{ base: task.base, commit: state.commit }] : [];
-  const { base, start } = (await onRevisedNeeds(project, task, fresh)) ?? { base: task.base, start: state.commit };
+  const inPlace = { base: task.base, start: state.commit, needs: task.needs };
+  const { base, start, needs } = (await onRevisedNeeds(project, task, fresh)) ?? inPlace;
   const earlier = [...(task.revises?.earlier ?? []), ...own];
   const uncommitted = decidingAttempt(task)?.findings.filter(({ code }) => code === 'uncommitted_work');
-  return { ...fresh, base, replaces: id, revises: { id, start, earlier, uncommitted } };
+  return { ...fresh, base, needs, replaces: id, revises: { id, start, earlier, uncommitted } };
 }
 
 /** The result, moved onto the revisions of what it needs, if there are any and it does not conflict with them. */
@@ -81,7 +82,7 @@ async function onRevisedNeeds(
   project: Project,
   task: Completed,
   fresh: Task,
-): Promise<{ base: string; start: string } | undefined> {
+): Promise<{ base: string; start: string; needs: string[] } | undefined> {
   const { repo, store } = project;
   const needs = await allNeeds(store, task);
   const revised = await Promise.all(needs.map((need) => asRevised(store, need)));
@@ -90,5 +91,6 @@ async function onRevisedNeeds(
   const applied = await applyCommit(repo, base, task.state.commit);
   if ('conflicts' in applied) return undefined;
   const start = await commitTree(repo, applied.tree, [base], `${task.name}, before its revision\n`);
-  return (await send(project, start, [task.pinned])) === undefined ? { base, start } : undefined;
+  if ((await send(project, start, [task.pinned])) !== undefined) return undefined;
+  return { base, start, needs: (await revisedNeeds(store, fresh)) ?? task.needs };
 }

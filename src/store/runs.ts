@@ -94,6 +94,11 @@ export async function landOrderOf({ redis, keyOf }: TaskStore, run: string): Pro
   return JSON.parse((await redis.hget(keyOf('land-orders'), run)) ?? 'null');
 }
 
+/** Whether the run has an end to come. */
+export async function isUnended(store: TaskStore, run: string): Promise<boolean> {
+  return (await isOpen(store, run)) || (await store.redis.hexists(store.keyOf('unended-runs'), run)) === 1;
+}
+
 /** Whether a task of the run is unsettled. */
 export async function isOpen({ redis, keyOf }: TaskStore, run: string): Promise<boolean> {
   return (await redis.exists(keyOf('open', run))) === 1;

@@ -16,12 +16,22 @@ export async function revisionOf(store: TaskStore, { id, state }: Task): Promise
 export async function asRevised(store: TaskStore, task: Task): Promise<Task> {
   // A revision completes a moment before it is written into the task that it supersedes.
   const next = task.supersededBy ? await store.get(task.supersededBy) : await revisionOf(store, task);
-  return next?.revises && next.replaces && next.state.kind === 'completed' ? asRevised(store, next) : task;
+  const stands = next?.state.kind === 'completed' && (next.cleaned !== 'dropped' || task.supersededBy === next.id);
+  return stands && next.revises && next.replaces ? asRevised(store, next) : task;
 }
 
 /** The task itself, or the last of those that have superseded it. */
 export async function successorOf(store: TaskStore, task: Task): Promise<Task> {
   return task.supersededBy ? successorOf(store, await store.get(task.supersededBy)) : task;
+}
+
+/** The result that a revision or fix has superseded, and that would stand again without it. Dropped ones are passed over. */
+export async function predecessorOf(store: TaskStore, task: Task): Promise<Task | undefined> {
+  if (!task.replaces || !(task.revises || task.fix)) return undefined;
+  let earlier = await store.get(task.replaces);
+  while (earlier.supersededBy && earlier.supersededBy !== task.id) earlier = await store.get(earlier.supersededBy);
+  if (earlier.supersededBy !== task.id) return undefined;
+  return earlier.cleaned === 'dropped' ? predecessorOf(store, earlier) : earlier;
 }
 
 /** The later task that a failed one's file was submitted as. Only another revision does a failed revision's job. */

@@ -52,7 +52,6 @@ export class TaskStore {
       ['HSET', keyOf('names'), task.name.normalize('NFC'), task.id],
       ['ZADD', keyOf('ids'), '0', task.id],
       ['RPUSH', keyOf('run', task.run), task.id],
-      ...task.needs.map((need): Write => ['SADD', keyOf('needed-by', need), task.id]),
       ...recordWrites(keyOf, task),
     ]);
     const run = submissions[0]?.task.run ?? '';
@@ -144,6 +143,12 @@ export class TaskStore {
     return this.redis.hget(this.keyOf('names'), name.normalize('NFC'));
   }
 
+  /** Has a name find an earlier task again, unless a third has been given it since. */
+  async handBackName(from: Task, to: Task): Promise<void> {
+    const [names, name] = [this.keyOf('names'), from.name.normalize('NFC')];
+    await guardedWrite(this.redis, [[names, name, from.id]], [['HSET', names, name, to.id]]);
+  }
+
   /** From each name to its latest task, or from each lock to the task that has it. */
   async taskIdsBy(table: 'names' | 'locks'): Promise<Map<string, string>> {
     return new Map(Object.entries(await this.redis.hgetall(this.keyOf(table))));
@@ -183,6 +188,8 @@ function recordWrites(keyOf: KeyOf, task: Task, before?: Task): Write[] {
   const now = String(Date.parse(task.updatedAt));
   const membership = (set: string, belongs: (task: Task) => boolean, member = id): Write[] =>
     belongs(task) === (before !== undefined && belongs(before)) ? [] : [[belongs(task) ? 'SADD' : 'SREM', set, member]];
+  const neededBy = (verb: 'SADD' | 'SREM', record?: Task): Write[] =>
+    (record?.needs ?? []).map((need) => [verb, keyOf('needed-by', need), id]);
   const isOpen = (record: Task): boolean => !isSettled(record);
   const unpublished: Write[] =
     isSettled(task) || (before && isSettled(before))
@@ -200,6 +207,7 @@ function recordWrites(keyOf: KeyOf, task: Task, before?: Task): Write[] {
     ...membership(keyOf('running'), ({ state }) => state.kind === 'running'),
     ...membership(keyOf('asking'), (record) => questionsOf(record).length > 0),
     ...membership(keyOf('parked'), (record) => waitOf(record) !== undefined),
+    ...(task.needs === before?.needs ? [] : [...neededBy('SREM', before), ...neededBy('SADD', task)]),
     ...(task.state === before?.state ? [] : unpublished),
     ...settling,
     ...(before ? locksHeld(before) : []).map((name): Write => ['HDEL', keyOf('locks'), name]),

@@ -147,6 +147,11 @@ export function supersede(by: string): Transition {
   return (task) => (task.state.kind === 'completed' && !task.supersededBy ? { ...task, supersededBy: by } : undefined);
 }
 
+/** Undoes `supersede`, once the other task has lost its result. */
+export function reinstate(after: string): Transition {
+  return (task) => (task.supersededBy === after ? { ...task, supersededBy: undefined } : undefined);
+}
+
 /** The task's work is about to be removed, so a retry has to start from the base. */
 export function forgetWork(
   cleaned: NonNullable<Task['cleaned']>,

@@ -9,6 +9,7 @@ import { plain } from '../report/markdown.js';
 import { receiveLogs } from '../store/log-mirror.js';
 import type { Project } from '../store/project.js';
 import { findTask } from '../store/select.js';
+import { predecessorOf } from '../store/successors.js';
 import { type Attempt, type AttemptDetail, emptyDetail } from '../task/attempt.js';
 import type { Sections } from '../task/claim.js';
 import type { OwnerNote } from '../task/notes.js';
@@ -27,6 +28,8 @@ export interface TaskInspection extends ReportTask {
   takesNote: boolean;
   /** The names of the tasks that could neither start nor land without it. */
   dependents: string[];
+  /** The id of the result that would stand again without it. */
+  predecessor: string | null;
   /** Brings its work back, if it was dropped. */
   droppedCommit: string | null;
   attempts: AttemptInspection[];
@@ -62,6 +65,7 @@ export async function inspectTask(project: Project, name: string): Promise<TaskI
     actions,
     takesNote: actions.some((action) => action === 'answer' || action === 'retry' || action === 'revise'),
     dependents: dependents.map((dependent) => dependent.name),
+    predecessor: (await predecessorOf(project.store, task))?.id ?? null,
     droppedCommit: task.droppedCommit ?? null,
     attempts,
   });

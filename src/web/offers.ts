@@ -1,9 +1,9 @@
-import { allNeeds } from '../attempt/base.js';
 import type { ReportTask } from '../commands/report.js';
 import { hasResult } from '../land/landing.js';
 import { currentHolds } from '../land/last-landing.js';
 import type { Project } from '../store/project.js';
-import { revisionOf } from '../store/successors.js';
+import { revisionOf, successorOf } from '../store/successors.js';
+import type { TaskStore } from '../store/task-store.js';
 import type { Attempt } from '../task/attempt.js';
 import { changedSomething, isSettled, latestWork, type Task } from '../task/task.js';
 
@@ -20,19 +20,36 @@ export function isAcceptable({ snapshot, diffstat }: Attempt): boolean {
   return snapshot !== undefined && diffstat?.files !== 0;
 }
 
+/** Those of these tasks that build on work that has failed or was dropped, and so cannot land. */
+export async function strandedAmong(store: TaskStore, ids: string[]): Promise<string[]> {
+  const known = new Map<string, boolean>();
+  const isStranded = async ({ id, needs }: Task): Promise<boolean> => {
+    if (known.has(id)) return known.get(id) === true;
+    known.set(id, false);
+    for (const named of await store.getAll(needs)) {
+      const need = await successorOf(store, named);
+      const isMissed = isLost(need) && (need.state.kind === 'failed' || changedSomething(need));
+      if (isMissed || (need.cleaned !== 'landed' && (await isStranded(need)))) known.set(id, true);
+    }
+    return known.get(id) === true;
+  };
+  for (const task of await store.getAll(ids)) await isStranded(task);
+  return ids.filter((id) => known.get(id));
+}
+
 type Offers = Partial<Record<Action, boolean>>;
 
 async function onResult({ store }: Project, task: Task, { landed }: ReportTask): Promise<Offers> {
   const isOpen = hasResult(task) && !landed && changedSomething(task);
   const hold = (await currentHolds(store, [task])).get(task.id);
-  const isStranded = (await allNeeds(store, task)).some((need) => isLost(need) && !need.supersededBy);
+  const isStranded = (await strandedAmong(store, [task.id])).length > 0;
   const revision = await revisionOf(store, task);
   const isRevised = revision !== undefined && revision.state.kind !== 'failed' && revision.cleaned !== 'dropped';
   const isBeingFixed = hold?.fix !== undefined && hold.fix.state !== 'failed';
   return {
     // Alone, a held task would not meet the one that it clashes with.
     land: isOpen && !hold && !isStranded,
-    redo: isOpen && hold?.obstacle === 'fixable' && !hold.fix && !isStranded,
+    redo: isOpen && hold?.obstacle === 'fixable' && !hold.fix && !hold.inLine && !isStranded && !isRevised,
     revise: !task.supersededBy && !isLost(task) && !isStranded && !isRevised && !isBeingFixed,
     drop: isOpen,
   };

@@ -13,6 +13,7 @@ import { select } from '../store/select.js';
 import { liveWorkers } from '../store/workers.js';
 import { type FileDiff, fileDiffs } from './file-diffs.js';
 import { inspectTask } from './inspect.js';
+import { strandedAmong } from './offers.js';
 import { optionsOf, readyProject, type Session } from './session.js';
 
 export const attemptParams = z.object({ id: z.string(), attempt: z.coerce.number().int().positive() });
@@ -21,6 +22,8 @@ export const attemptParams = z.object({ id: z.string(), attempt: z.coerce.number
 export interface Night extends Pick<ReportView, 'totals' | 'landBranches'> {
   repository: string;
   workers: number;
+  /** The ids of the results that cannot land, for want of what they build on. */
+  stranded: string[];
   sections: ReturnType<typeof sectionsOf<ReportTask>>;
 }
 
@@ -38,7 +41,13 @@ export function viewRoutes(session: Session): Hono {
       const { tasks, totals, landBranches } = await reportOn(project, { since: context.req.query('since') });
       const workers = (await liveWorkers(project.store)).length;
       const repository = basename(project.repo.cwd);
-      return context.json({ repository, workers, totals, landBranches, sections: sectionsOf(tasks) } satisfies Night);
+      const doubted = tasks.filter(({ standing }) => standing === 'held' || standing === 'review');
+      const stranded = await strandedAmong(
+        project.store,
+        doubted.map(({ id }) => id),
+      );
+      const sections = sectionsOf(tasks);
+      return context.json({ repository, workers, stranded, totals, landBranches, sections } satisfies Night);
     })
     .post('/line-up', async (context) =>
       context.json(await lineUpOf(readyProject(session), lineUpBody.parse(await context.req.json().catch(() => {})))),

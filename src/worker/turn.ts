@@ -1,5 +1,5 @@
 import { runAttempt, type WorkerContext } from '../attempt/attempt.js';
-import { baseOf } from '../attempt/base.js';
+import { baseOf, revisedNeeds } from '../attempt/base.js';
 import { rescue } from '../attempt/rescue.js';
 import { messageOf } from '../error/swarm-error.js';
 import { inSeat } from '../process/agent-seats.js';
@@ -48,6 +48,15 @@ async function decide(project: Project, worker: WorkerContext, task: Task): Prom
   const end = async (failure: Failure): Promise<boolean> =>
     (await worker.record(task.id, unlessChanged(task, refuse(failure)))) !== undefined;
   if (admission.kind === 'fail') return end(admission.failure);
+  // Recorded, so that its author is told of the revision, and so that it cannot land without it.
+  const needs = await revisedNeeds(worker.store, task);
+  if (needs) {
+    await worker.store.update(
+      task.id,
+      unlessChanged(task, (same) => ({ ...same, needs })),
+    );
+    return false;
+  }
   const base = await baseOf(worker, task).catch(
     (error): Failure => ({ reason: 'setup_failed', cause: messageOf(error) }),
   );

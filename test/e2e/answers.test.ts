@@ -125,6 +125,23 @@ describe.concurrent('answers and revisions', () => {
     expect(await site.json('land', 'b')).toMatchObject({ landed: [a.id, b.id] });
   });
 
+  test('a result stands again if its revision is dropped or fails after all', long, async ({ site }) => {
+    site.configure({ checks: ['true'] });
+    const first = await site.run(`if ${told('Rename')}; then mv old new; report new; else touch old; report old; fi`);
+    const revision = await revise(site, 'job', 'Rename');
+    const uses = site.task('uses', 'cp new copy; report copy', { needs: [first.id] });
+    const [{ id }] = (await site.json('run', uses)).tasks;
+    expect(await site.json('drop', 'job')).toMatchObject({ reinstated: [first.id], stranded: [id] });
+    expect(await site.status('job')).toMatchObject({ id: first.id, supersededBy: null, branch: first.branch });
+    expect(await site.json('land')).toMatchObject({ landed: [first.id], skipped: [], held: [{ id, reason: 'needs' }] });
+
+    const again = await revise(site, 'job', 'Rename');
+    expect(again).toMatchObject({ revises: first.id, state: 'completed', id: expect.not.stringMatching(revision.id) });
+    await site.swarm(['verify', 'job', '--check', 'test -e old']);
+    expect((await site.status(first.id)).supersededBy).toBe(null);
+    expect(site.git('rev-parse', first.branch)).toBe(first.commit);
+  });
+
   test('the report keeps what needs a decision from every run, and lets the rest go', long, async ({ site }) => {
     site.task('good', 'touch good; report good');
     site.task('bad', 'exit 1', { attempts: 1 });

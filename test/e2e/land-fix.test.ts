@@ -84,6 +84,7 @@ test('by hand it goes on too, past a fix that fails, and the reviewer gets the t
     goesOn: true,
     held: [{ fix: expect.any(String) }, { whyNoFix: 'it waits for the fix of b' }],
   });
+  expect((await site.json('report')).totals.needDecision).toBe(1);
   await site.swarm(['worker', '--drain']);
   const { tasks, landing } = await site.json('wait');
   const [a, b, , failed, fix] = tasks;
@@ -105,4 +106,26 @@ test('fixes count toward the run’s budget, and none starts once it is spent', 
     landed: [tasks[0].id, tasks[3].id],
     held: [{ id: tasks[2].id, whyNoFix: 'the run’s budget of 22000 tokens is spent' }],
   });
+});
+
+test('no fix races a revision, and none follows one that was cancelled', slow, async ({ site }) => {
+  site.commit({ log: 'start\n' });
+  site.configure({ checks });
+  for (const name of ['a', 'b', 'c', 'd']) logs(site, name);
+  const [a] = (await site.json('run', 'tasks')).tasks;
+  await site.swarm(['stop']);
+  const [revision] = (await site.json('retry', 'b', '-m', 'Shorter', '--no-start')).tasks;
+  const { held } = await site.json('land', '--fix', '--no-start');
+  expect(held.map(({ whyNoFix }) => whyNoFix)).toEqual([
+    `it is being revised as ${revision.id}`,
+    undefined,
+    'it waits for the fix of c',
+  ]);
+  const rowOfD = async () => (await site.json('report', 'd')).tasks[0];
+  expect(await rowOfD()).toMatchObject({ standing: 'working', outcome: expect.stringContaining('for its turn') });
+
+  await site.swarm(['cancel', revision.id, held[1].fix]);
+  await site.swarm(['worker', '--drain']);
+  expect([(await site.json('wait')).landing.landed, agentRuns(site)]).toEqual([[a.id], 4]);
+  expect((await rowOfD()).standing).toBe('held');
 });

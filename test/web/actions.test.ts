@@ -121,6 +121,9 @@ test('a decision acts on what is on screen, and says first whom it strands', asy
   await shows(panel, `git branch NAME ${commit}`);
   await select('user');
   expect(await offered()).toEqual(['Drop…']);
+  await page.keyboard.press('L');
+  await soon(() => dialog.locator('.choices b').allTextContents()).toEqual(['tries']);
+  await page.keyboard.press('Escape');
 
   await select('asks');
   await shows(panel, 'Which <b>colour</b>?');
@@ -137,6 +140,8 @@ test('a decision acts on what is on screen, and says first whom it strands', asy
   expect(revision.id).not.toBe(answered.id);
   await shows(panel, revision.id);
   expect(site.prompt(revision, 1)).toContain('Spell it in capitals');
+  await start('Drop');
+  await shows(dialog, `stands again ${answered.id}`);
 });
 
 test('keys stay where they were typed, and Esc keeps the place', async ({ site, page }) => {

@@ -34,6 +34,7 @@ test('the page says when the worker, the server or Redis has stopped, and what t
   await shows(row, 'its worker has died');
   await shows(page.getByRole('main'), 'Waiting for you (1)', 'swarm worker --drain');
   const [{ endedAt, startedAt }] = (await site.json('report')).tasks[0].attempts;
+  expect(await site.status('job')).toMatchObject({ state: 'queued', waiting: { on: 'worker' } });
   const clock = await row.locator('.figures').textContent();
 
   const redis = Number(read(join(site.env.SWARM_HOME, 'redis/redis.pid')));

@@ -29,7 +29,7 @@ export function App(): VNode {
   const [landing, setLanding] = useState<LandChoice>();
   const [helping, setHelping] = useState(false);
   const landable = (night?.sections ?? []).flatMap(({ standing, tasks }) =>
-    ['held', 'review', 'ready'].includes(standing) ? tasks : [],
+    ['held', 'review', 'ready'].includes(standing) ? tasks.filter(({ id }) => !night?.stranded.includes(id)) : [],
   );
   // A new land branch takes the place of the one that waits, so what that has is ticked too.
   const waiting = night?.landBranches.flatMap(({ tasks }) => tasks) ?? [];

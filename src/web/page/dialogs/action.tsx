@@ -115,6 +115,11 @@ export function ActionDialog({ action, task, attempt, onDone, onClose }: Props):
         </p>
       )}
       <p>{effect}</p>
+      {action === 'drop' && task.predecessor && (
+        <p class="callout amber">
+          <b>The earlier result then stands again</b> {task.predecessor}
+        </p>
+      )}
       {toDependents && dependents.length > 0 && (
         <p class="callout amber">
           <b>

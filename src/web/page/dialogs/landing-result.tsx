@@ -1,5 +1,6 @@
 import { useMutation } from '@tanstack/preact-query';
 import type { VNode } from 'preact';
+import { isFixable } from '../../../land/landing.js';
 import { count } from '../../../report/wording.js';
 import type { AnswerOf } from '../../actions.js';
 import { Command } from '../parts.js';
@@ -27,11 +28,11 @@ export function LandingResult({ answer: { result, notices }, tasks, onClose }: P
         {checks.map((check, index) => (
           <Check key={index} result={check} />
         ))}
-        {held.map(({ id, reason, message, fix, checks: failed = [] }) => (
+        {held.map(({ id, reason, message, fix, whyNoFix, checks: failed = [] }) => (
           <div key={id}>
             <p class="callout red">
-              <b>{nameOf(id)} is held</b> {message}{' '}
-              {fix ? `Its fix is ${fix}.` : reason !== 'missing' && <Redo id={id} name={nameOf(id)} />}
+              <b>{nameOf(id)} is held</b> {message} {whyNoFix ? `(${whyNoFix})` : fix && `Its fix is ${fix}.`}
+              {!fix && !whyNoFix && isFixable({ reason }) && <Redo id={id} name={nameOf(id)} />}
             </p>
             {failed.map((check, index) => (
               <Check key={index} result={check} />
