@@ -29,7 +29,9 @@ export function land(options: LandOptions = {}): Promise<Landing> {
       );
     const named = (): Promise<Task[]> => resultsNamed(project, names);
     const onlyFixes = fix && !pr ? await fixHeld(project, await named(), options) : undefined;
-    return onlyFixes ?? landChosen(project, { ...options, all }, async () => chooseNamed(repo, await named(), onto));
+    return (
+      onlyFixes ?? landChosen(project, { ...options, byName: all }, async () => chooseNamed(repo, await named(), onto))
+    );
   });
 }
 

@@ -26,7 +26,7 @@ export interface LandSettings {
   /** Default: the branch that the tasks were based on. */
   onto?: string;
   only?: Only;
-  /** Take also the completed tasks that are not ready. The default if tasks are named. */
+  /** Take also the completed tasks and the fixes that are not ready. Unless this is false, a named task is taken anyway. */
   all?: boolean;
   /** Have held tasks fixed on the landed tip, and land again until each has landed or failed. */
   fix?: boolean;
@@ -64,7 +64,7 @@ export async function landRun(
 /** `choose` runs after the wait for another landing, in which tasks may be dropped and the target may move. */
 export function landChosen(
   project: Project,
-  settings: LandSettings,
+  settings: LandSettings & { byName?: boolean },
   choose: () => Promise<Choice>,
   atRunEnd?: RunEnd,
 ): Promise<Landing> {
@@ -76,7 +76,11 @@ export function landChosen(
     const choice = await choose();
     const checking = { target: choice.target, suite, signal, notice };
     const route = settings.pr ? await pullRequestRoute(repo, choice.target) : undefined;
-    const { candidates, skipped } = await lineUp(project, choice, settings);
+    const { candidates, skipped } = await lineUp(project, choice, {
+      only: settings.only,
+      all: settings.all || settings.byName,
+      named: atRunEnd?.order?.named,
+    });
     const tried = new Set(candidates.map(({ id }) => id));
     const landing: Landing = {
       ...(await mergeQueue(project, candidates, checking)),
@@ -121,7 +125,15 @@ interface RunEnd {
 async function goOnWithFixes(
   project: Project,
   landing: Landing,
-  { candidates, target, suite, signal, all, only }: Checking & LandSettings & { candidates: Candidate[] },
+  {
+    candidates,
+    target,
+    suite,
+    signal,
+    all,
+    only,
+    byName,
+  }: Checking & LandSettings & { candidates: Candidate[]; byName?: boolean },
   atRunEnd?: RunEnd,
 ): Promise<string | undefined> {
   const { repo, store } = project;
@@ -150,7 +162,8 @@ async function goOnWithFixes(
   // A run with `land: fix` needs no order.
   if (limited) return next.run;
   const tasks = [...new Set([...(atRunEnd?.order?.tasks ?? []), ...candidates.map(({ id }) => id)])];
-  await orderLanding(store, next.run, { format: 1, series, tasks, all, only, clone: repo.clone, target });
+  const named = byName ? tasks : atRunEnd?.order?.named;
+  await orderLanding(store, next.run, { format: 1, series, tasks, all, named, only, clone: repo.clone, target });
   return next.run;
 }
 

@@ -25,12 +25,12 @@ const enough: Record<Only, Proof[]> = { proven: ['proven'], checked: ['proven', 
 
 /**
  * The wanted tasks that the target lacks, each after those that it builds on, which come along. Without `all`, a task
- * that is not ready stays out, and so does all that builds on it.
+ * that is not ready stays out unless it is `named`, and so does all that builds on it.
  */
 export async function lineUp(
   clone: Clone,
   { wanted, target }: Choice,
-  { only, all }: { only?: Only; all?: boolean },
+  { only, all, named = [] }: { only?: Only; all?: boolean; named?: string[] },
 ): Promise<{ candidates: Candidate[]; skipped: Landing['skipped'] }> {
   const related = await relatives(clone, wanted, target.tip);
   const results = [...related.values()].flatMap(({ task }) =>
@@ -60,7 +60,7 @@ export async function lineUp(
     if (isThere(task)) return void skipped.push({ id, why: `${target.name} already has its result` });
     if (only && !enough[only].includes(state.proof))
       return void skipped.push({ id, why: `it is ${state.proof}, not ${only}` });
-    const doubt = all ? undefined : whyNotReady(task);
+    const doubt = all || named.includes(id) ? undefined : whyNotReady(task);
     if (doubt) return void leaveUnready(id, `not ready, since ${doubt}`);
     const { needs: wants = [], beneath = [], missing } = related.get(id) ?? {};
     // A need's replacement may itself build on this task, which would be a cycle.

@@ -74,6 +74,8 @@ export interface LandOrder {
   /** Ids. Their fixes stand in for them. */
   tasks: string[];
   all?: boolean;
+  /** The results that a person chose, ready or not. Nobody has read their fixes, so those have to be ready. */
+  named?: string[];
   only?: 'proven' | 'checked';
   /** The clone that gave the order, and the target as it was there. */
   clone: string;

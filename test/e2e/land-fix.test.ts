@@ -129,3 +129,31 @@ test('no fix races a revision, and none follows one that was cancelled', slow, a
   expect([(await site.json('wait')).landing.landed, agentRuns(site)]).toEqual([[a.id], 4]);
   expect((await rowOfD()).standing).toBe('held');
 });
+
+test('naming a result takes it unread, but not its fix', slow, async ({ site }) => {
+  site.commit({ log: 'start\n' });
+  site.configure({ checks });
+  site.task('a', 'echo a | tee -a log > AGENTS.md; report log AGENTS.md');
+  logs(site, 'b', 'touch CLAUDE.md; echo b > log; report log CLAUDE.md; exit');
+  const [a] = (await site.json('run', 'tasks')).tasks;
+  const { held } = await site.json('land', 'a', 'b', '--fix');
+  const { landing } = await site.json('wait', held[0].fix);
+  expect(landing).toMatchObject({ landed: [a.id], skipped: [{ id: held[0].fix }] });
+});
+
+test('land: fix gives up after three fixes, and starts none past the deadline', slow, async ({ site, slack }) => {
+  const check = '[ $SWARM_TASK_ID != land -o ! -e cursed ]';
+  site.configure({ land: 'fix', notify: 'digest', checks: [check] });
+  site.task('cursed', 'echo $SWARM_TASK_ID > cursed; report cursed');
+  site.task('fine', 'touch fine; report fine');
+  const { tasks, landing } = await site.json('run', 'tasks');
+  expect(landing).toMatchObject({ landed: [tasks[1].id], held: [{ whyNoFix: 'it is still held after 3 fixes' }] });
+  await eventually(() => slack.messages.length > 0);
+  expect([agentRuns(site), slack.messages.length]).toEqual([5, 1]);
+  expect((await site.json('report')).tasks.slice(0, 2).map(({ standing }) => standing)).toEqual(['held', 'ready']);
+
+  const late = [site.task('also-cursed', 'touch cursed; report cursed'), site.task('endless', 'await never')];
+  const night = await site.json('run', ...late, '--until', '20s');
+  expect(night.landing.held).toMatchObject([{ whyNoFix: expect.stringContaining('the deadline') }]);
+  expect(agentRuns(site)).toBe(7);
+});

@@ -49,6 +49,9 @@ test('the board counts, filters and tells apart what it shows', async ({ site, p
     expect([await start.evaluate(isUncut), await ending.evaluate(isUncut)]).toEqual([false, true]);
   }
   expect(await barriers(page)).toEqual([]);
+  await page.setViewportSize({ width: 390, height: 500 });
+  await page.locator('.row').last().scrollIntoViewIfNeeded();
+  expect((await page.locator('.summary').boundingBox()).y).toBeLessThan(0);
 
   await page.getByRole('button', { name: 'Land tasks…' }).click();
   const linesOf = (label) => {

@@ -58,6 +58,9 @@ test('questions stand first, and comments on a diff go out as one revision', asy
   await page.getByRole('tab', { name: 'Log' }).click();
   await page.reload();
   await shows(rowOf(page, 'job'), '3 comments unsent');
+  await page.getByRole('button', { name: 'Land tasks…' }).click();
+  await shows(dialog, '3 comments unsent');
+  await dialog.getByRole('button', { name: 'Close' }).click();
   await shows(unsent, '3 comments');
   await page.getByRole('tab', { name: 'Diff' }).click();
   const written = () => view.getByRole('textbox').evaluateAll((boxes) => boxes.map(({ value }) => value));

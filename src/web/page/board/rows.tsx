@@ -38,8 +38,10 @@ function Block({ tasks, current, isFirst, children }: Props & { isFirst: boolean
   useEffect(() => {
     const element = list.current as HTMLUListElement;
     const observer = new IntersectionObserver((entries) => setNear(entries.at(-1)?.isIntersecting === true), {
-      root: element.closest('.board'),
+      root: element.closest('.overview'),
+      // That scrolls on a phone, and the board within it elsewhere.
       rootMargin: '100%',
+      scrollMargin: '100%',
     });
     observer.observe(element);
     return () => observer.disconnect();

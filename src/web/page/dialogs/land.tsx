@@ -6,6 +6,7 @@ import { count } from '../../../report/wording.js';
 import type { LineUp } from '../../views.js';
 import { Badge } from '../parts.js';
 import { act, ask, queries } from '../server.js';
+import { useNote } from '../task/drafts.js';
 import { shortOutcome, standingTones } from '../tones.js';
 import { Dialog } from './dialog.js';
 import { LandingResult } from './landing-result.js';
@@ -68,6 +69,7 @@ export function LandDialog({ tasks, ticked, onClose }: LandChoice & { onClose():
               <b>{task.name}</b>
               {task.standing === 'review' && <small>read it first</small>}
               {task.standing === 'held' && <small title={task.note?.text}>held last time</small>}
+              <Unsent id={task.id} />
               <Badge tone={standingTones[task.standing]}>{shortOutcome(task)}</Badge>
             </label>
           </li>
@@ -88,13 +90,18 @@ export function LandDialog({ tasks, ticked, onClose }: LandChoice & { onClose():
         <input type="text" name="onto" placeholder="The branch that they were based on" />
       </label>
       <label>
-        <input type="checkbox" name="fix" /> Queue each held task again, on the landed tip
+        <input type="checkbox" name="fix" /> Have held tasks fixed, and land again
       </label>
       <label>
         <input type="checkbox" name="pr" /> Push the branch, and open a pull request
       </label>
     </Dialog>
   );
+}
+
+function Unsent({ id }: { id: string }): VNode | null {
+  const { length } = useNote(id).drafts;
+  return length > 0 ? <small>{count(length, 'comment')} unsent</small> : null;
 }
 
 function lineUpQuery(tasks: string[], onto?: string): { queryKey: unknown[]; queryFn(): Promise<LineUp>; gcTime: 0 } {
