@@ -80,3 +80,19 @@ test.each([
 ])('reads %j', (source, scope) => {
   expect(parseYaml(source, 'a').data).toEqual({ scope });
 });
+
+test.each([
+  [`verify: "grep -F '{ a, scope: [x] }' f"`, "grep -F '{ a, scope: [x] }' f"],
+  ['verify: \'grep -F "a, paths: [x]" f\'', 'grep -F "a, paths: [x]" f'],
+  ["verify: grep -F 'a, copy: [x]' f", "grep -F 'a, copy: [x]' f"],
+  ['verify: |\n  cat > f <<END\n  paths: [*.md]\n  END\n', 'cat > f <<END\npaths: [*.md]\nEND\n'],
+  [
+    'verify: [{ run："grep a, b：c, write: [x]", paths: [*.md] }]',
+    [{ run: 'grep a, b：c, write: [x]', paths: ['*.md'] }],
+  ],
+])('repairs nothing inside the value of %j', (source, verify) => {
+  expect(parseYaml(`scope: [*.md, it's/{a,b}/[id]/**]\n${source}`, 'a').data).toEqual({
+    scope: ['*.md', "it's/{a,b}/[id]/**"],
+    verify,
+  });
+});

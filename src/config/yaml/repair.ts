@@ -1,7 +1,10 @@
+import { Lexer } from 'yaml';
 import { withoutQuoted } from '../../shell/script.js';
 
 const LINE = /^(?<lead> *(?:- +)?)(?:(?<key>[A-Za-z_][\w-]*):(?: +|$))?(?<value>.*)$/s;
 const QUOTED_SCALAR = /^(?:"(?:\\.|[^"\\])*"|'(?:''|[^'])*'(?!'))/;
+/** After a key in brackets. A quoted value is matched too, so that it is passed over. */
+const WIDE_COLON = /(?=["'])(?<=[[{,:：]\s*)(?:"(?:\\.|[^"\\])*"|'(?:''|[^'])*')|([{,]\s*[A-Za-z]+)\s*：\s*/g;
 const WRAPPED = /^(?:`([^`]+)`|“([^“”]+)”|‘([^‘’]+)’)$/;
 
 /**
@@ -55,7 +58,7 @@ function repairValue(value: string, key: string | undefined): string {
     return rest === value || /^(?:\s+#.*|:(?:\s.*)?)?$/.test(rest) ? value : JSON.stringify(text);
   }
   if (/^[[{]/.test(value) && !onlyLooksLikeCollection(text, key)) {
-    return value.replace(/([{,]\s*[A-Za-z]+)\s*：\s*/g, '$1: ');
+    return value.replace(WIDE_COLON, (all, key?: string) => (key === undefined ? all : `${key}: `));
   }
   const wrapped = WRAPPED.exec(text);
   if (wrapped) return JSON.stringify(wrapped[1] ?? wrapped[2] ?? wrapped[3]);
@@ -82,10 +85,22 @@ const TOKEN = /(?<=(?:^|[,、，\n])\s*)(?:"(?:\\.|[^"\\])*"|'(?:''|[^'])*')|(?<
 
 /** Quotes the items of `scope: [*.md, src/{a,b}/**]`, where YAML would see an alias and a mapping. */
 function quoteGlobLists(source: string): string {
-  return [...source.matchAll(LIST_START)].reduceRight(
-    (text, { index }) => text.slice(0, index + 1) + quoteItems(text.slice(index + 1)),
-    source,
-  );
+  const starts = listStarts(source);
+  return [...source.matchAll(LIST_START)]
+    .filter(({ index }) => starts.has(index))
+    .reduceRight((text, { index }) => text.slice(0, index + 1) + quoteItems(text.slice(index + 1)), source);
+}
+
+/** Where YAML itself sees a list open. Any other `[` is inside a value or a comment, and is the user's own text. */
+function listStarts(source: string): Set<number> {
+  const starts = new Set<number>();
+  let at = 0;
+  for (const token of new Lexer().lex(source)) {
+    if (token === '[') starts.add(at);
+    // The lexer adds marks of its own.
+    if (source.startsWith(token, at)) at += token.length;
+  }
+  return starts;
 }
 
 function quoteItems(rest: string): string {

@@ -54,11 +54,11 @@ function keysOf(root: string): PlannedKeys {
   return z.object({ needs, verify, scope: sharedKeys(root, []).scope }).partial();
 }
 
-/** On one line, with nothing that hides from a reader, and no `key: [` that the parser would repair as a list. */
+/** On one line, with nothing that hides from a reader. */
 function quoted(value: string): string {
   const escaped = (text: string): string =>
     text.replace(/[\s\S]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
-  return JSON.stringify(value).replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\uFFFE\uFFFF]|(?<=:\s+)\[/gu, escaped);
+  return JSON.stringify(value).replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\uFFFE\uFFFF]/gu, escaped);
 }
 
 /** Text in which swarm would find a check goes in a code fence, where it finds none. */
