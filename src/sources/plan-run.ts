@@ -8,7 +8,7 @@ import { resolveNeeds } from '../task/needs.js';
 import { originOf } from '../task/origin.js';
 import { fingerprintOf, pathOf, reasonToQueue, reasonToSkip } from '../task/resubmission.js';
 import type { TaskSpec } from '../task/spec.js';
-import { changedSomething, isSettled, newId, newTask, type Task } from '../task/task.js';
+import { changedSomething, type FailureReason, isSettled, newId, newTask, type Task } from '../task/task.js';
 import type { Prepared } from './prepare.js';
 import { planRevision, type WantedChange } from './revision.js';
 
@@ -67,7 +67,7 @@ export async function planRun(project: Project, prepared: Prepared): Promise<Pla
         settings,
         place: entries.length + plan.submissions.length,
       });
-      plan.submissions.push({ ...revision, also: changes.map(({ key }) => key) });
+      plan.submissions.push({ ...revision, also: changes.map(({ key, earlier }) => ({ fingerprint: key, earlier })) });
       plan.reasons[task.name] = 'its pull request has new feedback';
     } catch (error) {
       if (!(error instanceof SwarmError)) throw error;
@@ -77,17 +77,30 @@ export async function planRun(project: Project, prepared: Prepared): Promise<Pla
   return plan;
 }
 
+/** A revision that ended so has not had its turn, and its feedback would be lost. */
+const cutShort: FailureReason[] = ['deadline', 'lost', 'setup_failed'];
+
+type UnmadeChange = WantedChange & Pick<Submission, 'earlier'>;
+
 /** By task. The revisions that earlier submits made of the others are pending, if they have not settled. */
 async function unmadeChanges(
   { store }: Project,
   wanted: WantedChange[],
   plan: Plan,
-): Promise<Map<string, WantedChange[]>> {
-  const byTask = new Map<string, WantedChange[]>();
+): Promise<Map<string, UnmadeChange[]>> {
+  const byTask = new Map<string, UnmadeChange[]>();
+  const seen = new Set<string>();
   for (const change of wanted) {
     const made = await store.lastSubmittedAs(change.key);
-    if (!made) byTask.set(change.id, [...(byTask.get(change.id) ?? []), change]);
-    else if (!isSettled(made) && !plan.pending.some(({ id }) => id === made.id)) plan.pending.push(made);
+    if (!made || (made.state.kind === 'failed' && cutShort.includes(made.state.reason))) {
+      byTask.set(change.id, [...(byTask.get(change.id) ?? []), { ...change, earlier: made?.id }]);
+      continue;
+    }
+    if (seen.has(made.id)) continue;
+    seen.add(made.id);
+    if (!isSettled(made)) plan.pending.push(made);
+    if (made.state.kind === 'failed' && (await store.latestNamed(made.name)) === made.id)
+      plan.skipped.push({ file: made.file, why: `its revision ended as ${made.state.reason}: swarm retry ${made.id}` });
   }
   return byTask;
 }

@@ -12,8 +12,8 @@ export interface Submission {
   fingerprint: string;
   /** The task that this file was last submitted as, when the decision to queue it was made. */
   earlier?: string;
-  /** Further fingerprints that it is stored under. None may be taken. */
-  also?: string[];
+  /** Further fingerprints that it is stored under. */
+  also?: Pick<Submission, 'fingerprint' | 'earlier'>[];
 }
 
 /** One project's task records. */
@@ -43,12 +43,11 @@ export class TaskStore {
     const { keyOf } = this;
     const guards = submissions.flatMap(({ task, fingerprint, earlier, also = [] }): Guard[] => [
       [keyOf('task', task.id), 'revision', ''],
-      [keyOf('files'), fingerprint, earlier ?? ''],
-      ...also.map((key): Guard => [keyOf('files'), key, '']),
+      ...[{ fingerprint, earlier }, ...also].map((it): Guard => [keyOf('files'), it.fingerprint, it.earlier ?? '']),
     ]);
     const writes = submissions.flatMap(({ task, text, fingerprint, also = [] }): Write[] => [
       ['HSET', keyOf('task', task.id), 'text', text],
-      ...[fingerprint, ...also].map((key): Write => ['HSET', keyOf('files'), key, task.id]),
+      ...[{ fingerprint }, ...also].map((it): Write => ['HSET', keyOf('files'), it.fingerprint, task.id]),
       ['HSET', keyOf('names'), task.name.normalize('NFC'), task.id],
       ['ZADD', keyOf('ids'), '0', task.id],
       ['RPUSH', keyOf('run', task.run), task.id],

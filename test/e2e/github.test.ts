@@ -112,6 +112,11 @@ describe.concurrent('GitHub', () => {
         return Response.json({ data: { repository: { pullRequest: { reviewThreads } } } });
     };
 
+    await site.swarm(['pause']);
+    const late = await site.json('run', '--until', '1s', 'github:feedback');
+    expect(late.tasks.map(({ reason }) => reason)).toEqual(['deadline', 'deadline']);
+    await site.swarm(['resume']);
+
     const revised = await site.json('run', 'github:feedback');
     expect(names(revised)).toEqual(['issue-1 completed', 'issue-2 completed']);
     expect(revised.skipped).toMatchObject([{ why: expect.stringContaining('which task the failure of `deploy`') }]);
@@ -125,5 +130,12 @@ describe.concurrent('GitHub', () => {
     expect(site.git('-C', '../origin.git', 'rev-parse', branch)).toBe(again.commit);
     await hub.as('bob', 'POST /pulls/3/reviews', { event: 'REQUEST_CHANGES', body: 'Explain two.js.' });
     expect(names(await site.json('submit', '--dry-run', 'github:feedback'))).toEqual(['issue-2 queued']);
+
+    await site.swarm(['pause']);
+    const [{ id: cancelled }] = (await site.json('submit', 'github:feedback')).tasks;
+    await site.swarm(['cancel', cancelled]);
+    const after = await site.json('submit', 'github:feedback');
+    expect(after.tasks).toEqual([]);
+    expect(after.skipped.map(({ why }) => why)).toContain(`its revision ended as cancelled: swarm retry ${cancelled}`);
   });
 });
