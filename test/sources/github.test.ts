@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { defaultSettings } from '../../src/config/load-config.js';
 import { namedNow, parseRequest } from '../../src/sources/github/address.js';
 import { GitHub } from '../../src/sources/github/client.js';
-import { endOfLog } from '../../src/sources/github/failed-runs.js';
+import { endOfLog, failedRuns } from '../../src/sources/github/failed-runs.js';
 import { findIssues, readIssue } from '../../src/sources/github/issues.js';
 import { Trust } from '../../src/sources/github/trust.js';
 import { visibleText } from '../../src/sources/github/visible.js';
@@ -22,6 +22,10 @@ describe('hidden text', () => {
     '<a title="> SECRET">a</a>',
     '<?SECRET?>',
     'a <svg><svg></svg>SECRET</svg>',
+    '<video><video></video>SECRET</video>',
+    'a <template> b\n\nSECRET',
+    '<script>\n<!-- SECRET -->\n</script>',
+    '<div><script/ SECRET></div>',
     '<p hidden>SECRET</p>',
     '[//]: # (SECRET)',
     '[^1]: SECRET',
@@ -36,7 +40,10 @@ describe('hidden text', () => {
   ];
 
   test('is removed, wherever it stands', () => {
-    const texts = fc.array(fc.constantFrom(...hidden, '# Shown', '- item', '😀 text'), { minLength: 1, maxLength: 4 });
+    const texts = fc
+      .array(fc.constantFrom(...hidden, '# Shown', '- item', '😀 text'), { minLength: 1, maxLength: 4 })
+      // A later part would close it, and the page would show what follows.
+      .filter((parts) => !parts.slice(0, -1).some((part) => part.includes('never closed')));
     const isGone = (parts) => !visibleText(`\uFEFFFirst\n\n${parts.join('\n\nText\n\n')}`).includes('SECRET');
     fc.assert(fc.property(texts, isGone), { seed: 1, numRuns: 200, examples: hidden.map((part) => [[part]]) });
     expect(visibleText('a\u{E0041}\u200b\u202e&#xE0041;&#8203;b <!-- c --> d')).toBe('ab  d');
@@ -46,6 +53,19 @@ describe('hidden text', () => {
     const shown =
       '# A\n\n`<!-- b -->` 1 < 2, [c](https://example.com/d) 👩‍💻 می‌خواهم\n\n```html\n<!-- e -->\n```\n\n| f |\n| - |\n| g |\n\n- [ ] h[0]';
     expect(visibleText(shown)).toBe(shown);
+  });
+
+  test.each([
+    ['Give a Promise<object>.\r\n\r\nAnd test it', 'Give a Promise.\n\nAnd test it'],
+    [
+      'Add an <iframe> and a <script src="a.js">, and test it',
+      'Add an <iframe> and a <script src="a.js">, and test it',
+    ],
+    ['Mend <svg-icon> and<br>test it', 'Mend  and test it'],
+    ['<video src="a"></video>\n\nBetween\n\n<video src="b">\n</video>', 'Between'],
+    ['Mend the <template> and test it', 'Mend the (the rest is hidden by HTML that is never closed)'],
+  ])('a tag in %j loses no other words unnoticed', (typed, shown) => {
+    expect(visibleText(typed)).toBe(shown);
   });
 });
 
@@ -152,6 +172,22 @@ describe('with an emulated GitHub', () => {
     await expect(read('github:1')).rejects.toThrow('neither its author nor whoever named it');
   });
 
+  test('a maintainer may edit a stranger’s issue after naming it', async () => {
+    await hub.issue('eve', 'vague');
+    const approved = new Map([(await read('github:1'))[0].approval]);
+    const { created_at } = await hub.as('bob', 'PATCH /issues/1', { body: 'clear' });
+    for (const [editor, verdict] of [
+      [bob, 'taken'],
+      [eve, 'a stranger edited it'],
+    ]) {
+      const issue = history(editor);
+      issue.userContentEdits.nodes.push({ editedAt: created_at, editor: eve });
+      hub.intercept = ({ pathname }) =>
+        pathname === '/graphql' ? Response.json({ data: { repository: { issue } } }) : undefined;
+      expect(await verdicts('github:1', { approved })).toEqual([verdict]);
+    }
+  });
+
   test('only the comments that are wholly a maintainer’s are kept', async () => {
     await hub.issue('ann', 'text');
     const posted = [];
@@ -177,6 +213,26 @@ describe('with an emulated GitHub', () => {
     await expect(read('github:1')).rejects.toThrow('rate limit is reached, until');
     hub.intercept = () => Response.json({ message: `Bad: ${tokenOf('ann')}` }, { status: 401 });
     await expect(read('github:1')).rejects.toThrow('HTTP 401, Bad: [redacted]');
+  });
+
+  test('every failed job gives its log, but for a run that a stranger started', async () => {
+    const failed = (id, name) => ({ id, name, conclusion: 'failure', check_suite: { id } });
+    const jobs = [failed(1, 'test'), failed(2, 'test'), failed(3, 'title')];
+    const workflow_runs = ['ann', 'ann', 'eve'].map((login, at) => ({
+      ...{ id: at + 1, workflow_id: at % 2, check_suite_id: at + 1 },
+      ...{ event: 'pull_request', actor: { login }, conclusion: 'failure' },
+    }));
+    hub.intercept = ({ pathname }) => {
+      const [, id, what] = /(\d+)?\/([\w-]+)$/.exec(pathname);
+      return {
+        runs: Response.json({ total_count: 3, workflow_runs }),
+        'check-runs': Response.json({ total_count: 3, check_runs: jobs }),
+        jobs: Response.json({ total_count: 1, jobs: [jobs[id - 1]] }),
+        logs: new Response(`\uFEFF2026-01-01T00:00:00.1Z \u001b[31mlog ${id}\r\n`),
+      }[what];
+    };
+    const runs = await failedRuns(await open(), 'abc', String, async ({ login }) => login === 'eve');
+    expect(await Promise.all(runs.map(({ logEnd }) => logEnd()))).toEqual(['log 1', 'log 2']);
   });
 
   test('no other host gets the token', async () => {

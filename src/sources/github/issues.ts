@@ -15,6 +15,7 @@ const issueSchema = z.object({
   body: z.string().nullish(),
   state: z.string(),
   user: accountSchema,
+  created_at: z.string().optional(),
   updated_at: z.string(),
   pull_request: z.unknown().optional(),
 });
@@ -135,7 +136,7 @@ async function whyUntrusted(
   }
   // Without a history: a stranger can edit no issue but their own, and any edit moves `updated_at`.
   const isSafe = isOwn || (Date.parse(issue.updated_at) <= since && approval?.at !== earlier?.at);
-  const editors = (await trust.editorsOfIssue(number, since)) ?? (isSafe ? 'maintainers' : 'unknown');
+  const editors = (await trust.editorsOfIssue(number, since, issue.created_at)) ?? (isSafe ? 'maintainers' : 'unknown');
   if (editors === 'maintainers') return undefined;
   return editors === 'stranger' ? `a stranger edited it ${after}` : `GitHub does not say who edited it ${after}`;
 }

@@ -67,12 +67,15 @@ export class Trust {
   }
 
   /** Who has edited an issue's body at or after a time. `undefined` if the server has no history to give: REST has none. */
-  async editorsOfIssue(number: number, since: number): Promise<Editors | undefined> {
+  async editorsOfIssue(number: number, since: number, createdAt?: string): Promise<Editors | undefined> {
     const query = `query($owner: String!, $repo: String!, $number: Int!) {
       repository(owner: $owner, name: $repo) { issue(number: $number) { ${historyFields} } } }`;
     const schema = z.object({ repository: z.object({ issue: historySchema }) });
     const { owner, repo } = this.github.home;
     const answer = await this.github.query(query, schema, { owner, repo, number });
+    // The history ends with the first version, and writing that was no edit.
+    const versions = answer?.repository.issue.userContentEdits?.nodes ?? [];
+    if (versions.length > 1 && versions.at(-1)?.editedAt === createdAt) versions.pop();
     return answer && this.editorsIn(answer.repository.issue, since);
   }
 

@@ -9,10 +9,13 @@ type Cut = [start: number, end: number, instead?: string];
 const invisible = /[\p{Default_Ignorable_Code_Point}\p{Cf}]+/gu;
 /** Emoji and some scripts need these, one at a time. */
 const joiner = /^(?:\uFE0F?\u200D|\u200C|\uFE0F)$/;
-/** A comment or a tag. One that is never closed runs to the end. */
-const markup = /<!--.*?(?:(?<closed>-->)|$)|<[a-z/!?](?:"[^"]*(?:"|$)|'[^']*(?:'|$)|[^'">])*(?:(?<ended>>)|$)/gis;
+/** A comment or a tag, but for the tags that GitHub's Markdown shows as text. One that is never closed runs to the end. */
+const markup =
+  /<!--.*?(?:(?<closed>-->)|$)|<(?!\/?(?:title|textarea|style|xmp|iframe|noembed|noframes|script|plaintext)(?:[ \t\n>]|\/>))[a-z/!?](?:"[^"]*(?:"|$)|'[^']*(?:'|$)|[^'">])*(?:(?<ended>>)|$)/gis;
 /** Elements whose content a page does not show. */
-const unshown = /^<(script|style|template|noscript|noembed|noframes|iframe|object|svg|math|video|audio|canvas|rp)\b/i;
+const unshown = /^<(script|style|template|noscript|noembed|noframes|iframe|svg|math|video|rp)(?=[\s/>])/i;
+/** Without it, part of a task would pass for the whole. */
+const restHidden = '(the rest is hidden by HTML that is never closed)';
 
 /**
  * Markdown without the parts that GitHub does not show, since whoever approved it has not read those. Code is shown
@@ -47,7 +50,8 @@ function cutsOf(node: Nodes, source: string, definitions: Map<string, Definition
       return [...typed.matchAll(markup)].map(({ 0: tag, index, groups }): Cut => {
         const from = start + index;
         const isOpen = !groups?.closed && !groups?.ended;
-        return [from, isOpen ? source.length : Math.max(from + tag.length, endOfUnshown(tag, source, from))];
+        const to = isOpen ? undefined : endOfHidden(tag, source, from + tag.length);
+        return to === undefined ? [from, source.length, restHidden] : [from, to, /^<br\b/i.test(tag) ? ' ' : ''];
       });
     case 'definition':
     case 'footnoteDefinition':
@@ -79,12 +83,14 @@ function cutsOf(node: Nodes, source: string, definitions: Map<string, Definition
   }
 }
 
-function endOfUnshown(tag: string, source: string, from: number): number {
+/** Where the page shows text again, after a tag that ends at `after`. */
+function endOfHidden(tag: string, source: string, after: number): number | undefined {
   const name = unshown.exec(tag)?.[1] ?? /^<(\w+)(?=\s)[^>]*\shidden(?=[\s=>])/i.exec(tag)?.[1];
-  if (name === undefined) return 0;
-  // The last one, since such elements may be nested.
-  const close = [...source.matchAll(new RegExp(`</${name}\\s*>`, 'gi'))].at(-1);
-  return close && close.index > from ? close.index + close[0].length : source.length;
+  if (name === undefined) return after;
+  const closes = [...source.slice(after).matchAll(new RegExp(`\\n?</${name}\\s*>`, 'gi'))];
+  // The last one unless it is empty, since such elements may be nested.
+  const close = closes[0]?.index === 0 ? closes[0] : closes.at(-1);
+  return close && after + close.index + close[0].length;
 }
 
 function spanOf({ position }: Nodes): Cut {
