@@ -12,7 +12,14 @@ export { type Inspection, inspectRelay, listSessions, type SessionList } from '.
 export { openAgent, relay } from './commands/relay/open.js';
 export { type Preview, type PreviewOptions, previewRelay } from './commands/relay/preview.js';
 export { previewTakeOver, type TakeOverOptions, takeOver } from './commands/relay/take-over.js';
-export { type ReportOptions, type ReportTask, type ReportView, report } from './commands/report.js';
+export {
+  type AgentsView,
+  type ReportOptions,
+  type ReportTask,
+  type ReportView,
+  report,
+  reportAgents,
+} from './commands/report.js';
 export { type Resumed, resume } from './commands/resume.js';
 export { type RetryOptions, retry } from './commands/retry.js';
 export { run } from './commands/run.js';
@@ -30,6 +37,8 @@ export type { Watching } from './publish/follow.js';
 export type { Notice } from './publish/notices/notice.js';
 export type { AttemptView, RunView, Skipped, TaskView } from './publish/views.js';
 export type { SessionChoice, SessionView } from './relay/sessions/select.js';
+export type { AgentRecord } from './report/agents.js';
+export type { CandidateView } from './report/candidates.js';
 export { type Diagnosis, type DoctorOptions, doctor } from './setup/doctor/doctor.js';
 export type { Result as DoctorResult } from './setup/doctor/result.js';
 export { init } from './setup/init.js';

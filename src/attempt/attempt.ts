@@ -20,6 +20,7 @@ import { inherit, readHistory } from './history.js';
 import { jobOf } from './job.js';
 import { type Oversight, watchAttempt } from './oversight.js';
 import { requireTools, unavailableAgents } from './requirements.js';
+import { runRivalTests } from './rival-tests.js';
 import { attemptSteps, type Workplace } from './steps.js';
 
 const wipedAlert = `SWARM_HOME was deleted under a running worker, whose tasks go on from their last snapshots. If the queue was kept there, commands no longer reach it. To stop the worker, run: kill ${process.pid}`;
@@ -94,7 +95,13 @@ async function work(worker: WorkerContext, context: AttemptContext, running: Run
   const tearDownOnce = (): Promise<void> =>
     (tornDown ??= tearDown(context, attempt.worktree, 'teardown').catch(worker.onError));
   const place = leasedWorkplace(worker, context, running, tearDownOnce);
-  return attemptSteps(context, { task, text, history, place }, detail).finally(tearDownOnce);
+  const ending = await attemptSteps(context, { task, text, history, place }, detail).finally(tearDownOnce);
+  // The verdict stands, whatever stops these.
+  const rivalTests = await runRivalTests(context, worker.store, task, ending, detail).catch((error) => {
+    if (!context.signal.aborted) worker.onError(error);
+    return undefined;
+  });
+  return { ...ending, rivalTests };
 }
 
 function leasedWorkplace(

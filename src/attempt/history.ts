@@ -2,9 +2,10 @@ import { shownSections } from '../claim/sections.js';
 import { pathsOf } from '../git/change.js';
 import type { TaskStore } from '../store/task-store.js';
 import { type Attempt, type AttemptDetail, emptyDetail } from '../task/attempt.js';
+import { asCandidate } from '../task/candidates.js';
 import { currentAttempt, decidingNumber, firstStart, type Task } from '../task/task.js';
 
-/** What went before an attempt. */
+/** What went before an attempt. It has nothing of another candidate. */
 export interface History {
   /** The last attempt, after the last one that was rejected if that is another. */
   earlier: { attempt: Attempt; detail: AttemptDetail }[];
@@ -17,7 +18,7 @@ export interface History {
 export async function readHistory(store: TaskStore, task: Task): Promise<History> {
   const detailOf = async (id: string, number: number): Promise<AttemptDetail> =>
     (await store.detail(id, number)) ?? emptyDetail();
-  const ended = task.attempts.filter(({ outcome }) => outcome !== 'running');
+  const ended = asCandidate(task).attempts.filter(({ outcome }) => outcome !== 'running');
   const telling = ended.findLast(({ outcome }) => outcome === 'rejected');
   const earlier = ended
     .filter((attempt) => attempt === telling || attempt === ended.at(-1))

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { Repository } from '../git/repository.js';
 import { oneLine } from '../report/markdown.js';
 import type { Ending } from '../task/attempt.js';
+import { asCandidate } from '../task/candidates.js';
 import type { Finding } from '../task/finding.js';
 import { currentAttempt, snapshotRef, type Task } from '../task/task.js';
 import { keptFolder, listKept } from '../worktree/kept.js';
@@ -32,7 +33,10 @@ export async function withKeptWork(repo: Repository, task: Task, { findings }: E
     ...describe(onlyIgnored, 'git ignores it', ignored),
   ];
   // The next attempt does not get these files, so its result lacks them too.
-  const earlier = [...(task.revises?.uncommitted ?? []), ...task.attempts.flatMap((attempt) => attempt.findings)]
+  const earlier = [
+    ...(task.revises?.uncommitted ?? []),
+    ...asCandidate(task).attempts.flatMap((attempt) => attempt.findings),
+  ]
     .filter(({ code }) => code === 'uncommitted_work')
     .map((finding): Finding => ({ ...finding, severity: 'warning' }));
   const byPath = new Map([...earlier, ...own].map((finding) => [finding.path, finding]));

@@ -67,7 +67,8 @@ export function takeOverPrompt({ task, text, worktree, start, earlier }: Briefin
   return shareRoom(parts.map((part) => part.filter(Boolean).join('\n\n')).filter(Boolean), maxChars);
 }
 
-function rules({ task: { settings, origin }, worktree }: Briefing): string {
+function rules({ task: { settings, origin, revises, fix }, worktree }: Briefing): string {
+  const hasRivals = (settings.candidates ?? 1) > 1 && !revises && !fix;
   const { checks, scope, allow, network, services = [] } = settings;
   const reviewed = reviewersOf(settings, '').length > 0;
   const commands = checks.map(
@@ -84,6 +85,7 @@ function rules({ task: { settings, origin }, worktree }: Briefing): string {
     settings.copy.length > 0 &&
       `- These are copies of the user's own files. What you write in them, or in a file that git ignores, cannot be committed, and is set aside for the user: ${settings.copy.join(', ')}`,
     '- Start no other agents.',
+    hasRivals && '- This task gets several independent tries. Do not look for the work of another.',
     '- Do not use git stash: every worktree shares the one stash. Do not commit, or move a branch; swarm commits your files.',
     '- Do not write status or handoff files; swarm writes them.',
     services.length > 0 &&
@@ -208,6 +210,7 @@ No check has failed: only the report is wrong or missing. Do not redo the work. 
 Change a file only if the diff shows that a part of the task is missing, or that a file was changed by mistake.`;
 
 function setback(attempt: Attempt, { checks, errorTail }: AttemptDetail): string[] {
+  if (attempt.outcome === 'verified') return [`Attempt ${attempt.number} passed, and the task was then retried.`];
   if (attempt.outcome === 'question') return [`Attempt ${attempt.number} stopped with a question.`];
   const errors = errorsOf(attempt.findings).map(({ code, message }) => `- ${code}: ${message}`);
   const outputs = checks.filter(checkFailed).slice(0, 5);

@@ -3,6 +3,7 @@ import { findCommit } from '../git/refs.js';
 import type { Repository } from '../git/repository.js';
 import type { ReviewOrder } from '../judge/review/review.js';
 import type { Snapshot } from '../task/attempt.js';
+import { asCandidate } from '../task/candidates.js';
 import { describeNotes } from '../task/notes.js';
 import { currentAttempt, type Task } from '../task/task.js';
 
@@ -14,14 +15,15 @@ export async function reviewOrder(
   { tree }: Pick<Snapshot, 'tree'>,
   unavailable: string[] = [],
 ): Promise<ReviewOrder | undefined> {
-  const reviewers = reviewersOf(task.settings, currentAttempt(task).agent);
+  const own = asCandidate(task);
+  const reviewers = reviewersOf(task.settings, currentAttempt(own).agent);
   const reviewer = reviewers.find(({ agent }) => !unavailable.includes(agent.name)) ?? reviewers[0];
   if (reviewer === undefined) return undefined;
   const {
     review,
     snapshot,
     startedAt = '',
-  } = task.attempts.slice(0, -1).findLast(({ review }) => review && review.verdict !== 'unavailable') ?? {};
+  } = own.attempts.slice(0, -1).findLast(({ review }) => review && review.verdict !== 'unavailable') ?? {};
   // Another clone may have kept that commit to itself.
   const commit = snapshot && (await findCommit(repo, snapshot.commit));
   const isSameWork = snapshot?.tree === tree && !task.notes?.some(({ at }) => at > startedAt);

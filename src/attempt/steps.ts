@@ -12,7 +12,7 @@ import { judge, submissionOf } from '../judge/judge.js';
 import { review } from '../judge/review/review.js';
 import { oneLine } from '../report/markdown.js';
 import type { AttemptDetail, Ending, Snapshot } from '../task/attempt.js';
-import { agentOf, currentAttempt, type Task } from '../task/task.js';
+import { agentOf, currentAttempt, modelOf, type Task } from '../task/task.js';
 import { editedSubmodules } from '../worktree/gitmodules.js';
 import type { AttemptContext } from '../worktree/run-command.js';
 import type { SetupFailure } from '../worktree/set-up.js';
@@ -69,7 +69,7 @@ export async function attemptSteps(context: AttemptContext, job: AttemptJob, det
   if (resumed) return resumed;
 
   const agent = agentOf(task, currentAttempt(task));
-  const author = { agent, model: agent.name === task.settings.agents[0]?.name ? task.settings.model : undefined };
+  const author = { agent, model: modelOf(task, currentAttempt(task)) };
 
   const { worktree, failure: brokenSetup } = await place.open();
   const { cwd, start } = worktree;

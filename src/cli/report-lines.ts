@@ -1,10 +1,13 @@
+import type { AgentsView } from '../commands/report.js';
+import { agentCells, agentHeadings } from '../report/agents.js';
 import type { Standing } from '../report/assessment.js';
+import { describeChoice } from '../report/candidates.js';
 import { oneLine } from '../report/markdown.js';
 import { figuresOf, labeller, type Report, remarksOf, sectionsOf, symbols } from '../report/report.js';
 import { noneReviewed, pointLines, reviewSummary } from '../report/review.js';
 import { describeEffort, describeOutcomes } from '../report/totals.js';
 import { describeWaiting } from '../report/wording.js';
-import { table } from './task-lines.js';
+import { candidateLines, table } from './task-lines.js';
 import { type Colors, isTerminal, stdoutColors } from './terminal.js';
 
 const mostPoints = 3;
@@ -37,7 +40,12 @@ export function reportLines(report: Report): string[] {
       const points = standing === 'closed' ? [] : pointLines(task, (text) => oneLine(text, 100), mostPoints);
       const review = [...reviewSummary(task, oneLine, saidOnce), ...points.map((line) => `  ${line}`)];
       const remarks = remarksOf(task, 300).map(({ label, text, longest }) => `${label}: ${oneLine(text, longest)}`);
-      return [rows[index], ...remarks, ...review, next && dim(`↳ ${oneLine(next)}`)].filter(Boolean).join(gap);
+      const candidates = isTerminal(process.stdout)
+        ? candidateLines(task.candidates)
+        : [describeChoice(task.candidates, oneLine)];
+      return [rows[index], ...remarks, ...review, ...candidates, next && dim(`↳ ${oneLine(next)}`)]
+        .filter(Boolean)
+        .join(gap);
     });
     return [bold(tint(heading)), ...lines, ''];
   });
@@ -45,4 +53,9 @@ export function reportLines(report: Report): string[] {
     .map(describeWaiting)
     .flatMap(({ text, next }) => [`${oneLine(text)}${gap}↳ ${oneLine(next)}`, '']);
   return [...sections, ...waiting, ...(saidOnce ? [saidOnce] : []), describeOutcomes(totals), describeEffort(totals)];
+}
+
+export function agentLines({ agents, scope }: AgentsView): string[] {
+  if (agents.length === 0) return [`${scope}: no attempt has ended.`];
+  return [stdoutColors.bold(scope), ...table([agentHeadings, ...agents.map((one) => agentCells(one, oneLine))])];
 }

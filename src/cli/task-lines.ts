@@ -2,6 +2,7 @@ import { relative } from 'node:path';
 import prettyMs from 'pretty-ms';
 import stringWidth from 'string-width';
 import type { RunView, TaskView } from '../publish/views.js';
+import { type CandidateView, candidateCells, candidateHeadings, describeChoice } from '../report/candidates.js';
 import { oneLine, plain } from '../report/markdown.js';
 import { headings } from '../report/report.js';
 import { noneReviewed, pointLines, reviewSummary } from '../report/review.js';
@@ -57,16 +58,22 @@ export function detailLines(task: TaskView): string[] {
   return [
     `${headline(task, stdoutColors)}  ${stateOf(task)}`,
     ...table(facts.flatMap(([label, value]) => (value ? [[`  ${label}`, oneLine(value, 1000)]] : []))),
-    ...task.attempts.flatMap(({ number, agent, outcome, cause, ref, findings }) => [
-      `  Attempt ${number} (${agent}): ${outcome}${ref ? `, saved as ${ref}` : ''}`,
+    ...task.attempts.flatMap(({ number, candidate, agent, outcome, cause, ref, findings }) => [
+      `  Attempt ${number} (${candidate ? `candidate ${candidate}, ` : ''}${agent}): ${outcome}${ref ? `, saved as ${ref}` : ''}`,
       ...(cause && findings.length === 0 ? [`    ${oneLine(cause)}`] : []),
       ...findings.map(({ severity, code, message }) => `    ${severity} ${code}: ${oneLine(message)}`),
     ]),
+    ...candidateLines(task.candidates).map((line) => `  ${line}`),
     ...reviewSummary({ ...task, reviewSpend: reviewSpendOf(task.attempts) }, oneLine).map((line) => `  ${line}`),
     ...pointLines(task, (text) => oneLine(text, 1000)).map((line) => `    ${line}`),
     ...questionLines(task).map((line) => `  ${line}`),
     ...(task.answer ? ['  Answer:', plain(task.answer).replace(/^/gm, '    ')] : []),
   ];
+}
+
+export function candidateLines(candidates: CandidateView[]): string[] {
+  const rows = candidates.map((one) => candidateCells(one, (text) => oneLine(text, 120)));
+  return rows.length > 0 ? table([candidateHeadings, ...rows]) : [];
 }
 
 export function headline(task: TaskView, colors: Colors): string {
@@ -128,11 +135,12 @@ function remarks(task: TaskView, saidOnce?: string): string[] {
   if (task.questions.length > 0) return questionLines(task).map((line) => `    ${line}`);
   const { cause, id, attempts, state, waiting, acceptedBecause, answer } = task;
   const review = reviewSummary({ ...task, reviewSpend: reviewSpendOf(attempts) }, oneLine, saidOnce);
-  const warnings =
-    state === 'completed' ? (attempts[(task.acceptedAttempt ?? attempts.length) - 1]?.findings ?? []) : [];
+  const warnings = state === 'completed' ? (attempts[(task.decidingAttempt ?? 0) - 1]?.findings ?? []) : [];
+  const choice = describeChoice(task.candidates, oneLine);
   return [
     ...(waiting ? [`    ${waitLine(waiting)}`] : []),
     ...(acceptedBecause ? [`    accepted: ${oneLine(acceptedBecause)}`] : []),
+    ...(choice ? [`    Result: ${choice}`] : []),
     ...(answer ? [`    Answer: ${oneLine(answer, 800)}`] : []),
     ...(review.length > 0 ? [stdoutColors.dim(`    ${review.join(' · ')}`)] : []),
     ...warnings.slice(0, 3).map(({ severity, code, message }) => `    ${severity} ${code}: ${oneLine(message)}`),

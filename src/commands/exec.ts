@@ -51,7 +51,7 @@ export async function exec(options: ExecOptions): Promise<RunView> {
     const repo = await openRepository(cwd);
     Object.assign(where, { branch: (await currentBranch(repo)) ?? 'HEAD', worktree: repo.cwd });
     const spec = await readTask(file, { cwd, root: repo.cwd, config: await loadConfig(repo.cwd) });
-    const settings = { ...spec.settings, attempts: 1, agents: spec.settings.agents.slice(0, 1) };
+    const settings = { ...spec.settings, attempts: 1, candidates: 1, agents: spec.settings.agents.slice(0, 1) };
     const queued = newTask(
       { ...spec, title: redact(spec.title), settings },
       { run: '', place: 0, pinned: await resolveBase(repo, 'HEAD'), origin: originOf(repo) },

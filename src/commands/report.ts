@@ -8,6 +8,7 @@ import { unreadyNeeds } from '../land/unready-needs.js';
 import { receiveLanding, syncRefs } from '../publish/branches.js';
 import { filesIn, filesOf } from '../publish/status-files.js';
 import { describeTask, type TaskView } from '../publish/views.js';
+import { type AgentRecord, agentRecords } from '../report/agents.js';
 import { type Assessment, assess, withLaterCopy, withRevision } from '../report/assessment.js';
 import { withHold, withUnreadyNeed } from '../report/hold.js';
 import { byUrgency, type Report } from '../report/report.js';
@@ -41,6 +42,13 @@ export interface ReportView extends Report<ReportTask> {
   tasks: ReportTask[];
 }
 
+export interface AgentsView {
+  schema: 1;
+  generatedAt: string;
+  scope: string;
+  agents: AgentRecord[];
+}
+
 /** One project's share of a report. */
 type Part = Pick<ReportView, 'tasks' | 'landBranches'>;
 
@@ -52,9 +60,7 @@ type Scope = Pick<ReportOptions, 'tasks' | 'since'>;
 type Chosen = Look | { tasks: Task[] };
 
 export async function report(options: ReportOptions = {}): Promise<ReportView> {
-  if (options.tasks?.length && (options.all || options.since !== undefined)) {
-    throw new SwarmError('input', { message: 'Give either task names, or --since and --all' });
-  }
+  requireOneScope(options);
   if (options.all) {
     const found = await acrossProjects(
       async (source) => partOf(source, await choose(source, options)),
@@ -71,6 +77,31 @@ export async function report(options: ReportOptions = {}): Promise<ReportView> {
     for (const run of runs) await receiveLanding(project, run);
     return viewOf([await partOf(project, chosen)], describeScope(options));
   });
+}
+
+/** How each agent and model did. Default: the last 30 days, since what still needs a decision is no fair sample. */
+export async function reportAgents(options: ReportOptions = {}): Promise<AgentsView> {
+  requireOneScope(options);
+  const scope = options.tasks?.length ? options : { since: options.since ?? '30d' };
+  const read = async (source: Source): Promise<{ task: Task; landed: boolean }[]> => {
+    const { tasks } = await choose(source, scope);
+    const landed: Landed = source.repo ? await landedAmong(source.repo, tasks) : new Map();
+    return tasks.map((task) => ({ task, landed: landed.has(task.id) || task.cleaned === 'landed' }));
+  };
+  const readHere = async (project: Project): ReturnType<typeof read> => {
+    if (project.store.shared) await syncRefs(project, (await choose(project, scope)).tasks);
+    return read(project);
+  };
+  const tasks = options.all
+    ? (await acrossProjects(read, options.onNotice)).flat()
+    : await withProject(options, readHere);
+  const words = describeScope(scope) + (options.all ? ', in every project' : '');
+  return { schema: 1, generatedAt: new Date().toISOString(), scope: words, agents: agentRecords(tasks) };
+}
+
+function requireOneScope({ tasks, all, since }: ReportOptions): void {
+  if (tasks?.length && (all || since !== undefined))
+    throw new SwarmError('input', { message: 'Give either task names, or --since and --all' });
 }
 
 /** For a project that is open already. It changes no task and no ref, so it can be called often. */

@@ -10,6 +10,7 @@ const DESCRIPTIONS: Record<string, string> = {
   attempts: 'How often an agent may try a task.',
   base: 'The git revision that tasks start from. A remote branch is fetched first.',
   budget: 'The most that one task may use, such as $5 or 500k tokens.',
+  candidates: 'How many independent tries a task gets, spread over its agents. The best by evidence is the result.',
   checks: 'Commands that every result must pass.',
   concurrency: 'How many tasks run at once.',
   copy: 'Ignored files to bring into each worktree. They never enter a commit.',

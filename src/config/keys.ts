@@ -15,6 +15,7 @@ export interface SharedKeys
     | 'model'
     | 'base'
     | 'attempts'
+    | 'candidates'
     | 'priority'
     | 'network'
     | 'scope'
@@ -85,6 +86,7 @@ export function sharedKeys(root: string, agents: string[]): Schemas<SharedKeys> 
       value.matching(/\S/, 'a name', 'locks: [db]').transform((name) => name.normalize('NFKC').toLowerCase()),
     ),
     attempts: value.integer(1, 100, 'attempts: 3'),
+    candidates: value.integer(1, 10, 'candidates: 3'),
     priority: value.integer(-1000, 1000, 'priority: 10'),
     network: network(),
     scope: globs(root, 'scope: [src/api/**, test/**]'),

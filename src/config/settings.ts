@@ -10,6 +10,8 @@ export interface Settings {
   /** How long an agent may be silent while none of its commands runs. The default depends on the agent. */
   idleTimeoutMs?: number;
   attempts: number;
+  /** How many independent tries a task gets. Absent means one. */
+  candidates?: number;
   budget?: Budget;
   /** Names of the tasks that this one starts from. */
   needs: string[];

@@ -32,6 +32,8 @@ interface StoredBranch extends Pick<Landing, 'landed' | 'pullRequest' | 'unsigne
   branch: string;
   commit: string;
   target: Target;
+  /** The results that were tried. A task has another once a person takes a different candidate. */
+  results?: string[];
 }
 
 /** Stores the branch and the holds. A task's hold stays until a later landing tries that same task. */
@@ -54,7 +56,8 @@ export async function rememberLanding(
     return [id, { format, commit: task.state.commit, reason, message, onto, others: [...others], landing, ...turn }];
   });
   if (branch && commit) {
-    const stored: StoredBranch = { format, branch, commit, target, landed, pullRequest, unsigned };
+    const results = candidates.map(({ task }) => task.state.commit);
+    const stored: StoredBranch = { format, branch, commit, target, landed, results, pullRequest, unsigned };
     await writeDocument(store, ['land-branch'], stored);
   }
   await writeRows(store, 'land-holds', holds);
@@ -115,7 +118,9 @@ export async function waitingBranch(
   if (stored?.format !== format || !stored.landed.some((id) => unlanded.includes(id))) return undefined;
   const { branch, commit, target, landed, pullRequest } = stored;
   const [head, tip] = await Promise.all([findCommit(repo, `refs/heads/${branch}`), findCommit(repo, target.name)]);
-  if (head !== commit || tip !== target.tip || (await store.getAll(landed)).some(isDiscarded)) return undefined;
+  const isGone = (task: Task): boolean =>
+    isDiscarded(task) || (hasResult(task) && stored.results?.includes(task.state.commit) === false);
+  if (head !== commit || tip !== target.tip || (await store.getAll(landed)).some(isGone)) return undefined;
   const command = await takeCommand(repo, target, branch, stored.unsigned);
   return { branch, onto: target.name, tasks: landed, command, pullRequest: pullRequest ?? null };
 }

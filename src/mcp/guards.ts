@@ -16,7 +16,18 @@ import { textPrefix } from '../task/resubmission.js';
 import type { Task } from '../task/task.js';
 
 /** Keys of a task file that say who works and for how long. Any other may have granted something. */
-const grantsNothing = ['agent', 'model', 'base', 'timeout', 'idle_timeout', 'attempts', 'priority', 'locks', 'budget'];
+const grantsNothing = [
+  'agent',
+  'model',
+  'base',
+  'timeout',
+  'idle_timeout',
+  'attempts',
+  'candidates',
+  'priority',
+  'locks',
+  'budget',
+];
 
 export async function projectSettings({ cwd = '.' }: ProjectOptions): Promise<Settings> {
   return (await loadConfig((await openRepository(cwd)).cwd)).settings;

@@ -1,4 +1,5 @@
 import type { Diffstat } from '../git/compare.js';
+import { type CandidateView, candidatesOf } from '../report/candidates.js';
 import type { Project } from '../store/project.js';
 import type { RunLanding } from '../store/runs.js';
 import type { Outcome, Proof } from '../task/attempt.js';
@@ -54,6 +55,10 @@ export interface TaskView extends TaskFiles {
   acceptedBecause: string | null;
   /** The number of the attempt that was accepted. */
   acceptedAttempt: number | null;
+  /** The number of the attempt that stands for the task: the result's, the best candidate's, or the last. */
+  decidingAttempt: number | null;
+  /** Empty for a task of one try. */
+  candidates: CandidateView[];
   supersededBy: string | null;
   /** The task whose result this one revises. If there is one, `diff` can show what changed since. */
   revises: string | null;
@@ -76,6 +81,7 @@ export interface TaskView extends TaskFiles {
 
 export interface AttemptView {
   number: number;
+  candidate: number | null;
   agent: string;
   outcome: Outcome | 'running';
   cause: string | null;
@@ -132,6 +138,8 @@ export function describeTask(task: TaskSummary, files: TaskFiles): TaskView {
     proof: state.kind === 'completed' ? state.proof : null,
     acceptedBecause: (state.kind === 'completed' && state.acceptedBecause) || null,
     acceptedAttempt: (state.kind === 'completed' && state.proof === 'accepted' && last?.number) || null,
+    decidingAttempt: last?.number ?? null,
+    candidates: candidatesOf(task),
     supersededBy: task.supersededBy ?? null,
     revises: task.revises?.id ?? null,
     usage: totalUsage(task.attempts.flatMap(({ usage, reviewCost }) => [usage, reviewCost?.usage])) ?? null,
@@ -147,6 +155,7 @@ export function describeTask(task: TaskSummary, files: TaskFiles): TaskView {
     updatedAt,
     attempts: task.attempts.map((attempt) => ({
       number: attempt.number,
+      candidate: attempt.candidate ?? null,
       agent: attempt.agent,
       outcome: attempt.outcome,
       cause: attempt.outcome === 'running' || attempt.outcome === 'verified' ? null : causeOf(attempt),

@@ -15,7 +15,8 @@ import {
   type Wait,
   waitOf,
 } from '../task/task.js';
-import { type ReviewSpend, reviewSpendOf, type Spend, spendOf } from './totals.js';
+import { type CandidateView, candidatesOf } from './candidates.js';
+import { type ReviewSpend, reviewSpendOf, type Spend, spendOf, timeIn } from './totals.js';
 import { describeWait, outcomeOf } from './wording.js';
 
 /** What a task asks of its reader, the most pressing first. */
@@ -46,6 +47,7 @@ export interface Assessment {
   mutants: Mutants | null;
   /** Attempts that said "done", and were rejected on the evidence. */
   falseClaims: number;
+  candidates: CandidateView[];
   note: Note | null;
   questions: string[];
   /** A command. */
@@ -71,7 +73,6 @@ export function assess(task: TaskSummary, isLanded = false, now = Date.now()): A
   const landed = isLanded || task.cleaned === 'landed';
   const closedAs = closureOf(task, landed);
   const standing = closedAs ? 'closed' : standingOf(task);
-  const spans = attempts.map(({ startedAt, endedAt }) => (endedAt ? Date.parse(endedAt) : now) - Date.parse(startedAt));
   return {
     standing,
     needsDecision: standing !== 'working' && standing !== 'closed',
@@ -79,12 +80,13 @@ export function assess(task: TaskSummary, isLanded = false, now = Date.now()): A
     landed,
     diffstat: deciding?.diffstat ?? attempts.findLast(({ diffstat }) => diffstat)?.diffstat ?? null,
     attemptCount: attempts.length,
-    durationMs: spans.reduce((sum, span) => sum + Math.max(0, span), 0),
+    durationMs: timeIn(attempts, now),
     spend: spendOf(attempts),
     reviewSpend: reviewSpendOf(attempts),
     review: deciding?.review ?? null,
     mutants: deciding?.mutants ?? null,
-    falseClaims: attempts.filter((one) => isFalseClaim(one) && !(isAccepted(task) && one === deciding)).length,
+    falseClaims: attempts.filter((one) => isFalseClaim(task, one)).length,
+    candidates: candidatesOf(task, now),
     note: noteOf(task),
     questions: questionsOf(task),
     next: closedAs ? null : nextCommand(task, standing),
@@ -151,7 +153,9 @@ function isAccepted({ state }: TaskSummary): boolean {
   return state.kind === 'completed' && state.proof === 'accepted';
 }
 
-/** An agent that gave up, or made no report, claimed nothing. */
-function isFalseClaim({ outcome, findings }: Attempt): boolean {
+/** An agent that gave up, or made no report, claimed nothing. A person who accepted its work found the claim true. */
+export function isFalseClaim(task: TaskSummary, attempt: Attempt): boolean {
+  const { outcome, findings } = attempt;
+  if (isAccepted(task) && attempt === decidingAttempt(task)) return false;
   return outcome === 'rejected' && !errorsOf(findings).some(({ code }) => code === 'gave_up' || code === 'no_report');
 }

@@ -1,3 +1,4 @@
+import { candidateCells, candidateHeadings } from './candidates.js';
 import { oneLine } from './markdown.js';
 import { figuresOf, labeller, type Report, type Row, remarksOf, sectionsOf, symbols } from './report.js';
 import { noneReviewed, pointLines, reviewSummary } from './review.js';
@@ -65,10 +66,18 @@ function item(task: Row, label: string, saidOnce?: string): string {
     `<span class="outcome">${symbols[state]} ${text(outcome)}</span>`,
     ...remarksOf(task, 1000).map((each) => `<p class="note"><b>${each.label}</b> ${text(each.text, each.longest)}</p>`),
     reviewOf(task, saidOnce),
+    candidateTable(task),
     `<p class="figures">${figuresOf(task).filter(Boolean).join(' · ')}</p>`,
     next && `<code>${text(next)}</code>`,
   ];
   return `<li>${parts.filter(Boolean).join('')}</li>`;
+}
+
+function candidateTable({ candidates }: Row): string {
+  const row = (tag: string, cells: string[]): string =>
+    `<tr>${cells.map((cell) => `<${tag}>${cell}</${tag}>`).join('')}</tr>`;
+  const rows = candidates.map((one) => row('td', candidateCells(one, text))).join('');
+  return rows && `<div class="scrutiny"><table>${row('th', candidateHeadings)}${rows}</table></div>`;
 }
 
 function reviewOf(task: Row, saidOnce?: string): string {
@@ -127,6 +136,9 @@ small { margin-left: 0.4rem; font-size: 0.9rem; font-weight: 400; }
 .scrutiny { font-size: 0.85rem; }
 .scrutiny p { margin: 0.25rem 0 0 1rem; }
 summary { cursor: pointer; }
+.scrutiny:has(table) { overflow-x: auto; }
+th, td { padding-right: 1rem; text-align: left; vertical-align: top; overflow-wrap: normal; }
+th { color: var(--soft); font-weight: 400; }
 .note b { margin-right: 0.3rem; color: var(--soft); font-size: 0.72rem; letter-spacing: 0.05em; text-transform: uppercase; }
 .figures { flex: 1 1 45%; }
 code {

@@ -1,3 +1,5 @@
+import { type AgentRecord, agentCells, agentHeadings } from './agents.js';
+import { candidateCells, candidateHeadings } from './candidates.js';
 import { inlineCode as code } from './markdown.js';
 import { figuresOf, labeller, type Report, type Row, remarksOf, sectionsOf, symbols } from './report.js';
 import { noneReviewed, pointLines, reviewSummary } from './review.js';
@@ -21,6 +23,14 @@ export function renderMarkdown(report: Report): string {
   return ['# swarm report', scope, ...(saidOnce ? [saidOnce] : []), ...waiting, ...sections, ...ending].join('\n\n');
 }
 
+export function renderAgents({ agents, scope }: { agents: AgentRecord[]; scope: string }): string {
+  const rows = table(
+    agentHeadings,
+    agents.map((one) => agentCells(one, code)),
+  );
+  return ['# swarm report: agents', scope, rows.join('\n') || 'No attempt has ended.'].join('\n\n');
+}
+
 function item(task: Row, label: string, saidOnce?: string): string {
   const { state, outcome, next } = task;
   const parts = [
@@ -31,5 +41,16 @@ function item(task: Row, label: string, saidOnce?: string): string {
     next && `Next: ${code(next)}`,
   ];
   const points = task.standing === 'closed' ? [] : pointLines(task, (text) => code(text, 200), mostPoints);
-  return [`- ${parts.filter(Boolean).join(' · ')}`, ...points.map((line) => `  - ${line}`)].join('\n');
+  const rows = table(
+    candidateHeadings,
+    task.candidates.map((one) => candidateCells(one, (text) => code(text, 200))),
+  );
+  const candidates = rows.length > 0 ? ['', ...rows.map((row) => `  ${row}`), ''] : [];
+  return [`- ${parts.filter(Boolean).join(' · ')}`, ...points.map((line) => `  - ${line}`), ...candidates].join('\n');
+}
+
+/** A `|` ends a cell even in code, unless the backslashes before it are odd in number. */
+function table(headings: string[], rows: string[][]): string[] {
+  const line = (cells: string[]): string => `| ${cells.map((cell) => cell.replace(/\\*\|/g, '\\|')).join(' | ')} |`;
+  return rows.length > 0 ? [headings, headings.map(() => '---'), ...rows].map(line) : [];
 }

@@ -1,5 +1,6 @@
 import { causeOf } from '../task/policy.js';
 import { answerCommand, answerOf, questionsOf, type TaskSummary } from '../task/task.js';
+import { candidatesOf, describeChoice } from './candidates.js';
 import { oneLine, withoutMarkup } from './markdown.js';
 import { reviewedTask, reviewSummary } from './review.js';
 import { describeWait, proofMeaning } from './wording.js';
@@ -13,6 +14,7 @@ export interface Whereabouts {
 export function renderStatus(task: TaskSummary, { branch, worktree }: Whereabouts): string {
   const { state } = task;
   const answer = answerOf(task);
+  const choice = describeChoice(candidatesOf(task), withoutMarkup);
   const details = [
     // An attempt's steps change nothing in the file, which is then not written again.
     `- Updated: ${(state.kind === 'running' && task.attempts.at(-1)?.startedAt) || task.updatedAt}`,
@@ -26,6 +28,7 @@ export function renderStatus(task: TaskSummary, { branch, worktree }: Whereabout
     state.kind === 'completed' && `- Commit: ${state.commit}`,
     state.kind === 'completed' && `- Proof: ${state.proof} (${proofMeaning[state.proof]})`,
     state.kind === 'completed' && state.acceptedBecause && `- Accepted because: ${state.acceptedBecause}`,
+    choice && `- Result: ${choice}`,
     ...reviewSummary(reviewedTask(task), oneLine).map((line) => `- ${line}`),
     answer && `- Answer: ${withoutMarkup(answer)}`,
     task.revises && `- Revises: ${task.revises.id}`,

@@ -91,9 +91,15 @@ export interface ReviewSpend extends Spend {
 
 const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 });
 
+/** The time in these attempts, without the waits between them. */
+export function timeIn(attempts: Attempt[], now: number = Date.now()): number {
+  const spans = attempts.map(({ startedAt, endedAt }) => (endedAt ? Date.parse(endedAt) : now) - Date.parse(startedAt));
+  return spans.reduce((sum, span) => sum + Math.max(0, span), 0);
+}
+
 /** The authors' and the reviewers' together. */
-export function spendOf(attempts: Attempt[]): Spend {
-  const started = attempts.filter(
+export function spendOf(attempts: Attempt[], authored: Attempt[] = attempts): Spend {
+  const started = authored.filter(
     ({ usage, outcome }) => usage || (outcome !== 'setup_failed' && outcome !== 'agent_unavailable'),
   );
   const reviews = attempts.flatMap(({ reviewCost }) => reviewCost ?? []);
@@ -138,7 +144,11 @@ function addSpends(spends: Spend[]): Spend {
 export function describeSpend({ tokens, tokensComplete, costUsd, costComplete }: Spend): string {
   const parts = [
     tokens !== null && `${tokensComplete ? '' : 'at least '}${compact.format(tokens)} tokens`,
-    costUsd !== null && `${costComplete ? '' : 'at least '}$${costUsd.toFixed(costUsd > 0 && costUsd < 0.01 ? 4 : 2)}`,
+    costUsd !== null && `${costComplete ? '' : 'at least '}${describeCost(costUsd)}`,
   ];
   return parts.filter(Boolean).join(', ');
+}
+
+export function describeCost(usd: number): string {
+  return `$${usd.toFixed(usd > 0 && usd < 0.01 ? 4 : 2)}`;
 }

@@ -46,7 +46,8 @@ export function verification(task: TaskSummary, detail: AttemptDetail): string[]
       .filter((attempt) => attempt !== decidingAttempt(task))
       .map((other) => {
         const where = other.snapshot?.ref ? ` (${other.snapshot.ref})` : '';
-        return `Attempt ${other.number}${where}, ${other.outcome}: ${withoutMarkup(causeOf(other))}`;
+        const why = other.outcome === 'verified' ? '' : `: ${withoutMarkup(causeOf(other))}`;
+        return `Attempt ${other.number}${where}, ${other.outcome}${why}`;
       }),
   ];
   return [

@@ -7,6 +7,7 @@ import { git, tryGit } from '../git/git.js';
 import { createRef, findCommit } from '../git/refs.js';
 import { type Repository, withRepositoryLock } from '../git/repository.js';
 import type { Attempt } from '../task/attempt.js';
+import { presentCandidate } from '../task/candidates.js';
 import { isSettled, type Task } from '../task/task.js';
 import type { TaskStore } from './task-store.js';
 import { liveWorkers } from './workers.js';
@@ -65,10 +66,12 @@ export async function receiveWork(clone: Clone, task: Task): Promise<string | un
   for (const { commit } of task.revises?.earlier ?? []) await receive(clone, commit);
   if (task.revises && !(await receive(clone, task.revises.start)))
     missing = `this clone lacks the result of ${task.revises.id}, which it revises`;
-  for (const { snapshot, clone: maker } of task.attempts) {
+  const present = presentCandidate(task);
+  for (const { snapshot, clone: maker, candidate } of task.attempts) {
     if (snapshot?.ref === undefined) continue;
     const here = maker === repo.clone || (await receive(clone, snapshot.commit));
     if (here && maker !== repo.clone) await createRef(repo, snapshot.ref, snapshot.commit);
+    if (candidate !== present) continue;
     missing = here
       ? undefined
       : `its work is only in the clone ${maker}: ${snapshot.stranded ?? 'its bundle has expired'}`;

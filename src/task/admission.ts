@@ -1,4 +1,6 @@
 import { reviewersOf } from '../config/agents.js';
+import { bestOf } from './best-candidate.js';
+import { asCandidate } from './candidates.js';
 import { describeHold, type Holds, isActive } from './hold.js';
 import { agentsInOrder, unfinishedReview, usageThisRound } from './policy.js';
 import { answerCommand, type Failure, isSettled, questionsOf, type Task, type Wait } from './task.js';
@@ -29,12 +31,18 @@ export function admit(task: Task, conditions: Conditions): Admission {
   const failure = reasonToFail(task, conditions);
   if (failure) return { kind: 'fail', failure };
   const { now, holds, missingAgents } = conditions;
-  const author = unfinishedReview(task)?.agent;
-  const wanted = author ? reviewersOf(task.settings, author).map(({ agent }) => agent.name) : agentsInOrder(task);
+  const own = asCandidate(task);
+  const author = unfinishedReview(own)?.agent;
+  const wanted = author ? reviewersOf(task.settings, author).map(({ agent }) => agent.name) : agentsInOrder(own);
   const agents = wanted.filter((name) => !missingAgents.has(name));
   const agent = agents.find((name) => !isActive(holds.agents.get(name), now));
   const turn = waitForTurn(conditions);
-  if (agent === undefined) return { kind: 'wait', wait: turn ?? waitForAgent(agents, conditions) };
+  if (agent === undefined) {
+    const wait = turn ?? waitForAgent(agents, conditions);
+    // A verified candidate does not wait for a person to let the others run.
+    const givesUp = (wait.on === 'login' || wait.on === 'quota') && bestOf(task);
+    return givesUp ? { kind: 'fail', failure: { reason: 'agent_failed', cause: wait.why } } : { kind: 'wait', wait };
+  }
   const wait = turn ?? waitForRoom(task, conditions);
   return wait ? { kind: 'wait', wait } : { kind: 'start', agent: author ?? agent };
 }
@@ -48,7 +56,7 @@ function reasonToFail(task: Task, { now, needs, runUsage }: Conditions): Failure
   if (late) return { reason: 'deadline', cause: late };
   const spent = overspent(task.settings, { task: usageThisRound(task), run: runUsage });
   // Finished work still gets its verdict, without the review.
-  if (spent && !unfinishedReview(task)) return { reason: 'budget', cause: spent };
+  if (spent && !unfinishedReview(asCandidate(task))) return { reason: 'budget', cause: spent };
   for (const need of needs) {
     const { state, name, id } = need;
     if (state.kind !== 'failed') continue;

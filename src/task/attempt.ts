@@ -36,6 +36,8 @@ export interface Attempt extends Partial<Omit<Ending, 'outcome' | 'findings'>> {
   number: number;
   /** Which of the task's rounds it belongs to; `swarm retry` opens a new one. */
   round: number;
+  /** Which of the task's `candidates` it belongs to. Absent in a task of one try. */
+  candidate?: number;
   agent: string;
   /** The clone that ran it, which has its worktree and logs. */
   clone: string;
@@ -71,6 +73,8 @@ export interface Ending {
   review?: Review;
   reviewCost?: ReviewCost;
   mutants?: Mutants;
+  /** Between this candidate and those that were verified before it. */
+  rivalTests?: RivalTest[];
   /** The check that could give no verdict. `general` if it would give none on any other change either. */
   blockedCheck?: { id: string; general: boolean };
   diffstat?: Diffstat;
@@ -79,6 +83,13 @@ export interface Ending {
   /** The agent's Summary, kept only where it changed nothing. */
   answer?: string;
   questions?: string[];
+}
+
+/** One attempt's new tests on another's code, each by its number. A run that gave no clear verdict has none. */
+export interface RivalTest {
+  testsOf: number;
+  codeOf: number;
+  passed: boolean;
 }
 
 /** What an attempt left: one commit on the base. */

@@ -49,9 +49,11 @@ export function stateAfter(task: Task, last: Attempt & { outcome: Outcome }): Ta
 
 /** The attempts of this round that count toward `attempts`. */
 export function spentAttempts(task: Task): Attempt[] {
-  return thisRound(task).filter(
-    ({ outcome }) => outcome === 'verified' || (outcome !== 'running' && setbacks[outcome].next === 'retry'),
-  );
+  return thisRound(task).filter(isSpent);
+}
+
+export function isSpent({ outcome }: Attempt): boolean {
+  return outcome === 'verified' || (outcome !== 'running' && setbacks[outcome].next === 'retry');
 }
 
 /** How many attempts of this round ended that way. */

@@ -1,3 +1,4 @@
+import type { Attempt } from './attempt.js';
 import { changedSomething, decidingAttempt, type TaskSummary } from './task.js';
 
 /**
@@ -11,10 +12,15 @@ export function isReady(task: TaskSummary): boolean {
 export function whyNotReady(task: TaskSummary): string | undefined {
   const { state } = task;
   if (state.kind !== 'completed') return `it is ${state.kind}`;
-  if (!changedSomething(task)) return 'it changed nothing';
-  if (state.proof === 'accepted') return undefined;
-  const { review, findings = [] } = decidingAttempt(task) ?? {};
+  const attempt = decidingAttempt(task);
+  if (state.proof === 'accepted' && changedSomething(task)) return undefined;
+  return whyWorkIsNotReady({ ...attempt, proof: state.proof });
+}
+
+/** Of a verified attempt, were it the result. */
+export function whyWorkIsNotReady({ diffstat, proof, review, findings = [] }: Partial<Attempt>): string | undefined {
+  if (diffstat?.files === 0) return 'it changed nothing';
   if (findings.length > 0) return `it has a warning (${[...new Set(findings.map(({ code }) => code))].join(', ')})`;
-  if (state.proof === 'unchecked') return 'no check passed on it';
+  if (proof === 'unchecked') return 'no check passed on it';
   return review && review.verdict !== 'approved' ? 'the reviewer has not approved it' : undefined;
 }

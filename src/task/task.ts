@@ -44,9 +44,19 @@ export interface Owner {
 export type TaskState =
   | { kind: 'queued'; waiting?: Wait; waited?: string }
   | { kind: 'running'; owner: Owner; step: AttemptStep; cancelling: boolean }
-  /** `attempt` is the number of the one that a person chose. Without it, the result is the last one's. */
-  | { kind: 'completed'; commit: string; proof: Proof; acceptedBecause?: string; attempt?: number }
-  | ({ kind: 'failed' } & Failure);
+  /** `attempt` is the number of the best candidate's, or of the one that a person chose. Without it, the last one stands for the task. */
+  | {
+      kind: 'completed';
+      commit: string;
+      proof: Proof;
+      acceptedBecause?: string;
+      attempt?: number;
+      /** Set, if only to '', where a person chose among verified candidates. */
+      takenBecause?: string;
+      /** Why some candidates did not get their turn. */
+      cutShort?: string;
+    }
+  | ({ kind: 'failed'; attempt?: number } & Failure);
 
 /** Makes a task the fix of the one that it `replaces`, whose result a landing held. */
 export interface Fix {
@@ -131,6 +141,7 @@ export type TaskSummary = Pick<
   | 'cleaned'
   | 'supersededBy'
   | 'revises'
+  | 'notes'
 >;
 
 export type Beginnings = Pick<
@@ -166,13 +177,13 @@ export function newId(name: string): string {
   return `${day}-${slug || 'task'}-${crypto.randomUUID().slice(0, 4)}`;
 }
 
-/** The attempt whose work and evidence stand for the task: the one that a person accepted, or else the last. */
+/** The attempt whose work and evidence stand for the task: the best candidate's, the one that a person chose, or else the last. */
 export function decidingAttempt({ state, attempts }: TaskSummary): Attempt | undefined {
   return attempts[decidingNumber({ state, attempts }) - 1];
 }
 
 export function decidingNumber({ state, attempts }: Pick<Task, 'state' | 'attempts'>): number {
-  return (state.kind === 'completed' && state.attempt) || attempts.length;
+  return ('attempt' in state && state.attempt) || attempts.length;
 }
 
 /** Completed, with a change to show for it. */
@@ -186,8 +197,9 @@ export function answerOf(task: TaskSummary): string | undefined {
 }
 
 /** What a task waits to be told. */
-export function questionsOf({ state, attempts, cleaned }: TaskSummary): string[] {
-  return (state.kind === 'failed' && state.reason === 'question' && !cleaned && attempts.at(-1)?.questions) || [];
+export function questionsOf(task: TaskSummary): string[] {
+  const { state, cleaned } = task;
+  return (state.kind === 'failed' && state.reason === 'question' && !cleaned && decidingAttempt(task)?.questions) || [];
 }
 
 export function answerCommand({ id }: Pick<Task, 'id'>): string {
@@ -231,6 +243,8 @@ export function snapshotRef(task: Task, attempt: number): string {
 /** The newest commit that holds any of the task's work. */
 export function latestWork(task: Task): string | undefined {
   if (task.state.kind === 'completed' && !task.cleaned) return task.state.commit;
+  const shown = task.state.kind === 'failed' && task.state.attempt ? decidingAttempt(task) : undefined;
+  if (shown?.snapshot && shown.diffstat?.files !== 0) return shown.snapshot.commit;
   const saved = task.attempts.filter(({ snapshot }) => snapshot);
   return (saved.findLast(({ diffstat }) => diffstat?.files !== 0) ?? saved.at(-1))?.snapshot?.commit;
 }
@@ -244,4 +258,9 @@ export function currentAttempt(task: Task): Attempt {
 
 export function agentOf({ settings }: Task, { agent }: Attempt): AgentChoice {
   return settings.agents.find(({ name }) => name === agent) ?? { name: agent };
+}
+
+/** `undefined` for the agent's own default. */
+export function modelOf({ settings }: Task, { agent }: Attempt): string | undefined {
+  return agent === settings.agents[0]?.name ? settings.model : undefined;
 }

@@ -1,4 +1,6 @@
 import type { Attempt, Ending } from './attempt.js';
+import { isContender } from './best-candidate.js';
+import { asCandidate, presentCandidate, resultOf, stateAfterCandidate, stopped } from './candidates.js';
 import { causeOf, nextStart, stateAfter, unfinishedReview } from './policy.js';
 import {
   type AttemptStep,
@@ -28,13 +30,15 @@ export function unlessChanged({ revision }: Task, transition: Transition): Trans
 export function begin(owner: Owner, { base, ...place }: Placement): Transition {
   return (task) => {
     if (task.state.kind !== 'queued') return undefined;
+    const own = asCandidate(task);
     const attempt: Attempt = {
       number: task.attempts.length + 1,
       round: task.round,
+      candidate: presentCandidate(task),
       ...place,
-      start: nextStart({ ...task, base }),
+      start: nextStart({ ...own, base }),
       waited: task.state.waited,
-      reachedReview: unfinishedReview(task)?.reachedReview,
+      reachedReview: unfinishedReview(own)?.reachedReview,
       startedAt: new Date().toISOString(),
       outcome: 'running',
       findings: [],
@@ -52,9 +56,9 @@ export function park(waiting: Wait): Transition {
 export const unpark: Transition = (task) =>
   task.state.kind === 'queued' && task.state.waiting ? requeued(task, task.state.waiting.why) : undefined;
 
-/** Ends a task that will never start. */
+/** Ends a task that will start no further attempt. */
 export function refuse(failure: Failure): Transition {
-  return (task) => (task.state.kind === 'queued' ? { ...task, state: { kind: 'failed', ...failure } } : undefined);
+  return (task) => (task.state.kind === 'queued' ? { ...task, state: stopped(task, failure) } : undefined);
 }
 
 export function advance(owner: Owner, step: AttemptStep): Transition {
@@ -78,7 +82,7 @@ export function conclude(owner: Owner, ending: Ending): Transition {
     const overruled = task.state.cancelling ? ({ outcome: 'cancelled', cause: cancelled.cause } as const) : {};
     const attempt = { ...running, ...ending, ...overruled, endedAt: ending.endedAt ?? new Date().toISOString() };
     const ended = { ...task, attempts: task.attempts.with(-1, attempt) };
-    const state = stateAfter(ended, attempt);
+    const state = (attempt.candidate ? stateAfterCandidate : stateAfter)(ended, attempt);
     return state.kind === 'queued' ? requeued(ended) : { ...ended, state };
   };
 }
@@ -86,7 +90,10 @@ export function conclude(owner: Owner, ending: Ending): Transition {
 /** A running task is only marked: its owner has work to save first. A blocked one can no longer be revived. */
 export const cancel: Transition = (task) => {
   if (isSettled(task) && !isBlocked(task)) return undefined;
-  return { ...task, state: task.state.kind === 'running' ? { ...task.state, cancelling: true } : cancelled };
+  return {
+    ...task,
+    state: task.state.kind === 'running' ? { ...task.state, cancelling: true } : stopped(task, cancelled),
+  };
 };
 
 /** A fresh set of attempts and a fresh budget. The night's deadline and the run's budget are over. */
@@ -127,18 +134,31 @@ export function rejudge({ outcome, findings, cause, proof, ...found }: Ending): 
       rejudgedAt: new Date().toISOString(),
     };
     const judged = { ...task, attempts: task.attempts.with(last.number - 1, attempt) };
-    if (proof)
-      return { ...judged, state: { kind: 'completed', commit: last.snapshot.commit, proof, attempt: last.number } };
-    const accepted = task.state.kind === 'completed' && task.state.proof === 'accepted';
-    return accepted ? judged : { ...judged, state: { kind: 'failed', reason: 'rejected', cause: causeOf(attempt) } };
+    const was = task.state.kind === 'completed' ? task.state : undefined;
+    const takenBecause = last.candidate ? (was?.takenBecause ?? was?.acceptedBecause) : undefined;
+    if (proof) return { ...judged, state: { ...resultOf(attempt), takenBecause, cutShort: was?.cutShort } };
+    if (was?.proof === 'accepted') return judged;
+    // No other candidate moves up, since none has been held to what this verdict found.
+    const shown = last.candidate && last.number;
+    return { ...judged, state: { kind: 'failed', reason: 'rejected', cause: causeOf(attempt), attempt: shown } };
   };
 }
 
 export function accept(why: string, attempt?: number): Transition {
   return (task) => {
-    const commit = task.attempts[(attempt ?? task.attempts.length) - 1]?.snapshot?.commit;
-    if (task.state.kind !== 'failed' || commit === undefined) return undefined;
+    const { snapshot, candidate } = task.attempts[(attempt ?? task.attempts.length) - 1] ?? {};
+    const commit = snapshot?.commit;
+    if (!(candidate ? isSettled(task) : task.state.kind === 'failed') || commit === undefined) return undefined;
     return { ...task, state: { kind: 'completed', commit, proof: 'accepted', acceptedBecause: why, attempt } };
+  };
+}
+
+/** Makes a verified candidate the result, with its own proof. */
+export function take(number: number, takenBecause: string): Transition {
+  return (task) => {
+    const attempt = task.attempts[number - 1];
+    if (!isSettled(task) || !attempt?.snapshot || !isContender(task, attempt)) return undefined;
+    return { ...task, state: { ...resultOf(attempt), takenBecause } };
   };
 }
 

@@ -1,3 +1,4 @@
+import { requireReplaceable } from '../commands/accept.js';
 import type { ReportTask } from '../commands/report.js';
 import { hasResult } from '../land/landing.js';
 import { currentHolds } from '../land/last-landing.js';
@@ -7,7 +8,7 @@ import type { TaskStore } from '../store/task-store.js';
 import type { Attempt } from '../task/attempt.js';
 import { changedSomething, isSettled, latestWork, type Task } from '../task/task.js';
 
-export type Action = 'land' | 'redo' | 'answer' | 'retry' | 'revise' | 'accept' | 'cancel' | 'drop';
+export type Action = 'land' | 'redo' | 'answer' | 'retry' | 'revise' | 'take' | 'accept' | 'cancel' | 'drop';
 
 /** The actions that can work on a task as it stands. */
 export async function actionsOn(project: Project, task: Task, row: ReportTask): Promise<Action[]> {
@@ -39,7 +40,15 @@ export async function strandedAmong(store: TaskStore, ids: string[]): Promise<st
 
 type Offers = Partial<Record<Action, boolean>>;
 
-async function onResult({ store }: Project, task: Task, { landed }: ReportTask): Promise<Offers> {
+async function onResult(project: Project, task: Task, { candidates, landed }: ReportTask): Promise<Offers> {
+  const { store } = project;
+  const isReplaceable =
+    candidates.length > 1 &&
+    hasResult(task) &&
+    (await requireReplaceable(project, task).then(
+      () => true,
+      () => false,
+    ));
   const isOpen = hasResult(task) && !landed && changedSomething(task);
   const hold = (await currentHolds(store, [task])).get(task.id);
   const isStranded = (await strandedAmong(store, [task.id])).length > 0;
@@ -51,15 +60,22 @@ async function onResult({ store }: Project, task: Task, { landed }: ReportTask):
     land: isOpen && !hold && !isStranded,
     redo: isOpen && hold?.obstacle === 'fixable' && !hold.fix && !hold.inLine && !isStranded && !isRevised,
     revise: !task.supersededBy && !isLost(task) && !isStranded && !isRevised && !isBeingFixed,
+    take: isReplaceable,
+    accept: isReplaceable,
     drop: isOpen,
   };
 }
 
-async function onFailure({ store }: Project, task: Task, { questions, standing }: ReportTask): Promise<Offers> {
+async function onFailure(
+  { store }: Project,
+  task: Task,
+  { questions, standing, candidates }: ReportTask,
+): Promise<Offers> {
   const canStart = !(await store.getAll(task.needs)).some(isLost);
   return {
     answer: canStart && questions.length > 0,
     retry: canStart && questions.length === 0,
+    take: !task.cleaned && candidates.some(({ verified }) => verified),
     accept: task.attempts.some(isAcceptable),
     drop: !task.cleaned && (standing !== 'closed' || latestWork(task) !== undefined),
   };

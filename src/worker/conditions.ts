@@ -10,6 +10,7 @@ import { runUsage } from '../store/runs.js';
 import { asRevised, revisionOf } from '../store/successors.js';
 import { receiveWork } from '../store/transfer.js';
 import type { Conditions } from '../task/admission.js';
+import { asCandidate } from '../task/candidates.js';
 import { checkoutFor } from '../task/origin.js';
 import { nextStart } from '../task/policy.js';
 import { isSettled, type Task } from '../task/task.js';
@@ -85,5 +86,5 @@ async function findCommits(project: Project, task: Task): Promise<string | undef
 /** An attempt that starts over, as after a secret or a crash, can do without the last one's snapshot. */
 async function receiveStart(project: Project, task: Task): Promise<string | undefined> {
   const missing = await receiveWork(project, task);
-  return missing && !(await findCommit(project.repo, nextStart(task))) ? missing : undefined;
+  return missing && !(await findCommit(project.repo, nextStart(asCandidate(task)))) ? missing : undefined;
 }

@@ -179,3 +179,24 @@ test('keys stay where they were typed, and Esc keeps the place', async ({ site, 
   await start('Cancel');
   await shows(dialog, 'needed by 1 task, which will not start unless you retry it chore-11');
 });
+
+test('candidates stand side by side, and one that is taken keeps its proof', async ({ site, page }) => {
+  site.configure({ checks: ['! grep -qx 4 a.txt'] });
+  await site.run('seq $((SWARM_ATTEMPT == 1 ? 4 : SWARM_ATTEMPT)) > a.txt; report a.txt', { candidates: 3 });
+  const { panel, select, start, confirm, offered } = await open(site, page);
+  const [table, show] = [
+    panel.getByRole('table'),
+    (name) => panel.getByRole('table').getByRole('button', { name }).click(),
+  ];
+  await select('job');
+  await shows(table, 'Candidate 2 result', 'check_failed', 'the smallest diff', 'a larger diff');
+  expect(await barriers(page)).toEqual([]);
+  expect(await offered()).toEqual(['Land…', 'Revise…', 'Drop…']);
+  await show('Candidate 1');
+  await soon(offered).toEqual(['Land…', 'Revise…', 'Accept…', 'Drop…']);
+  await show('Candidate 3');
+  await start('Take');
+  await confirm();
+  await shows(table, 'Candidate 3 result', 'you took it');
+  expect(await site.status('job')).toMatchObject({ proof: 'checked', decidingAttempt: 3 });
+});

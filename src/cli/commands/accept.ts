@@ -3,12 +3,13 @@ import { defineCommand, printRun, projectOptions, wholeNumber } from '../command
 
 export const acceptCommand: Command = defineCommand(
   'accept <task>',
-  'overrule a rejection; it is shown as accepted',
+  'overrule a rejection, or take another candidate',
   'swarm accept fix-login -m "That test was obsolete"',
 )
-  .requiredOption('-m, --why <text>', 'the reason, which is kept with the task')
+  .option('-m, --why <text>', 'the reason, which is kept with the task; a verified candidate needs none')
   .option('--attempt <n>', 'take what this attempt left (default: the last)', wholeNumber)
-  .action(async (task: string, { why, attempt }, command: Command) => {
+  .option('--candidate <n>', 'take this candidate; a verified one keeps its own proof', wholeNumber)
+  .action(async (task: string, { why, attempt, candidate }, command: Command) => {
     const { accept } = await import('../../commands/accept.js');
-    await printRun(command, await accept({ ...projectOptions(command), task, why, attempt }));
+    await printRun(command, await accept({ ...projectOptions(command), task, why, attempt, candidate }));
   });

@@ -12,9 +12,10 @@ export const reportCommand: Command = defineCommand(
 )
   .option('--since <time>', 'every task that changed within this time, as in 12h')
   .option('--all', 'every project on this Redis')
+  .addOption(new Option('--agents', 'compare the agents and models (default: --since 30d)').conflicts('html'))
   .addOption(new Option('--markdown', 'print Markdown').conflicts('html'))
   .option('--html [file]', 'one self-contained page, to this file or to stdout')
-  .action(async (tasks: string[], { since, all, markdown, html }, command: Command) => {
+  .action(async (tasks: string[], { since, all, agents, markdown, html }, command: Command) => {
     const { json, C: folder = '.' } = command.optsWithGlobals<GlobalFlags>();
     if (json && (markdown || html === true)) {
       throw new SwarmError('input', { message: 'Only one of --json, --markdown and --html can go to stdout' });
@@ -26,7 +27,15 @@ export const reportCommand: Command = defineCommand(
         hint: 'Name tasks before --html',
       });
     }
-    const { report } = await import('../../commands/report.js');
+    const { report, reportAgents } = await import('../../commands/report.js');
+    if (agents) {
+      const view = await reportAgents({ ...projectOptions(command), tasks, since, all });
+      return printResult(command, view, async () =>
+        markdown
+          ? [(await import('../../report/report-markdown.js')).renderAgents(view)]
+          : (await import('../report-lines.js')).agentLines(view),
+      );
+    }
     const view = await report({ ...projectOptions(command), tasks, since, all });
     if (html) await writePage(view, html === true ? undefined : resolve(folder, html));
     await printResult(command, view, async () => {

@@ -1,9 +1,12 @@
 import type { Check } from '../../config/settings.js';
-import type { EntryChange } from '../../git/compare.js';
+import { compare, type EntryChange } from '../../git/compare.js';
+import { listBase } from '../../git/diff.js';
 import { overlayCommit, type Replacement } from '../../git/overlay.js';
+import type { CheckResult } from '../../task/check-result.js';
 import { inCleanCheckout } from '../../worktree/clean-checkout.js';
 import type { AttemptContext } from '../../worktree/run-command.js';
-import type { TestChanges } from '../flags/test-changes.js';
+import { readTestChanges, type TestChanges } from '../flags/test-changes.js';
+import { commandReader } from '../scripts/read-commands.js';
 import { toolOf } from '../scripts/tools.js';
 import { measureBase } from './base-results.js';
 import { standingOf } from './check-rules.js';
@@ -75,6 +78,55 @@ export async function measureNewTests(
       if (standingOf(measurement) === 'proves' && !measurement.lackOnBase) return;
     }
   });
+}
+
+/**
+ * Runs one result's new tests on another's code, with the checks that the first passed. `undefined` if it has no tests, or
+ * they say nothing of that code, as when they ask for a name that only their own has.
+ */
+export async function testsPassOn(
+  context: AttemptContext,
+  tests: { commit: string; checks: CheckResult[] },
+  code: string,
+  log: string,
+): Promise<boolean | undefined> {
+  const { repo, task } = context;
+  const commandsOf = await commandReader(repo, tests.commit);
+  const due = task.settings.checks.flatMap((check, index): Measurement[] => {
+    const { standing, runs = [] } = tests.checks[index] ?? {};
+    const measurement = { check, runs, steps: commandsOf(check) };
+    return (standing === 'passed' || standing === 'proves') && !onlyLints(measurement) ? [measurement] : [];
+  });
+  const theirs = await diffOf(context, tests.commit);
+  const { layers } = theirs.testChanges;
+  if (due.length === 0 || layers.tests.length === 0) return undefined;
+  const own = await diffOf(context, code);
+  const mixedSources = [...layers.tests, ...layers.runner].flatMap(({ path }): [string, string][] => {
+    const source = own.testChanges.layers.mixed.get(path)?.after;
+    return source === undefined ? [] : [[path, source]];
+  });
+  const laid = [...testsOf(own, 'before', new Map()), ...testsOf(theirs, 'after', new Map(mixedSources))];
+  return inCleanCheckout(context, await overlayCommit(repo, code, laid), log, async (worktree, failure) => {
+    if (failure) return undefined;
+    for (const [index, measurement] of due.entries()) {
+      const isSettled = (run: Observation): boolean => passedOrHung(run) || Boolean(run.missingName);
+      const check = withShortLimit(measurement);
+      const { observation } = await runWithRerun(context, worktree, check, `${log}-${index + 1}`, { isSettled });
+      context.signal.throwIfAborted();
+      const { passed, missingName, outage, report } = observation;
+      const didNotLoad = report
+        ? report.failed.length === 0
+        : tests.checks[task.settings.checks.indexOf(measurement.check)]?.tests;
+      if (!passed) return missingName || outage || didNotLoad ? undefined : false;
+    }
+    return true;
+  });
+}
+
+async function diffOf(context: AttemptContext, commit: string): Promise<ResultDiff> {
+  const { repo, task } = context;
+  const { entries } = await compare(repo, task.base, commit);
+  return { commit, entries, testChanges: await readTestChanges(context, entries, await listBase(repo, task.base)) };
 }
 
 /** Tests easily hang on code that they were not written for, and the result's run shows how long they should take. */

@@ -51,6 +51,12 @@ const forms: Record<TaskAction, Form> = {
     effect: 'A fix is queued on the tip of the landing that held it. That landing’s branch stays as it is.',
     send: (id) => act('redo', { task: id }),
   },
+  take: {
+    verb: 'Take',
+    effect: 'This candidate becomes the result, with its own proof and warnings. The others are kept.',
+    field: { label: 'Why this one? (optional)', required: false },
+    send: (id, why, attempt) => act('accept', { task: id, why, attempt }),
+  },
   accept: {
     verb: 'Accept',
     effect: 'This attempt’s work becomes the result. It is shown as accepted, never as verified.',
@@ -94,7 +100,7 @@ export function ActionDialog({ action, task, attempt, onDone, onClose }: Props):
       onClose();
     },
   });
-  const taken = action === 'accept' ? task.attempts[attempt - 1] : undefined;
+  const taken = action === 'accept' || action === 'take' ? task.attempts[attempt - 1] : undefined;
   const { dependents } = task;
   return (
     <Dialog

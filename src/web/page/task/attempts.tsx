@@ -27,7 +27,7 @@ export function Attempts({ task, number, onChoose, tab, onTab }: Props): VNode {
   useKeys({ '[': () => choose(number - 1), ']': () => choose(number + 1) });
   return (
     <>
-      {attempts.length > 0 && (
+      {attempts.length > task.candidates.length && (
         <nav class="attempts" aria-label="Attempts">
           {attempts.map((attempt) => (
             <button
@@ -38,7 +38,7 @@ export function Attempts({ task, number, onChoose, tab, onTab }: Props): VNode {
             >
               Attempt {attempt.number} <b class={outcomeTones[attempt.outcome]}>{inWords(attempt.outcome)}</b>{' '}
               {attempt.number === task.acceptedAttempt && <b class="green">accepted </b>}
-              <small>{attempt.agent}</small>
+              <small>{attempt.candidate ? `candidate ${attempt.candidate}` : attempt.agent}</small>
             </button>
           ))}
         </nav>

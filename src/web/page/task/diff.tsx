@@ -54,7 +54,7 @@ function Changes({ task, attempt, sinceLast }: Props & { sinceLast: boolean }): 
   });
   const drafts = useDrafts(id);
   // Comments must be about the lines of the attempt that a revision starts from.
-  const isCurrent = number === (task.acceptedAttempt ?? task.attempts.length);
+  const isCurrent = number === task.decidingAttempt;
   const takesComments = isCurrent && task.takesNote;
   const margin = { task: id, remarks: remarksOf(attempt), drafts: isCurrent ? drafts : [], takesComments };
   const command = `swarm diff ${id} --attempt ${number}${sinceLast ? ' --since-last' : ''}`;

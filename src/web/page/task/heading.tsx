@@ -16,6 +16,7 @@ export const actionKeys: Record<Action, string> = {
   answer: 'r',
   retry: 'r',
   revise: 'r',
+  take: 'a',
   accept: 'a',
   cancel: 'c',
   drop: 'd',
@@ -24,7 +25,13 @@ export const actionKeys: Record<Action, string> = {
 /** What a task is, how it stands, and what can be done about it. */
 export function Heading({ task, attempt, onLand }: { task: TaskInspection; attempt: number; onLand(): void }): VNode {
   const { title, id, standing, outcome, proof, note, next, spend, durationMs, attemptCount } = task;
-  const actions = task.actions.filter((action) => action !== 'accept' || task.attempts[attempt - 1]?.acceptable);
+  const isOther = task.state !== 'completed' || attempt !== task.decidingAttempt;
+  const isVerified = task.candidates.some((one) => one.attempt === attempt && one.verified);
+  const suits: Partial<Record<Action, boolean>> = {
+    take: isOther && isVerified,
+    accept: isOther && !isVerified && Boolean(task.attempts[attempt - 1]?.acceptable),
+  };
+  const actions = task.actions.filter((action) => suits[action] ?? true);
   // A dialog stays with the attempt that was on screen when it opened.
   const [asked, setAsked] = useState<{ action: TaskAction; attempt: number }>();
   const [notices, setNotices] = useState<string[]>([]);

@@ -7,6 +7,7 @@ import { useKeys } from '../keys.js';
 import { Loaded } from '../parts.js';
 import { ask, taskPath } from '../server.js';
 import { Attempts } from './attempts.js';
+import { Candidates } from './candidates.js';
 import { Heading } from './heading.js';
 import type { Tab } from './tabs.js';
 
@@ -57,15 +58,16 @@ interface Props {
   onLand(): void;
 }
 
-/** Shows the accepted attempt or else the newest, until another is chosen. */
+/** Shows the attempt that stands for the task, until another is chosen. */
 function OpenTask({ task, tab, onTab, onLand }: Props): VNode {
   const [chosen, setChosen] = useState<number>();
-  const usual = task.acceptedAttempt ?? task.attempts.length;
+  const usual = task.decidingAttempt ?? 0;
   const number = chosen ?? usual;
   const choose = (wanted: number): void => setChosen(wanted === usual ? undefined : wanted);
   return (
     <div class="task">
       <Heading task={task} attempt={number} onLand={onLand} />
+      <Candidates task={task} number={number} onChoose={choose} />
       <Attempts task={task} number={number} onChoose={choose} tab={tab} onTab={onTab} />
     </div>
   );
