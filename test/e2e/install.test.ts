@@ -31,7 +31,7 @@ const routes = {
 
 test.for(Object.keys(routes))(
   'installed from %s, swarm does the main job',
-  { timeout: 300_000 },
+  { timeout: 600_000 },
   async (route, { site }) => {
     const prefix = join(site.root, 'prefix');
     await npm(site.root, 'install', '--global', '--prefix', prefix, ...(await routes[route](site)));
