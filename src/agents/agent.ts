@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import type { Sandbox } from '../sandbox/open.js';
+import type { Confinement, Sandbox } from '../sandbox/open.js';
 import type { Cli } from './cli.js';
 import type { AgentEvent } from './event.js';
 import type { ReadOptions } from './transcript/native-file.js';
@@ -10,6 +10,10 @@ export type Role = 'author' | 'reviewer' | 'planner';
 export interface Agent {
   /** Whether it can keep its commands in swarm's sandbox. */
   sandboxed?: true;
+  /** For an agent that runs in the sandbox as a whole: what it needs there beyond what its commands do. */
+  confinement?(request: Pick<AgentRequest, 'checkout' | 'model'>): Promise<Confinement>;
+  /** Its login, if its commands can get at that. */
+  secrets?(model?: string): Promise<string[]>;
   /** Whether it can be held to a schema. Otherwise it is told the schema in its prompt. */
   takesSchema?: true;
   /** Whether it reports tokens and no cost, so that a budget in dollars needs `prices`. */
@@ -19,7 +23,7 @@ export interface Agent {
   /** For `swarm doctor`: version, arguments, login and sandbox. It spends no tokens. A sandbox is the default. */
   health?(sandbox?: boolean, use?: AgentUse): Promise<Health[]>;
   /** Says how it is logged in, or throws a `SwarmError`. */
-  login?(): Promise<string>;
+  login?(model?: string): Promise<string>;
   /** What may work from a terminal and yet fail in a scheduled job. */
   scheduleWarning?(): Promise<{ detail: string; fix: string } | undefined>;
   invocation(request: AgentRequest): Promise<Invocation>;
@@ -76,7 +80,7 @@ export interface AgentRequest {
 export type SandboxedRequest = Required<Pick<AgentRequest, 'worktree' | 'env' | 'sandbox'>>;
 
 /** What the project's settings add to an agent's arguments. */
-export type AgentUse = Partial<Pick<AgentRequest, 'checkout' | 'mcp'>>;
+export type AgentUse = Partial<Pick<AgentRequest, 'checkout' | 'mcp' | 'model'>>;
 
 export interface Health {
   name: string;
@@ -88,6 +92,8 @@ export interface Health {
 export interface Invocation {
   command: string[];
   env: Record<string, string>;
+  /** To call once the command has ended. */
+  finish?(): Promise<void>;
 }
 
 export interface AgentFailure {

@@ -59,7 +59,7 @@ export async function requireCli(cli: Cli): Promise<void> {
 }
 
 export async function readHelp(program: string, args: string[]): Promise<Reply> {
-  return ask(await withoutTrace([program, ...args]), {}, helpTimeoutMs);
+  return askProgram(await withoutTrace([program, ...args]), {}, helpTimeoutMs);
 }
 
 /** A wrapper script may take any call for a run. Where it can be had, a sandbox keeps that from files and the network. */
@@ -97,7 +97,7 @@ async function tryArguments(
         env: allowedEnvironment([]),
         sandbox: confined ? sandbox : undefined,
       });
-      const reply = await ask(isWrapper ? await withoutTrace(command) : command, env, questionTimeoutMs);
+      const reply = await askProgram(isWrapper ? await withoutTrace(command) : command, env, questionTimeoutMs);
       if (reply.ok || cli.noPrompt.test(reply.errors)) continue;
       const hint = agent.diagnose?.({ exitCode: null, started: false, stderr: reply.errors });
       // It may have failed only because it could write nothing.
@@ -129,10 +129,14 @@ async function requireFlags(cli: Cli): Promise<boolean> {
 
 /** Runs a subcommand that calls no model. */
 export async function askCli(cli: Cli, args: string[], env: Record<string, string> = {}): Promise<Reply> {
-  return ask([await findProgram(cli), ...args], env, questionTimeoutMs);
+  return askProgram([await findProgram(cli), ...args], env, questionTimeoutMs);
 }
 
-async function ask(command: string[], variables: Record<string, string>, timeoutMs: number): Promise<Reply> {
+export async function askProgram(
+  command: string[],
+  variables: Record<string, string>,
+  timeoutMs: number,
+): Promise<Reply> {
   const scratch = await mkdtemp(join(swarmHome(), 'probe-'));
   const [cwd, log, errorLog] = [join(scratch, 'empty'), join(scratch, 'out'), join(scratch, 'err')];
   try {
@@ -189,7 +193,7 @@ async function version(cli: Cli): Promise<string> {
   });
 }
 
-async function examine(name: string, probe: () => Promise<string>): Promise<Health> {
+export async function examine(name: string, probe: () => Promise<string>): Promise<Health> {
   try {
     return { name, ok: true, detail: await probe() };
   } catch (error) {

@@ -6,15 +6,7 @@ import type { Agent } from './agent.js';
 
 /** Any other CLI, from `agents:` in swarm.yaml. It reads the prompt, answers on stdout, and brings its own sandbox. */
 export function customAgent(name: string, [program = '', ...args]: string[], variables: string[] = []): Agent {
-  const locate = async (checkout: string): Promise<string> => {
-    // A script is taken from the user's checkout, where no earlier attempt can have edited it.
-    const found = await which(program.includes('/') ? resolve(checkout, program) : program, { nothrow: true });
-    if (found) return resolve(found);
-    throw new SwarmError('missing', {
-      message: `The agent ${name} needs ${program}, which is not an executable${program.includes('/') ? '' : ' on PATH'}`,
-      hint: 'Install it, or correct `agents` in swarm.yaml',
-    });
-  };
+  const locate = (checkout: string): Promise<string> => locateProgram(name, program, checkout);
   return {
     require: async (checkout) => void (await locate(checkout)),
     invocation: async ({ checkout, promptFile, env }) => ({
@@ -22,4 +14,14 @@ export function customAgent(name: string, [program = '', ...args]: string[], var
       env: { ...pickVariables([...networkVariables, ...variables]), ...env },
     }),
   };
+}
+
+export async function locateProgram(name: string, program: string, checkout: string): Promise<string> {
+  // A script is taken from the user's checkout, where no earlier attempt can have edited it.
+  const found = await which(program.includes('/') ? resolve(checkout, program) : program, { nothrow: true });
+  if (found) return resolve(found);
+  throw new SwarmError('missing', {
+    message: `The agent ${name} needs ${program}, which is not an executable${program.includes('/') ? '' : ' on PATH'}`,
+    hint: 'Install it, or correct `agents` in swarm.yaml',
+  });
 }

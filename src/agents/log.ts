@@ -32,7 +32,7 @@ export async function logCall(logs: string, { role, agent, resumed }: Omit<Logge
   const earlier = (await loggedCalls(logs)).filter((call) => call.role === role).length;
   const name = `${role === 'author' ? 'agent' : role}${earlier > 0 ? `-${earlier + 1}` : ''}`;
   // A custom agent's arguments may hold a key, and reading its log does not need them.
-  const call = { name, role, agent: { name: agent.name, command: agent.command && [] }, resumed };
+  const call = { name, role, agent: { name: agent.name, command: agent.command && [], acp: agent.acp && [] }, resumed };
   await mkdir(logs, { recursive: true, mode: 0o700 });
   await appendFile(join(logs, callsFile), `${JSON.stringify(call)}\n`, { mode: 0o600 });
   return call;

@@ -112,9 +112,12 @@ export async function run<T = never>(context: AttemptContext, call: Call<T>): Pr
   const idle = idleMs === undefined ? undefined : { ms: idleMs, isWorking: () => heard.isWorking === true };
   const asked = { ...call, prompt, schema: cliSchema, log: logged.name };
   const exit = await withRequest(context, agent, asked, async (request) => {
-    const launch = { ...(await agent.invocation(request)), cwd: request.worktree, input: prompt, timeoutMs };
+    const { finish, ...invocation } = await agent.invocation(request);
+    const launch = { ...invocation, cwd: request.worktree, input: prompt, timeoutMs };
     const isDone = (): boolean => heard.end !== undefined;
-    return supervise({ ...launch, log, errorLog, readOutput: listener(agent, heard), idle, isDone }, context);
+    return supervise({ ...launch, log, errorLog, readOutput: listener(agent, heard), idle, isDone }, context).finally(
+      finish,
+    );
   });
 
   const endedWell = succeeded(exit) || exit.stopped === 'done' || (heard.end?.unanswered && !exit.stopped);
@@ -160,7 +163,8 @@ async function withRequest(
     await writeFile(request.promptFile, prompt, { mode: 0o600 });
     const readOnly = access === 'read';
     const start = async (reach?: ServicePorts): Promise<Exit> => {
-      if (agent.sandboxed) request.sandbox = await sandboxFor(context, worktree.cwd, { readOnly, reach });
+      const options = { readOnly, reach, agent: await agent.confinement?.(request) };
+      if (agent.sandboxed) request.sandbox = await sandboxFor(context, worktree.cwd, options);
       return use(request);
     };
     if (readOnly) return await start();

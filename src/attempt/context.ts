@@ -1,3 +1,4 @@
+import { agentSecrets } from '../agents/agents.js';
 import type { Repository } from '../git/repository.js';
 import { pickVariables } from '../process/environment.js';
 import { secretsGiven, secretValues } from '../redact/known-secrets.js';
@@ -29,7 +30,7 @@ export async function openSupplies(
   const given = Object.entries(pickVariables(task.settings.env)).map(([name, value]) => `${name}=${value}`);
   const inFiles = [...(await secretsInCopies(checkout, copies)), ...(await secretsInEnvFiles(checkout))];
   const decrypted = (await readEncrypted(repo, task.base))?.secrets ?? [];
-  const secrets = [...given.flatMap(secretsGiven), ...inFiles, ...decrypted];
+  const secrets = [...given.flatMap(secretsGiven), ...inFiles, ...decrypted, ...(await agentSecrets(task.settings))];
   const redact = createRedactor([...secretValues(process.env), ...secrets]);
   return { checkout, copies, secrets, redact };
 }

@@ -1,14 +1,19 @@
 import type { AgentChoice, Settings } from './settings.js';
 
-/** The agents that need no entry under `agents:`. The first is the default. */
+/** The agents that swarm drives through their own CLIs, and whose sessions it reads. The first is the default. */
 export const BUILT_IN_AGENTS = ['codex', 'claude'] as const;
 
 export type BuiltInName = (typeof BUILT_IN_AGENTS)[number];
 
-export type CustomAgents = Record<string, { command: string[]; env?: string[] }>;
+/** These need no entry under `agents:` either. They speak the Agent Client Protocol. */
+export const ACP_AGENTS = ['gemini', 'opencode'] as const;
+
+export type AcpName = (typeof ACP_AGENTS)[number];
+
+export type CustomAgents = Record<string, Omit<AgentChoice, 'name'>>;
 
 export function agentNames(custom: object): string[] {
-  return [...new Set([...BUILT_IN_AGENTS, ...Object.keys(custom)])];
+  return [...new Set([...BUILT_IN_AGENTS, ...ACP_AGENTS, ...Object.keys(custom)])];
 }
 
 /** An entry under `agents:` replaces a built-in agent of the same name. */
@@ -21,7 +26,7 @@ export interface Reviewer {
   model?: string;
 }
 
-/** Who may review this author's work, best first. A custom agent reviews only where `review` names it. */
+/** Who may review this author's work, best first. An agent with a `command` reviews only where `review` names it. */
 export function reviewersOf({ agents, model, review }: Settings, author: string): Reviewer[] {
   if (review === false) return [];
   const builtIn = agents.filter(({ command }) => command === undefined);
@@ -32,6 +37,12 @@ export function reviewersOf({ agents, model, review }: Settings, author: string)
     agent,
     model: review?.model ?? (agent.name === agents[0]?.name ? model : undefined),
   }));
+}
+
+/** The model with which a task would start one of its agents, as the author or else as the reviewer. */
+export function modelOf({ agents, model, review }: Settings, name: string): string | undefined {
+  const asReviewer = review && review.agent?.name === name ? review.model : undefined;
+  return (agents[0]?.name === name ? model : undefined) ?? asReviewer;
 }
 
 /** Every agent that a task may start, in any role. */

@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import { BUILT_IN_AGENTS } from './agents.js';
+import { agentNames } from './agents.js';
 import { jsonForm } from './json-form.js';
 import { projectKeys, sharedKeys } from './keys.js';
 
@@ -48,7 +48,7 @@ const DESCRIPTIONS: Record<string, string> = {
 
 /** The JSON Schema of swarm.yaml, for editors. It is made from the schemas that read the file. */
 export function configSchema(): z.core.JSONSchema.BaseSchema {
-  const keys = Object.entries<z.ZodType>({ ...sharedKeys('.', [...BUILT_IN_AGENTS]), ...projectKeys('.') });
+  const keys = Object.entries<z.ZodType>({ ...sharedKeys('.', agentNames({})), ...projectKeys('.') });
   const properties = keys.map(([key, schema]) => {
     const { anyOf = [jsonForm(schema)] } = jsonForm(schema);
     // A key without a value keeps its default.

@@ -251,7 +251,28 @@ function customAgents(): z.ZodType<CustomAgents> {
   const word = z.string({ error: expected('a list of words, with {placeholders} in quotes', example) });
   writtenAs(word, () => ({ type: ['string', 'number', 'boolean'] }));
   const command = z.array(word, { error }).refine(([program]) => Boolean(program), error);
-  return z.record(z.string(), mapping({ command, env: variables().optional() }, example), {
+  const acpExample = 'agents: { goose: { acp: [goose, acp], hosts: [api.example.com], state: [~/.config/goose] } }';
+  const host = z
+    .string()
+    .transform(hostPattern)
+    .pipe(z.string({ error: expected('a host’s name', acpExample) }));
+  const keys = {
+    command: command.optional(),
+    acp: command.optional(),
+    env: variables().optional(),
+    hosts: value.commaList(host).optional(),
+    state: value.commaList(value.absolutePath(acpExample)).optional(),
+  };
+  const entry = mapping(keys, example)
+    .refine(
+      (agent) => !agent.command !== !agent.acp,
+      complaint('needs either `command` or `acp`', `For example: ${example}`),
+    )
+    .refine(
+      ({ acp, hosts, state }) => acp || !(hosts || state),
+      complaint('takes `hosts` and `state` only with `acp`', `For example: ${acpExample}`),
+    );
+  return z.record(z.string(), entry, {
     error: expected('names with their commands', example),
   });
 }

@@ -17,10 +17,11 @@ export function entryPoint(name: 'swarm' | 'supervisor' | 'worker' | 'watchdog' 
   return packageFile(`dist/bin/${name}.js`);
 }
 
-/** Reads what the syntax thread is made of into memory, since an upgrade may replace it before the thread starts. */
+/** Reads the syntax thread and the agents' client into memory, since an upgrade may replace them before they start. */
 export function keepPackageFiles(): void {
   const paths = [
     'dist/bin/syntax.js',
+    'dist/bin/acp.js',
     ...readdirSync(packageFile('dist/grammars')).map((name) => `dist/grammars/${name}`),
   ];
   setEnvironmentData(keptFiles, new Map(paths.map((path) => [path, readPackageFile(path)])));

@@ -65,6 +65,12 @@ export interface Settings {
 export interface AgentChoice {
   name: string;
   command?: string[];
+  /** In place of `command`: a program that speaks the Agent Client Protocol, and its arguments. */
+  acp?: string[];
+  /** With `acp`: its provider's hosts. */
+  hosts?: string[];
+  /** With `acp`: the user's files and folders of which it gets a copy, such as its login. */
+  state?: string[];
   /** Variables that only this agent gets, such as its API key. */
   env?: string[];
 }

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { agentFor } from '../agents/agents.js';
 import { status } from '../commands/status.js';
-import { agentsOf } from '../config/agents.js';
+import { agentsOf, modelOf } from '../config/agents.js';
 import { envFilePath } from '../config/env-file.js';
 import { sharedKeys } from '../config/keys.js';
 import { loadConfig } from '../config/load-config.js';
@@ -65,7 +65,7 @@ export async function vetEnvironment(options: ProjectOptions, ofTask?: Settings)
   const lacking = new Map<string, Problem>();
   for (const choice of agents) {
     try {
-      await agentFor(choice).login?.();
+      await agentFor(choice).login?.(modelOf(settings, choice.name));
     } catch (error) {
       if (!(error instanceof SwarmError)) throw error;
       lacking.set(choice.name, { message: `${choice.name}: ${error.message}`, hint });

@@ -39,9 +39,19 @@ export function credentials(): string[] {
     ...codexFiles.map((path) => join(CODEX_HOME || join(home, '.codex'), path)),
     ...claudeFiles.map((path) => join(CLAUDE_CONFIG_DIR || join(home, '.claude'), path)),
     join(CLAUDE_CONFIG_DIR || home, '.claude.json'),
+    ...[geminiHome(), openCodeFolder('config'), openCodeFolder('data'), openCodeFolder('state')],
     ...shellFiles.map((path) => join(home, path)).filter((file) => withoutSecrets(file) !== undefined),
     envFilePath(),
   ];
+}
+
+export function geminiHome(): string {
+  return join(process.env.GEMINI_CLI_HOME || homedir(), '.gemini');
+}
+
+export function openCodeFolder(kind: 'config' | 'data' | 'state' | 'cache'): string {
+  const usual = { config: '.config', data: '.local/share', state: '.local/state', cache: '.cache' }[kind];
+  return join(process.env[`XDG_${kind.toUpperCase()}_HOME`] || join(homedir(), usual), 'opencode');
 }
 
 /** Files that hold nothing but the logins of package registries. */

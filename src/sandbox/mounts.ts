@@ -21,6 +21,8 @@ export interface View {
   gitDir: { path: string; writable: boolean };
   /** Files that are shown with another text. */
   replaced: Map<string, string>;
+  /** Paths at which a copy is shown, which can be written. */
+  copied?: Map<string, string>;
   /** Folders that are shown empty, and can be written to no effect. */
   emptied: string[];
   /** Paths that a command needs, even if they lie in a temporary folder. */
@@ -114,6 +116,7 @@ function planMounts({ paths }: SandboxPolicy, view: View): Map<string, Shown> {
   }
   if (view.coversWorktree)
     shown.set(view.worktree, { args: ['--overlay-src', view.worktree, '--tmp-overlay', view.worktree], shows: 'copy' });
+  for (const [path, copy] of view.copied ?? []) shown.set(path, { args: ['--bind', copy, path], shows: 'copy' });
   for (const path of view.emptied) shown.set(path, { args: ['--tmpfs', path], shows: 'empty' });
   for (const socket of view.services ? liveSockets() : [])
     if (nearest(new Map(paths), socket) === undefined && nearest(shown, socket)) shown.set(socket, real(socket));

@@ -52,6 +52,19 @@ export interface SandboxRequest {
   service?: boolean;
   /** The running services that commands must reach. */
   reach?: ServicePorts;
+  /** For an agent that runs in the sandbox as a whole. */
+  agent?: Confinement;
+  /** Further paths that hold a login. */
+  hide?: string[];
+}
+
+/** What an agent's own process needs in the sandbox. */
+export interface Confinement {
+  /** Its provider's, which it reaches whatever `network` says. */
+  hosts: string[];
+  read: string[];
+  /** On Linux, each is shown as a copy that can be written and is thrown away. Elsewhere it can only be read. */
+  state?: string[];
 }
 
 /** The confinement of one check, one step of set-up, or all the commands of one agent. */
@@ -79,7 +92,7 @@ const settingsVariables: Record<string, string> = {
 let overlays: Promise<boolean> | undefined;
 
 export async function openSandbox(request: SandboxRequest): Promise<Sandbox> {
-  const { repo, checkout, worktree, network, setUp, service, reach } = request;
+  const { repo, checkout, worktree, network, setUp, service, reach, agent } = request;
   await mkdir(scratchOf(worktree), { recursive: true });
   const folder = await mkdtemp(`${scratchOf(worktree)}/`);
   const shared = join(folder, 'own');
@@ -100,9 +113,11 @@ export async function openSandbox(request: SandboxRequest): Promise<Sandbox> {
   const hidden = await hiddenPaths(request, checkouts);
   const tools = (await Promise.all(checkouts.map((each) => toolsUnder(each, named)))).flat();
   const writable = [worktree, ...expand(worktree, request.write)];
+  const state = expand(checkout, agent?.state).filter(existsSync);
   const paths = pathRules([
     ['deny', [...hidden, ...[...hidden, ...scrubbed.keys()].flatMap((path) => aliasesOf(realpathSync(path), mounts))]],
     ['read', [...gitPaths(repo, worktree), ...tools, ...(caches?.read ?? []), ...expand(checkout, request.read)]],
+    ['read', [...(agent?.read ?? []), ...state]],
     ['deny', isLinux ? [] : [...scrubbed.keys()]],
     ['write', [shared, ...(caches?.write ?? []), ...writable]],
     ['read', request.readOnly || service ? writable.filter((path) => isWithin(worktree, path)) : []],
@@ -126,8 +141,9 @@ export async function openSandbox(request: SandboxRequest): Promise<Sandbox> {
       checkouts,
       gitDir: { path: repo.commonDir, writable: setUp !== undefined },
       replaced: new Map([[gitConfig, readFileSync(gitConfig, 'utf8')], ...scrubbed, ...(service ? renamedRoot() : [])]),
+      copied: await copiesOf(state, folder),
       emptied: daemonFolders(),
-      needed: [...named, checkout],
+      needed: [...named, ...(agent?.read ?? []).map((path) => realpathSync(path)), checkout],
       services: network === true,
       mounts,
       layers: hasLayers ? await layersOf(request, folder) : undefined,
@@ -142,9 +158,11 @@ export async function openSandbox(request: SandboxRequest): Promise<Sandbox> {
     ...filterVariables(repo, shared),
     ...ownCargoTarget(shared),
   };
-  const hosts = typeof network === 'object' && !policy.network ? network.hosts : undefined;
+  const listed = typeof network === 'object' ? network.hosts : undefined;
+  const hosts = !policy.network && (listed || agent) ? [...(listed ?? []), ...(agent?.hosts ?? [])] : undefined;
+  const gated = hosts && { checkout, hosts, withoutRegistries: !listed, folder: shared };
   // Loaded late, since its libraries are large and most runs need none.
-  const gate = hosts && (await (await import('./registries/gate.js')).openGate({ checkout, hosts, folder: shared }));
+  const gate = gated && (await (await import('./registries/gate.js')).openGate(gated));
   const close = async (): Promise<void> => {
     await gate?.close();
     await removeFolder(folder);
@@ -168,11 +186,15 @@ function renamedRoot(): [string, string][] {
 }
 
 async function hiddenPaths(
-  { repo, checkout, worktree, setUp, copies = [] }: SandboxRequest,
+  { repo, checkout, worktree, setUp, copies = [], hide }: SandboxRequest,
   checkouts: string[],
 ): Promise<string[]> {
   const working = [...checkouts, ...checkoutsOf(repo).linked.filter((path) => !isWithin(swarmHome(), path))];
-  const secret = [...credentials(), ...(setUp?.trusted ? [] : [...registryCredentials(), ...(await privateFiles())])];
+  const secret = [
+    ...credentials(),
+    ...expand(checkout, hide),
+    ...(setUp?.trusted ? [] : [...registryCredentials(), ...(await privateFiles())]),
+  ];
   const others = (await nearbyEnvFiles(checkout)).filter((file) => !isWithin(worktree, file));
   // `swarm exec` works in the checkout itself.
   const own = worktree === checkout ? await ignoredEnvFiles(checkout) : [];
@@ -180,6 +202,12 @@ async function hiddenPaths(
   return [...working, repo.commonDir, swarmHome(), socketFolder(), scratchRoot(), ...secret, ...envFiles].filter(
     existsSync,
   );
+}
+
+async function copiesOf(paths: string[], folder: string): Promise<Map<string, string>> {
+  const copies = new Map(paths.map((path, index) => [realpathSync(path), join(folder, `state-${index}`)]));
+  for (const [path, copy] of copies) await cloneFolder(path, copy);
+  return copies;
 }
 
 function expand(from: string, paths: string[] = []): string[] {

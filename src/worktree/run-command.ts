@@ -1,6 +1,7 @@
 import { appendFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import which from 'which';
+import { agentsOf } from '../config/agents.js';
 import type { Settings } from '../config/settings.js';
 import type { Repository } from '../git/repository.js';
 import { allowedEnvironment, networkVariables, pickVariables } from '../process/environment.js';
@@ -51,7 +52,7 @@ export interface ShellCommand {
   alone?: boolean;
 }
 
-type SandboxOptions = Pick<ShellCommand, 'setUp' | 'installs'> & Pick<SandboxRequest, 'readOnly' | 'reach'>;
+type SandboxOptions = Pick<ShellCommand, 'setUp' | 'installs'> & Pick<SandboxRequest, 'readOnly' | 'reach' | 'agent'>;
 
 /** Runs set-up or a check: in the sandbox, with an allow-listed environment. Throws if the attempt is aborted. */
 export async function runShell(context: AttemptContext, shell: ShellCommand): Promise<CommandRun> {
@@ -142,7 +143,7 @@ export function taskEnvironment(context: AttemptContext, worktree: string): Reco
 export async function sandboxFor(
   context: AttemptContext,
   worktree: string,
-  { setUp, installs, readOnly, reach, serviceFolder }: SandboxOptions & { serviceFolder?: string } = {},
+  { setUp, installs, readOnly, reach, agent, serviceFolder }: SandboxOptions & { serviceFolder?: string } = {},
 ): Promise<Sandbox | undefined> {
   const { repo, checkout, copies } = context;
   const { sandbox, network: allowed } = context.task.settings;
@@ -167,6 +168,8 @@ export async function sandboxFor(
     readOnly,
     service,
     reach,
+    agent,
+    hide: agentsOf(context.task.settings).flatMap(({ state = [] }) => state),
   });
   return { ...opened, env: { ...moved, ...opened.env } };
 }

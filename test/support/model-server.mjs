@@ -27,6 +27,11 @@ export function sendEvents(response, events, headers) {
   response.end(events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(''));
 }
 
+export function sendData(response, chunks) {
+  response.writeHead(200, { 'content-type': 'text/event-stream' });
+  response.end(chunks.map((chunk) => `data: ${JSON.stringify(chunk)}\n\n`).join(''));
+}
+
 /**
  * Plays a script to many sessions at once. `script(prompt, call)` gives the steps of one call, each of which answers
  * one request, and the last of which repeats:

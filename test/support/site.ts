@@ -8,6 +8,8 @@ import { stringify } from 'yaml';
 import { startClaudeModel } from './claude-model.mjs';
 import { startCodexModel } from './codex-model.mjs';
 import { eventually } from './eventually.js';
+import { startGeminiModel } from './gemini-model.mjs';
+import { startOpenCodeModel } from './opencode-model.mjs';
 
 export const project = fileURLToPath(new URL('../..', import.meta.url));
 export const cli = join(project, 'dist/bin/swarm.js');
@@ -127,8 +129,13 @@ export class Site {
 
   /** Puts the real CLI of an agent behind a scripted model, and makes it the agent. */
   async model(agent, script, settings = {}) {
-    const start = { codex: startCodexModel, claude: startClaudeModel }[agent];
-    const model = await start(join(this.home, `.${agent}`), script);
+    const start = {
+      codex: startCodexModel,
+      claude: startClaudeModel,
+      gemini: startGeminiModel,
+      opencode: startOpenCodeModel,
+    }[agent];
+    const model = await start(join(this.home, agent === 'opencode' ? '.config/opencode' : `.${agent}`), script);
     this.closers.push(model.close);
     Object.assign(this.env, model.env);
     this.configure({ agent, ...settings });

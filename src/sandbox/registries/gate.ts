@@ -19,6 +19,8 @@ export interface GateRequest {
   checkout: string;
   /** Allowed besides the registries. */
   hosts: string[];
+  /** Only `hosts` are allowed. */
+  withoutRegistries?: boolean;
   /** For the socket. Its path may have any length. */
   folder: string;
 }
@@ -42,12 +44,12 @@ export interface Gate {
 const bridgePort = 31_279;
 const mostRefusals = 100;
 
-export async function openGate({ checkout, hosts, folder }: GateRequest): Promise<Gate> {
+export async function openGate({ checkout, hosts, withoutRegistries, folder }: GateRequest): Promise<Gate> {
   const config = await readRegistryConfig(checkout);
-  const allowed = allowedHosts(config, hosts);
+  const allowed = withoutRegistries ? hosts : allowedHosts(config, hosts);
   const logins = npmLogins(config);
-  const withLogin = [new URL('https://registry.npmjs.org'), ...config.urls].filter(({ host }) =>
-    logins.hosts.includes(host),
+  const withLogin = [new URL('https://registry.npmjs.org'), ...config.urls].filter(
+    ({ host }) => !withoutRegistries && logins.hosts.includes(host),
   );
   const certificate =
     withLogin.length > 0 ? await makeCertificate([...new Set(withLogin.map(({ hostname }) => hostname))]) : undefined;

@@ -1,7 +1,7 @@
 import bytes from 'bytes';
 import { agentFor } from '../../agents/agents.js';
 import { trySandbox } from '../../attempt/sandbox-trial.js';
-import { agentsOf } from '../../config/agents.js';
+import { agentsOf, modelOf } from '../../config/agents.js';
 import type { AgentChoice, Settings } from '../../config/settings.js';
 import { SwarmError } from '../../error/swarm-error.js';
 import { git } from '../../git/git.js';
@@ -64,7 +64,11 @@ export async function probeAgent(choice: AgentChoice, root: string, all: Setting
     ...new Set(users.flatMap(({ agents, mcp = [] }) => (agents.some(({ name }) => name === choice.name) ? mcp : []))),
   ];
   const [health, warning] = await Promise.all([
-    agent.health(sandbox, { checkout: root, mcp }),
+    agent.health(sandbox, {
+      checkout: root,
+      mcp,
+      model: users.map((settings) => modelOf(settings, choice.name)).find(Boolean),
+    }),
     agent.scheduleWarning?.(),
   ]);
   const results = health.map(({ ok, ...found }): Result => ({ ...found, status: ok ? 'ok' : 'missing' }));

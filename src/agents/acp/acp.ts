@@ -1,0 +1,105 @@
+import { mkdir, mkdtemp, writeFile } from 'node:fs/promises';
+import { delimiter, dirname, join } from 'node:path';
+import which from 'which';
+import { readPackageFile } from '../../config/package.js';
+import { SwarmError } from '../../error/swarm-error.js';
+import { networkVariables, pickVariables } from '../../process/environment.js';
+import { requireSandbox, sandboxed } from '../../sandbox/sandbox.js';
+import { quoteWord } from '../../shell/script.js';
+import type { Agent, AgentRequest, Invocation } from '../agent.js';
+import type { Plan } from './client/plan.js';
+import { acpHealth } from './health.js';
+import type { Profile } from './profile.js';
+import { clientEvents, clientWorking } from './stream.js';
+
+const keepLoginEveryMs = 1000;
+
+/** An agent that speaks the Agent Client Protocol. It runs in the sandbox as a whole, beside swarm's client. */
+export function acpAgent(name: string, profile: Profile): Agent {
+  const login = async (model?: string): Promise<string> => {
+    const { login } = await profile.account(model);
+    if (login !== undefined) return login;
+    throw new SwarmError('missing', { message: 'not logged in', hint: profile.logIn });
+  };
+  const agent: Agent = {
+    sandboxed: true,
+    needsPrices: true,
+    login,
+    async require(checkout, sandbox = true) {
+      await Promise.all([profile.locate(checkout), profile.account(), sandbox && requireSandbox()]);
+    },
+    async confinement({ checkout, model }) {
+      // At the checkout's path the sandbox shows the worktree, where an attempt may have changed the program.
+      const read = [await profile.locate(checkout)];
+      return { hosts: (await profile.account(model)).hosts, read, state: profile.state };
+    },
+    secrets: async (model) => (await profile.account(model)).secrets,
+    health: (_sandbox, use) => acpHealth(name, agent, profile, use),
+    invocation: (request) => invocation(profile, request),
+    reader: () => clientEvents,
+    working: clientWorking,
+    loginFiles: profile.loginFiles,
+    diagnose({ failure = '', started }) {
+      if (/model_not_found|model\b.{0,100}(does not exist|not found|not supported)/i.test(failure))
+        return `Correct \`model\` in the task, swarm.yaml or ${name}’s own settings`;
+      return started || !failure ? undefined : `${name} opens no session. See why: swarm doctor`;
+    },
+  };
+  return agent;
+}
+
+async function invocation(profile: Profile, request: AgentRequest): Promise<Invocation> {
+  const { sandbox, checkout, promptFile, model } = request;
+  const [program, account] = await Promise.all([profile.locate(checkout), profile.account(model)]);
+  const folder = await mkdtemp(join(sandbox?.shared ?? dirname(promptFile), 'acp-'));
+  const [home, bin, client] = [join(folder, 'home'), join(folder, 'bin'), join(folder, 'client.mjs')];
+  await Promise.all([mkdir(home), mkdir(bin)]);
+  // The sandbox may hide swarm's own files.
+  await writeFile(client, readPackageFile('dist/bin/acp.js'));
+  const { args, env: own, keepLogin, ...rest } = await account.settle(home, request);
+
+  const ofCommands = { ...request.env, ...sandbox?.env };
+  const env = {
+    ...(sandbox ? {} : pickVariables(networkVariables)),
+    ...{ ...ofCommands, ...account.env, ...own },
+    // The agent itself must run no program from the worktree.
+    PATH: [bin, own.PATH ?? request.env.PATH].join(delimiter),
+    SHELL: join(bin, 'bash'),
+  };
+  await writeFile(env.SHELL, await shellScript(env, ofCommands), { mode: 0o700 });
+
+  const plan: Plan = { ...rest, command: [program, ...args], refusal: account.login ? undefined : profile.logIn };
+  await writeFile(join(folder, 'plan.json'), JSON.stringify(plan));
+  const command = [process.execPath, client, join(folder, 'plan.json')];
+  return {
+    command: sandbox ? sandboxed(sandbox, sandbox.wrap(command)) : command,
+    env,
+    finish: keepLogin && repeat(keepLogin),
+  };
+}
+
+/** The agent's bash, which gives a command the variables that a check gets: no key, and the user's own folders. */
+async function shellScript(ofAgent: Record<string, string>, ofCommands: Record<string, string>): Promise<string> {
+  const changed = Object.keys(ofAgent).filter((name) => ofAgent[name] !== ofCommands[name]);
+  const lines = changed.map((name) =>
+    ofCommands[name] === undefined ? `unset ${name}` : `export ${name}=${quoteWord(ofCommands[name])}`,
+  );
+  const bash = (await which('bash', { nothrow: true })) ?? '/bin/sh';
+  // The agent's own program may be a bash script, which keeps them.
+  return ['#!/bin/sh', 'case $1 in -*)', ...lines, 'esac', `exec ${quoteWord(bash)} "$@"`, ''].join('\n');
+}
+
+/** Runs a step again and again, and once more when the result is called. Other attempts must not wait for the end. */
+function repeat(step: () => Promise<void>): () => Promise<void> {
+  let last = Promise.resolve();
+  const again = (): Promise<void> => {
+    // A file that is being written is read again the next time.
+    last = last.then(step).catch(() => {});
+    return last;
+  };
+  const timer = setInterval(again, keepLoginEveryMs).unref();
+  return () => {
+    clearInterval(timer);
+    return again();
+  };
+}

@@ -1,0 +1,153 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { Readable, Writable } from 'node:stream';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import * as acp from '@agentclientprotocol/sdk';
+import type { Usage } from '../../../task/usage.js';
+import { failureEvents } from '../../transcript/limit.js';
+import { field } from '../../transcript/rules.js';
+import { causeOf, type Refusal } from './causes.js';
+import type { Line, Plan } from './plan.js';
+import { readUpdates } from './updates.js';
+import { openWatch } from './watch.js';
+
+const lookEveryMs = 2000;
+const aliveEveryMs = 1000;
+/** For the last updates and the exit code of an agent that has closed its output. */
+const graceMs = 500;
+
+/**
+ * Starts the agent, gives it one prompt, and prints what happens as swarm's events. Says whether the turn ended well.
+ * With an empty prompt it only opens a session. Whoever started this process ends the agent's.
+ */
+export async function converse(
+  plan: Plan,
+  prompt: string,
+  print: (line: Line) => void,
+  stop: AbortSignal,
+): Promise<boolean> {
+  const fail = (refusal: Refusal): false => {
+    for (const event of failureEvents({ ...refusal, cause: causeOf(refusal), at: Date.now() })) print(event);
+    return false;
+  };
+  if (plan.refusal) return fail({ message: `No login was found. ${plan.refusal}`, status: 401 });
+
+  const watch = await openWatch(plan.watch);
+  const [program = '', ...args] = plan.command;
+  const child = spawn(program, [...args, ...(watch?.args ?? [])], { stdio: ['pipe', 'pipe', 'inherit'] });
+  const gone = once(child, 'exit').then(
+    ([code, signal]) => (code === null ? `was killed by ${signal}` : `exited with ${code}`),
+    (error: Error) => `does not start (${error.message})`,
+  );
+
+  const updates = readUpdates();
+  let [session, lastUsage, lastRetry] = ['', '', ''];
+  let costUsd: number | undefined;
+  let alive = { at: 0, running: false };
+  const hear = (update: acp.SessionUpdate): void => {
+    if (update.sessionUpdate === 'usage_update' && update.cost?.currency === 'USD')
+      costUsd = update.cost.amount || undefined;
+    const events = updates.read(update);
+    const running = updates.isRunning();
+    if (running !== alive.running || Date.now() - alive.at > aliveEveryMs) {
+      alive = { at: Date.now(), running };
+      print({ kind: 'alive', running });
+    }
+    for (const event of events) print(event);
+  };
+  const count = (usage: Usage | undefined): void => {
+    if (!usage || usage.inputTokens + usage.outputTokens === 0 || JSON.stringify(usage) === lastUsage) return;
+    [lastUsage, lastRetry] = [JSON.stringify(usage), ''];
+    print({ kind: 'usage', ...usage });
+  };
+  const watched = (): Promise<Usage | undefined> | undefined => watch?.usage().catch(() => undefined);
+
+  let isOver = false;
+  const keepWatch = async (): Promise<Refusal | undefined> => {
+    while (!isOver) {
+      await sleep(lookEveryMs);
+      if (!session) continue;
+      const [usage, retry] = await Promise.all([watched(), watch?.retry?.(session).catch(() => undefined)]);
+      if (isOver) break;
+      count(usage);
+      if (retry?.isHopeless) return retry;
+      if (retry && retry.message !== lastRetry) print({ kind: 'error', message: retry.message, outage: true });
+      lastRetry = retry?.message ?? '';
+    }
+    return undefined;
+  };
+
+  let reported: Usage | undefined;
+  const takeTurn = async (agent: acp.ClientContext): Promise<Refusal | undefined> => {
+    await agent.request('initialize', { protocolVersion: acp.PROTOCOL_VERSION, clientCapabilities: {} });
+    const { sessionId, configOptions } = await agent.request('session/new', { cwd: process.cwd(), mcpServers: [] });
+    if (plan.model !== undefined) {
+      const configId = configOptions?.find(({ category }) => category === 'model')?.id;
+      if (configId === undefined) return { message: 'choosing a model is not supported by this agent' };
+      await agent.request('session/set_config_option', { sessionId, configId, value: plan.model });
+    }
+    session = sessionId;
+    print({ kind: 'session', id: sessionId });
+    if (!prompt) return undefined;
+    const response = await agent.request('session/prompt', { sessionId, prompt: [{ type: 'text', text: prompt }] });
+    reported = usageIn(field(response, 'usage'));
+    // The library may still be handing over the updates that came just before.
+    await nextTurn();
+    return response.stopReason === 'end_turn' ? undefined : { message: `its turn ended with ${response.stopReason}` };
+  };
+  const explain = async (error: Error): Promise<Refusal> => {
+    if (!(error instanceof acp.RequestError)) {
+      const ending = await Promise.race([gone, sleep(graceMs)]);
+      return { message: ending ? `${program} ${ending}` : error.message };
+    }
+    const status = (await watch?.status?.(session).catch(() => undefined)) ?? error.code;
+    const details = field(error.data, 'details');
+    return { message: typeof details === 'string' ? `${error.message}: ${details}` : error.message, status };
+  };
+
+  const stream = acp.ndJsonStream(
+    Writable.toWeb(child.stdin),
+    Readable.toWeb(child.stdout) as ReadableStream<Uint8Array>,
+  );
+  const turn = acp
+    .client({ name: 'swarm' })
+    .onNotification('session/update', ({ params }) => hear(params.update))
+    .onRequest('session/request_permission', ({ params }) => {
+      hear({ ...params.toolCall, sessionUpdate: 'tool_call_update' });
+      return permit(params.options);
+    })
+    .connectWith(stream, takeTurn);
+  const refusal = await Promise.race([
+    turn.catch(explain),
+    keepWatch(),
+    // One of its children may hold its output open.
+    gone.then((ending) => sleep(graceMs, { message: `${program} ${ending}` })),
+    once(stop, 'abort').then(() => undefined),
+  ]);
+  isOver = true;
+  for (const event of updates.rest()) print(event);
+  // swarm knows why it stopped the agent, and a last word from here would hide that.
+  if (stop.aborted) return false;
+  count((await watched()) ?? (reported && { ...reported, costUsd }));
+  if (refusal) return fail(refusal);
+  print({ kind: 'end' });
+  return true;
+}
+
+/** The sandbox decides what a tool can do. Never "always", which an agent may write down. */
+function permit(options: acp.PermissionOption[]): acp.RequestPermissionResponse {
+  const optionId = options.find(({ kind }) => kind === 'allow_once')?.optionId;
+  return { outcome: optionId === undefined ? { outcome: 'cancelled' } : { outcome: 'selected', optionId } };
+}
+
+/** Agents differ in whether their input includes the cached tokens. The total shows which. */
+function usageIn(usage: unknown): Usage | undefined {
+  if (!usage) return undefined;
+  const tokens = (name: string): number => Number(field(usage, `${name}Tokens`)) || 0;
+  const outputTokens = tokens('output') + tokens('thought');
+  return {
+    inputTokens: Math.max(tokens('input'), tokens('total') - outputTokens),
+    cachedTokens: tokens('cachedRead'),
+    outputTokens,
+  };
+}

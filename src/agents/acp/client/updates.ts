@@ -1,0 +1,85 @@
+import type { SessionUpdate, ToolCallUpdate } from '@agentclientprotocol/sdk';
+import type { AgentEvent } from '../../event.js';
+import { field } from '../../transcript/rules.js';
+
+const longestOutput = 1024 * 1024;
+
+export interface Updates {
+  read(update: SessionUpdate): AgentEvent[];
+  isRunning(): boolean;
+  /** What is under way when the turn ends. */
+  rest(): AgentEvent[];
+}
+
+/** Turns a session's updates into events. A message is held until it is whole, since half a secret would escape redaction. */
+export function readUpdates(): Updates {
+  const calls = new Map<string, ToolCallUpdate>();
+  let said = '';
+  let messageId: unknown;
+  const message = (): AgentEvent[] => {
+    const text = said;
+    said = '';
+    return text.trim() ? [{ kind: 'message', text }] : [];
+  };
+  const running = (): ToolCallUpdate[] => [...calls.values()].filter(({ kind }) => kind === 'execute');
+
+  function read(update: SessionUpdate): AgentEvent[] {
+    switch (update.sessionUpdate) {
+      case 'agent_message_chunk': {
+        // Gemini CLI starts a message again after a broken stream.
+        if (update._meta?.reset) said = '';
+        const earlier = update.messageId === messageId ? [] : message();
+        messageId = update.messageId;
+        if (update.content.type === 'text') said += update.content.text;
+        return earlier;
+      }
+      case 'agent_thought_chunk': {
+        // This is how Gemini CLI says that it is trying again.
+        const why = /^\[Retry \d+\/\d+\] (.*)/s.exec(String(field(update.content, 'text')))?.[1];
+        return why ? [{ kind: 'error', message: why, outage: true }] : [];
+      }
+      case 'plan':
+        return [
+          {
+            kind: 'todos',
+            open: update.entries.flatMap(({ status, content }) => (status === 'completed' ? [] : content)),
+          },
+        ];
+      case 'tool_call':
+      case 'tool_call_update': {
+        const { toolCallId } = update;
+        const given = Object.entries(update).filter(([, value]) => value !== null && value !== undefined);
+        const call: ToolCallUpdate = { toolCallId, ...calls.get(toolCallId), ...Object.fromEntries(given) };
+        const isOver = call.status === 'completed' || call.status === 'failed';
+        const before = calls.has(toolCallId) ? [] : message();
+        calls.set(toolCallId, call);
+        if (isOver) calls.delete(toolCallId);
+        return [...before, ...(isOver ? toolEvents(call) : [])];
+      }
+      default:
+        return [];
+    }
+  }
+  return { read, isRunning: () => running().length > 0, rest: () => [...running().flatMap(toolEvents), ...message()] };
+}
+
+function toolEvents({ kind, status, title, content, locations, rawInput, rawOutput }: ToolCallUpdate): AgentEvent[] {
+  const texts = (content ?? []).flatMap((part) =>
+    part.type === 'content' && part.content.type === 'text' ? part.content.text : [],
+  );
+  const whole = texts.join('\n');
+  // Only whole lines are dropped, for the same reason that a message is held.
+  const output = whole.length > longestOutput ? whole.slice(-longestOutput).replace(/.*/, '') : whole;
+  const command = [field(rawInput, 'command'), title].find((text) => typeof text === 'string');
+  if (kind === 'execute' && command) {
+    // The protocol has no exit code, and `completed` says nothing of one. This is where OpenCode adds it.
+    const exit = field(field(rawOutput, 'metadata'), 'exit');
+    return [{ kind: 'command', command, exitCode: typeof exit === 'number' ? exit : null, output }];
+  }
+  if (status === 'failed') return [{ kind: 'error', message: output || `${title ?? 'a tool'} failed` }];
+  const changed = (content ?? []).flatMap((part) => (part.type === 'diff' ? part : []));
+  const paths = [...new Set((changed.length > 0 ? changed : (locations ?? [])).map(({ path }) => path))];
+  if (paths.length === 0) return [];
+  if (kind === 'read') return [{ kind: 'read', paths }];
+  return kind === 'edit' || kind === 'delete' || kind === 'move' ? [{ kind: 'edit', paths }] : [];
+}
