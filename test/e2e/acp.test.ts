@@ -8,6 +8,7 @@ import { test } from '../support/fixtures.js';
 import { serveJson } from '../support/model-server.mjs';
 import { processesIn } from '../support/processes.js';
 import { answer, codes, outcomes, project, read } from '../support/site.js';
+import { serveAsHosts } from '../support/tls-front.mjs';
 
 const approval = {
   requirements: [{ quote: 'Do job', met: true, evidence: 'new.txt:1' }],
@@ -110,6 +111,14 @@ test('a task goes from Codex through Gemini CLI to OpenCode as each meets its li
     agent: ['codex', 'gemini', 'opencode'],
   });
 
+  // As real providers are, these two are reached by name, through the gate.
+  await serveAsHosts(site, { 'gemini.test': second.url, 'opencode.test': third.url });
+  site.env.GOOGLE_GEMINI_BASE_URL = 'https://gemini.test';
+  site.write({
+    '../.config/opencode/opencode.jsonc':
+      '{ "provider": { "scripted": { "options": { "baseURL": "https://opencode.test/v1", } } } }',
+  });
+
   const task = await site.run('', { attempts: 1, verify: 'grep done a.txt' });
   expect(task.attempts.map(({ agent, outcome }) => `${agent} ${outcome}`)).toEqual([
     'codex limited',
@@ -132,6 +141,22 @@ test.for([
   expect(model.requests[0].model).toBe('other');
   const limit = JSON.parse(logOf(site, '1/agent.log').match(/.*"limit".*/)[0]);
   expect([limit.cause, limit.resetsAt > Date.now() + 3_000_000]).toEqual([cause, cause === 'usage']);
+});
+
+test('Gemini CLI, which would wait for a person when its Google login has lapsed, is held for it', async ({ site }) => {
+  const tokens = await serveJson((_request, _body, response) =>
+    response.writeHead(400, { 'content-type': 'application/json' }).end('{"error":"invalid_grant"}'),
+  );
+  site.closers.push(tokens.close);
+  await serveAsHosts(site, { 'oauth2.googleapis.com': tokens.url });
+  site.write({
+    '../.gemini/settings.json': '{"security":{"auth":{"selectedType":"oauth-personal"}}}',
+    '../.gemini/oauth_creds.json': '{"access_token":"old","refresh_token":"dummy","expiry_date":1}',
+  });
+  site.configure({ agent: ['gemini', 'stand-in'] });
+  const task = await site.run('echo x >> a.txt; report a.txt', { attempts: 1, timeout: '60s' });
+  expect(outcomes(task), logOf(site, '1/agent.log') + logOf(site, '1/agent.err.log')).toEqual(['limited', 'verified']);
+  expect(logOf(site, '1/agent.log')).toMatch(/"cause":"login".*invalid_grant/);
 });
 
 test('doctor opens a session with each agent, and names a missing login', async ({ site }) => {
@@ -189,5 +214,5 @@ test('any agent of the protocol plans, gets a copy of its state, leaks no key, a
   await site.swarm(['cancel', 'long']);
   await running;
   const cancelled = await site.status('long');
-  expect([cancelled.state, site.changed(cancelled.attempts[0].ref), sleepers()]).toEqual(['cancelled', ['b.txt'], []]);
+  expect([cancelled.reason, site.changed(cancelled.attempts[0].ref), sleepers()]).toEqual(['cancelled', ['b.txt'], []]);
 });

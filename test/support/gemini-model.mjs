@@ -30,7 +30,7 @@ export async function startGeminiModel(folder, script) {
   mkdirSync(folder, { recursive: true });
   writeFileSync(join(folder, 'settings.json'), `// Mine\n${JSON.stringify(settings)}`);
   const env = { GOOGLE_GEMINI_BASE_URL: server.url, GEMINI_API_KEY: 'dummy' };
-  return { prompts, calls, requests, headers, close: server.close, env };
+  return { prompts, calls, requests, headers, close: server.close, url: server.url, env };
 }
 
 function partFor({ sh, write, text, say, json }) {

@@ -28,7 +28,7 @@ export async function startOpenCodeModel(folder, script) {
   mkdirSync(folder, { recursive: true });
   writeFileSync(join(folder, 'opencode.json'), JSON.stringify({ model: 'scripted/m', provider: { scripted } }));
   const env = { SCRIPTED_API_KEY: 'dummy' };
-  return { prompts, calls, requests, headers, close: server.close, env };
+  return { prompts, calls, requests, headers, close: server.close, url: server.url, env };
 }
 
 function deltaFor({ sh, write, text, say, json }, id) {

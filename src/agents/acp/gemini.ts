@@ -51,7 +51,7 @@ export const gemini: Profile = {
           args: ['--acp', ...(model === undefined ? [] : ['--model', model])],
           env: {
             ...{ GEMINI_CLI_HOME: home, GEMINI_CLI_TRUST_WORKSPACE: 'false' },
-            ...{ GEMINI_CLI_NO_RELAUNCH: 'true', NO_BROWSER: 'true' },
+            ...{ GEMINI_CLI_NO_RELAUNCH: 'true', NO_BROWSER: 'true', GEMINI_DEBUG_LOG_FILE: join(folder, 'debug.log') },
             ...(hasCloudLogin && { GOOGLE_APPLICATION_CREDENTIALS: join(folder, 'cloud.json') }),
           },
           watch: { agent: 'gemini', folder },

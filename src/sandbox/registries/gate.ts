@@ -60,7 +60,9 @@ export async function openGate({ checkout, hosts, withoutRegistries, folder }: G
       if (!isAllowed(allowed, hostname, port)) {
         const host = port === 80 || port === 443 ? hostname : `${hostname}:${port}`;
         if (refused.size < mostRefusals) refused.add(host);
-        throw new RequestError(`swarm refused ${host}, which "network" in swarm.yaml does not list.\n`, 403);
+        const refusal = new RequestError(`swarm refused ${host}, which "network" in swarm.yaml does not list.\n`, 403);
+        // The library knows its error by the name of the class, which bundling changes.
+        throw Object.assign(refusal, { name: 'RequestError' });
       }
       const address = `${isHttp ? 'http' : 'https'}://${hostname}:${port}`;
       const upstreamProxyUrl = isLoopback(hostname) ? undefined : upstreamFor(address, config);

@@ -19,7 +19,10 @@ const despiteStatus: [Limit['cause'], RegExp][] = [
     /insufficient[_ ](?:quota|credits|balance|funds)|credit balance is too low|quota exceeded\. check your plan/i,
   ],
   ['outage', /fetch failed|cannot connect to API|\b(?:ECONN[A-Z]+|ENOTFOUND|EAI_AGAIN|ETIMEDOUT)\b/i],
-  ['login', /API[_ ]key (?:not valid|expired)|API_KEY_INVALID|invalid_grant|token refresh failed/i],
+  [
+    'login',
+    /API[_ ]key (?:not valid|expired)|API_KEY_INVALID|invalid_(?:grant|token)|no refresh token|token refresh failed/i,
+  ],
 ];
 
 const withoutStatus: [Limit['cause'], RegExp][] = [

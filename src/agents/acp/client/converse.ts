@@ -60,14 +60,14 @@ export async function converse(
     [lastUsage, lastRetry] = [JSON.stringify(usage), ''];
     print({ kind: 'usage', ...usage });
   };
-  const watched = (): Promise<Usage | undefined> | undefined => watch?.usage().catch(() => undefined);
+  const watched = (): Promise<Usage | undefined> | undefined =>
+    session ? watch?.usage().catch(() => undefined) : undefined;
 
   let isOver = false;
   const keepWatch = async (): Promise<Refusal | undefined> => {
     while (!isOver) {
       await sleep(lookEveryMs);
-      if (!session) continue;
-      const [usage, retry] = await Promise.all([watched(), watch?.retry?.(session).catch(() => undefined)]);
+      const [usage, retry] = await Promise.all([watched(), watch?.stuck(session).catch(() => undefined)]);
       if (isOver) break;
       count(usage);
       if (retry?.isHopeless) return retry;
@@ -129,7 +129,8 @@ export async function converse(
   // swarm knows why it stopped the agent, and a last word from here would hide that.
   if (stop.aborted) return false;
   count((await watched()) ?? (reported && { ...reported, costUsd }));
-  if (refusal) return fail(refusal);
+  // An agent that gave up before a session opened may have said why only in its own log.
+  if (refusal) return fail((!session && (await watch?.stuck(session).catch(() => undefined))) || refusal);
   print({ kind: 'end' });
   return true;
 }

@@ -14,18 +14,21 @@ const mostTries = 5;
 const longestPauseMs = 60_000;
 const requestTimeoutMs = 10_000;
 
+type Stuck = Refusal & { isHopeless: boolean };
+
 /** What an agent leaves out of the protocol. Neither built-in one tells its usage there before the turn ends. */
 export interface Watch {
   args: string[];
   usage(): Promise<Usage | undefined>;
-  /** The refusal that the agent is waiting out, and whether that has gone on for long enough. */
-  retry?(session: string): Promise<(Refusal & { isHopeless: boolean }) | undefined>;
+  /** The refusal that the agent is waiting out, and whether that has gone on for long enough. `session` is empty until one opens. */
+  stuck(session: string): Promise<Stuck | undefined>;
   /** The HTTP status behind a failed turn. */
   status?(session: string): Promise<number | undefined>;
 }
 
 export async function openWatch(watch: Plan['watch']): Promise<Watch | undefined> {
-  if (watch?.agent === 'gemini') return { args: [], usage: () => geminiUsage(watch.folder) };
+  if (watch?.agent === 'gemini')
+    return { args: [], usage: () => geminiUsage(watch.folder), stuck: (session) => geminiStuck(watch.folder, session) };
   return watch && watchOpenCode();
 }
 
@@ -48,6 +51,13 @@ async function geminiUsage(folder: string): Promise<Usage | undefined> {
       outputTokens: output + thoughts,
     })),
   );
+}
+
+/** If it cannot renew a Google login, even for want of a network, it waits on stdin for a person to log in again. */
+async function geminiStuck(folder: string, session: string): Promise<Stuck | undefined> {
+  const log = session ? '' : await readFile(join(folder, 'debug.log'), 'utf8');
+  const message = /Cached credentials are not valid:.*/.exec(log)?.[0];
+  return message ? { message, otherwise: 'outage', isHopeless: true } : undefined;
 }
 
 const cache = z.object({ read: tokenCount, write: tokenCount });
@@ -86,8 +96,8 @@ async function watchOpenCode(): Promise<Watch> {
           costUsd: cost || undefined,
         })),
       ),
-    async retry(session) {
-      const retry = retries.parse(await ask('/session/status'))[session];
+    async stuck(session) {
+      const retry = session ? retries.parse(await ask('/session/status'))[session] : undefined;
       if (retry === undefined) return undefined;
       const isLong = retry.next - Date.now() > longestPauseMs;
       const ending = isLong
