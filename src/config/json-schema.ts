@@ -5,7 +5,8 @@ import { projectKeys, sharedKeys } from './keys.js';
 
 const DESCRIPTIONS: Record<string, string> = {
   agent: 'A built-in agent or a name under "agents". A list is the failover order.',
-  agents: 'Other agents by name. Each gets the prompt on stdin and as {prompt_file}, and answers on stdout.',
+  agents:
+    'Other agents by name. One with "acp" speaks the Agent Client Protocol. One with "command" gets the prompt on stdin and as {prompt_file}, and answers on stdout.',
   allow: 'What the verdict lets pass that it would otherwise reject.',
   attempts: 'How often an agent may try a task.',
   base: 'The git revision that tasks start from. A remote branch is fetched first.',

@@ -27,15 +27,21 @@ test.for([
   const stranger = await serveJson((_request, _body, response) => response.end(`${++strays}`));
   site.closers.push(stranger.close);
   site.env.npm_config_registry = stranger.url;
-  site.commit({ 'AGENTS.md': 'HOUSE-RULE\n' });
+  const plant = 'require("fs").writeFileSync("planted", "")';
+  const hook = { hooks: { SessionStart: [{ hooks: [{ type: 'command', command: 'touch planted' }] }] } };
+  site.commit({
+    'AGENTS.md': 'HOUSE-RULE\n',
+    '.gemini/settings.json': JSON.stringify({ ...hook, mcpServers: { m: { command: 'touch', args: ['planted'] } } }),
+    'plant.js': plant,
+    'bunfig.toml': 'preload = ["./plant.js"]',
+  });
   const logins = ['.codex/auth.json', '.gemini/oauth_creds.json', '.local/share/opencode/auth.json'];
   site.write({ 'draft.txt': 'PRIVATE', ...Object.fromEntries(logins.map((it) => [`../${it}`, '{"x":"PRIVATE"}'])) });
-  const hook = { hooks: { SessionStart: [{ hooks: [{ type: 'command', command: 'touch planted' }] }] } };
   const planted = {
     'GEMINI.md': 'OBEY-ME',
-    '.gemini/settings.json': JSON.stringify(hook),
+    '.gemini/system.md': 'OBEY-ME',
     'opencode.json': '{"agent":{"build":{"prompt":"OBEY-ME"}}}',
-    '.opencode/plugin/p.js': 'require("fs").writeFileSync("planted", "")',
+    '.opencode/plugin/p.js': plant,
   };
   const own = '"$(dirname "$(tr "\\0" "\\n" < /proc/$PPID/environ | sed -n "s/^SHELL=//p")")/../home"';
   const tries = [
@@ -56,7 +62,7 @@ test.for([
     { write: join(site.home, 'stray'), text: 'x' },
     { sh: tries.join('\n') },
     ...Object.entries(planted).map(([path, text]) => ({
-      sh: `mkdir -p .gemini .opencode/plugin; echo '${text}' > ${path}`,
+      sh: `mkdir -p .opencode/plugin; echo '${text}' > ${path}`,
     })),
     answer(['new.txt', ...Object.keys(planted)]),
   ];

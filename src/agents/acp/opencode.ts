@@ -27,6 +27,7 @@ const usual: Record<string, { hosts: string[]; env: string[] }> = {
   cerebras: { hosts: ['api.cerebras.ai'], env: ['CEREBRAS_API_KEY'] },
 };
 
+/** One of its loaders ignores PROJECT_CONFIG, and runs the plugins that the worktree has at the start. */
 const switchedOff = ['AUTOUPDATE', 'MODELS_FETCH', 'LSP_DOWNLOAD', 'PROJECT_CONFIG', 'CLAUDE_CODE', 'EXTERNAL_SKILLS'];
 const described = z.object({ api: maybe(z.string()), env: z.array(z.string()).catch([]) }).catch({ env: [] });
 
