@@ -96,9 +96,10 @@ async function work(worker: WorkerContext, context: AttemptContext, running: Run
     (tornDown ??= tearDown(context, attempt.worktree, 'teardown').catch(worker.onError));
   const place = leasedWorkplace(worker, context, running, tearDownOnce);
   const ending = await attemptSteps(context, { task, text, history, place }, detail).finally(tearDownOnce);
-  // The verdict stands, whatever stops these.
+  // The verdict stands, unless a later attempt can still get this evidence, without which a wrong candidate may win.
   const rivalTests = await runRivalTests(context, worker.store, task, ending, detail).catch((error) => {
     if (!context.signal.aborted) worker.onError(error);
+    else if (context.signal.reason.outcome === 'interrupted') throw error;
     return undefined;
   });
   return { ...ending, rivalTests };

@@ -5,7 +5,7 @@ import type { Repository } from '../git/repository.js';
 import { asRevised } from '../store/successors.js';
 import type { TaskStore } from '../store/task-store.js';
 import { type Clone, receiveWork, send } from '../store/transfer.js';
-import type { Failure, Task } from '../task/task.js';
+import { earlierResults, type Failure, type Task } from '../task/task.js';
 
 /** The commit that a task is measured from: its pinned base, with each result that it needs and that has not landed. */
 export async function baseOf(clone: Clone, task: Task): Promise<string | Failure> {
@@ -40,7 +40,7 @@ export async function baseOf(clone: Clone, task: Task): Promise<string | Failure
       base = commit;
       continue;
     }
-    const applied = await applyCommit(repo, base, commit, await lastMerged(repo, need.revises?.earlier, base));
+    const applied = await applyCommit(repo, base, commit, await lastMerged(repo, earlierResults(need), base));
     if ('conflicts' in applied) {
       return blocked(
         `it needs ${need.name}, which conflicts with its base or its other needs in ${applied.conflicts.join(', ')}`,
@@ -68,9 +68,10 @@ function hasBase({ needs, attempts, revises, fix }: Task): boolean {
 }
 
 function resultsOf(tasks: Task[]): (Work & { id: string })[] {
-  return tasks.flatMap(({ id, base, state, revises }) =>
-    state.kind === 'completed' ? { id, base, commit: state.commit, earlier: revises?.earlier } : [],
-  );
+  return tasks.flatMap((task) => {
+    const { id, base, state } = task;
+    return state.kind === 'completed' ? { id, base, commit: state.commit, earlier: earlierResults(task) } : [];
+  });
 }
 
 /**

@@ -11,7 +11,7 @@ import { revisionOf } from '../store/successors.js';
 import type { Submission } from '../store/task-store.js';
 import { send } from '../store/transfer.js';
 import { pastDeadline } from '../task/admission.js';
-import { isSettled, newTask, snapshotRef, type Task } from '../task/task.js';
+import { earlierResults, isSettled, newTask, snapshotRef, type Task } from '../task/task.js';
 import { overspent } from '../task/usage.js';
 import { fixBrief } from './fix-brief.js';
 import { type Completed, fixFingerprint, type Held, isFixable } from './landing.js';
@@ -159,7 +159,7 @@ async function newFix(
   };
   const next = newTask({ name, title, file, digest, text, settings }, beginnings);
 
-  const applied = await applyCommit(repo, tip, task.state.commit, await lastMerged(repo, task.revises?.earlier, tip));
+  const applied = await applyCommit(repo, tip, task.state.commit, await lastMerged(repo, earlierResults(task), tip));
   const conflicts = 'conflicts' in applied ? applied.conflicts : [];
   const start = await commitTree(repo, 'tree' in applied ? applied.tree : applied.marked, [tip], `Apply ${id}\n`);
   await createRef(repo, snapshotRef(next, 0), start);

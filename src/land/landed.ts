@@ -1,9 +1,9 @@
 import { branchTips, currentBranch, remotesOf } from '../git/branches.js';
 import { containedAmong } from '../git/landed.js';
 import type { Repository } from '../git/repository.js';
-import { branchName, type Task } from '../task/task.js';
+import { branchName, earlierResults, type Task } from '../task/task.js';
 
-export type Landable = Pick<Task, 'id' | 'base' | 'baseBranch' | 'state' | 'cleaned' | 'revises'>;
+export type Landable = Pick<Task, 'id' | 'base' | 'baseBranch' | 'state' | 'cleaned' | 'revises' | 'formerResults'>;
 
 /**
  * The completed tasks whose result is in one of their home branches, by id, each with the tip that has it, unless it
@@ -17,7 +17,7 @@ export async function landedAmong(repo: Repository, tasks: Landable[]): Promise<
     const { id, base, baseBranch, state, cleaned } = task;
     if (state.kind !== 'completed' || cleaned) return [];
     const commit = branches.tips.get(branchName(task)) ?? state.commit;
-    return [{ id, base, baseBranch, commit, edited: commit !== state.commit, earlier: task.revises?.earlier }];
+    return [{ id, base, baseBranch, commit, edited: commit !== state.commit, earlier: earlierResults(task) }];
   });
   for (const name of new Set(results.map(({ baseBranch }) => baseBranch))) {
     for (const tip of homeTips(branches, name)) {

@@ -1,5 +1,5 @@
 import type { CheckResult } from '../task/check-result.js';
-import type { Task, TaskState } from '../task/task.js';
+import { decidingAttempt, type Task, type TaskState } from '../task/task.js';
 
 export type Completed = Task & { state: Extract<TaskState, { kind: 'completed' }> };
 
@@ -61,8 +61,8 @@ export function hasResult(task: Task): task is Completed {
 }
 
 /** Whether a failed task has left work that a person could take as its result. */
-export function canBeAccepted({ cleaned, attempts }: Task): boolean {
-  return !cleaned && Boolean(attempts.at(-1)?.snapshot);
+export function canBeAccepted(task: Task): boolean {
+  return !task.cleaned && Boolean(decidingAttempt(task)?.snapshot);
 }
 
 /** What a held task's fix is submitted as, in place of a file. */

@@ -5,7 +5,7 @@ import { findCommit } from '../git/refs.js';
 import { type Clone, receiveWork } from '../store/transfer.js';
 import type { Proof } from '../task/attempt.js';
 import { whyNotReady } from '../task/ready.js';
-import type { Task } from '../task/task.js';
+import { earlierResults, type Task } from '../task/task.js';
 import { type Completed, type Hold, hasResult, type Landing } from './landing.js';
 import type { Choice } from './selection.js';
 
@@ -35,7 +35,7 @@ export async function lineUp(
   const related = await relatives(clone, wanted, target.tip);
   const results = [...related.values()].flatMap(({ task }) =>
     task.state.kind === 'completed'
-      ? [{ id: task.id, base: task.base, commit: task.state.commit, earlier: task.revises?.earlier }]
+      ? [{ id: task.id, base: task.base, commit: task.state.commit, earlier: earlierResults(task) }]
       : [],
   );
   const contained = new Set((await containedAmong(clone.repo, results, target.tip)).map(({ id }) => id));

@@ -1,4 +1,5 @@
 import type { Redact } from '../redact/redact.js';
+import { candidatesOf, describeChoice } from '../report/candidates.js';
 import { fence, inlineCode, oneLine } from '../report/markdown.js';
 import { noneReviewed, pointLines, reviewedTask, reviewSummary } from '../report/review.js';
 import { count, proofMeaning } from '../report/wording.js';
@@ -89,9 +90,11 @@ function describeTask(task: Completed, code: (text: string) => string): string[]
   const { diffstat, findings = [] } = decidingAttempt(task) ?? {};
   const size = diffstat ? `${count(diffstat.files, 'file')}, ` : '';
   const why = state.acceptedBecause ? `: ${code(state.acceptedBecause)}` : '';
+  const choice = describeChoice(candidatesOf(task), code);
   return [
     `- ${code(title)} (${code(id)}; ${size}${count(attempts.length, 'attempt')})`,
     `  - **${state.proof}**: ${proofMeaning[state.proof]}${why}`,
+    ...(choice ? [`  - ${choice}`] : []),
     ...findings.slice(0, 5).map((finding) => `  - ${finding.severity} ${code(`${finding.code}: ${finding.message}`)}`),
   ];
 }

@@ -2,7 +2,7 @@ import { git } from '../git/git.js';
 import { lastMerged } from '../git/landed.js';
 import { applyCommit } from '../git/merge.js';
 import type { Repository } from '../git/repository.js';
-import type { Task } from '../task/task.js';
+import { earlierResults, type Task } from '../task/task.js';
 import type { Completed, Held, Hold } from './landing.js';
 import type { Candidate } from './line-up.js';
 import type { Target } from './target.js';
@@ -59,7 +59,7 @@ async function add(
   task: Completed,
 ): Promise<StackedTask | Hold> {
   const parent = steps.at(-1)?.commit ?? target.tip;
-  const since = await lastMerged(repo, task.revises?.earlier, target.tip);
+  const since = await lastMerged(repo, earlierResults(task), target.tip);
   const merged = await applyCommit(repo, parent, task.state.commit, since);
   if ('tree' in merged) return { id: task.id, task, commit: await commitAs(repo, task, merged.tree, parent) };
   const files = merged.conflicts;

@@ -9,7 +9,7 @@ import { renderStatus, type Whereabouts } from '../report/status-file.js';
 import type { Project } from '../store/project.js';
 import { emptyDetail } from '../task/attempt.js';
 import { checkoutFor } from '../task/origin.js';
-import { decidingNumber, isSettled, resultBranch, type Task } from '../task/task.js';
+import { decidingAttempt, decidingNumber, isSettled, resultBranch, type Task } from '../task/task.js';
 
 /** Small files are read and written fastest in this thread, which must not be held for long. */
 const filesAtOnce = 100;
@@ -84,5 +84,5 @@ function ignoreItself(folder: string): void {
 }
 
 function whereabouts(task: Task): Whereabouts {
-  return { branch: resultBranch(task) ?? 'none', worktree: task.attempts.at(-1)?.worktree ?? 'none' };
+  return { branch: resultBranch(task) ?? 'none', worktree: decidingAttempt(task)?.worktree ?? 'none' };
 }

@@ -46,18 +46,31 @@ export const agentHeadings: string[] = [
 
 interface Entry {
   task: Task;
+  /** The task that it fixes or revises, through any number of steps, or else itself. */
+  original: Task;
   attempt: Attempt;
+  /** Whether this attempt's work has been merged. */
   landed: boolean;
 }
 
 /** The busiest first. */
 export function agentRecords(tasks: { task: Task; landed: boolean }[]): AgentRecord[] {
   const groups = new Map<string, Entry[]>();
-  for (const { task, landed } of tasks) {
+  const byId = new Map(tasks.map(({ task }) => [task.id, task]));
+  const originalOf = (task: Task): Task => {
+    const before = (task.fix || task.revises) && byId.get(task.replaces ?? '');
+    return before && changedSomething(before) ? originalOf(before) : task;
+  };
+  const merged = new Set(
+    tasks
+      .filter(({ task, landed }) => landed && changedSomething(task))
+      .map(({ task }) => decidingAttempt(originalOf(task))),
+  );
+  for (const { task } of tasks) {
     for (const attempt of task.attempts.filter(({ outcome }) => outcome !== 'running')) {
       const key = JSON.stringify([attempt.agent, modelOf(task, attempt)]);
       if (!groups.has(key)) groups.set(key, []);
-      groups.get(key)?.push({ task, attempt, landed });
+      groups.get(key)?.push({ task, original: originalOf(task), attempt, landed: merged.has(attempt) });
     }
   }
   return [...groups.values()].map(recordOf).sort((a, b) => b.tasks - a.tasks || a.agent.localeCompare(b.agent));
@@ -84,10 +97,8 @@ function recordOf(entries: Entry[]): AgentRecord {
   const attempts = entries.map((entry) => entry.attempt);
   const isVerified = (entry: Entry): boolean => entry.attempt.outcome === 'verified';
   const isFalse = (entry: Entry): boolean => isFalseClaim(entry.task, entry.attempt);
-  const firsts = entries.filter(({ task, attempt }) => ownLine(task, attempt).find(isSpent) === attempt);
-  const landed = entries.filter(
-    ({ task, attempt, landed }) => landed && changedSomething(task) && decidingAttempt(task) === attempt,
-  ).length;
+  const firsts = entries.filter(({ original, attempt }) => ownLine(original, attempt).find(isSpent) === attempt);
+  const landed = entries.filter((entry) => entry.landed).length;
   const spend = spendOf(
     attempts,
     entries.filter(ranItsAuthor).map((entry) => entry.attempt),
@@ -95,7 +106,7 @@ function recordOf(entries: Entry[]): AgentRecord {
   return {
     agent: attempt.agent,
     model: modelOf(task, attempt) ?? null,
-    tasks: new Set(entries.map((entry) => entry.task)).size,
+    tasks: new Set(entries.map((entry) => entry.original)).size,
     attempts: entries.length,
     verifiedFirst: shareOf(firsts, isVerified),
     falseClaims: shareOf(

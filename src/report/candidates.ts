@@ -5,7 +5,7 @@ import { causeOf } from '../task/policy.js';
 import { whyWorkIsNotReady } from '../task/ready.js';
 import { decidingAttempt, type TaskSummary } from '../task/task.js';
 import { describeSpend, type Spend, spendOf, timeIn } from './totals.js';
-import { describeDiffstat, describeDuration } from './wording.js';
+import { count, describeDiffstat, describeDuration } from './wording.js';
 
 /** One of a task's candidates, as its last attempt left it. The time and the spend are of all its attempts. */
 export interface CandidateView {
@@ -105,5 +105,8 @@ export function candidateCells(one: CandidateView, inert: (text: string) => stri
 /** As in `candidate 3 of 3 (codex): the smallest diff`. */
 export function describeChoice(candidates: CandidateView[], inert: (text: string) => string): string | undefined {
   const one = candidates.find(({ chosen }) => chosen);
-  return one && `candidate ${one.candidate} of ${candidates.length} (${inert(one.agent)}): ${inert(one.why)}`;
+  if (one === undefined) return undefined;
+  const { passed, of } = one.rivalTests;
+  const doubt = passed < of ? `. It fails the tests of ${count(of - passed, 'other candidate')}` : '';
+  return `candidate ${one.candidate} of ${candidates.length} (${inert(one.agent)}): ${inert(one.why)}${doubt}`;
 }

@@ -39,7 +39,8 @@ export function renderStatus(task: TaskSummary, { branch, worktree }: Whereabout
     ...task.attempts.map((attempt) => {
       const why =
         attempt.outcome === 'running' || attempt.outcome === 'verified' ? '' : `: ${withoutMarkup(causeOf(attempt))}`;
-      return `- Attempt ${attempt.number}: ${attempt.agent}, ${attempt.outcome}${why}`;
+      const whose = attempt.candidate ? `candidate ${attempt.candidate}, ` : '';
+      return `- Attempt ${attempt.number}: ${whose}${attempt.agent}, ${attempt.outcome}${why}`;
     }),
   ];
   // Scripts grep for `State:`, and a title or an error message may hold it too.

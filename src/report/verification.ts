@@ -3,6 +3,7 @@ import type { AttemptDetail } from '../task/attempt.js';
 import { type CheckResult, checkFailed, type Standing } from '../task/check-result.js';
 import { causeOf } from '../task/policy.js';
 import { decidingAttempt, type TaskSummary } from '../task/task.js';
+import { candidatesOf, describeChoice } from './candidates.js';
 import { oneLine, output, withoutMarkup } from './markdown.js';
 import { count, outcomeOf, proofMeaning } from './wording.js';
 
@@ -31,6 +32,7 @@ const loggedWords: Record<string, string> = {
 export function verification(task: TaskSummary, detail: AttemptDetail): string[] {
   const { state } = task;
   const { checks, validation = [] } = detail;
+  const choice = describeChoice(candidatesOf(task), withoutMarkup);
   const lines = [
     `Verdict: ${outcomeOf(task)}${state.kind === 'completed' ? `: ${proofMeaning[state.proof]}` : ''}`,
     ...(decidingAttempt(task)?.findings ?? []).map(
@@ -42,12 +44,14 @@ export function verification(task: TaskSummary, detail: AttemptDetail): string[]
       ({ command, said, logged }) =>
         `Claim \`${command}\`: ${saidWords[said] ?? 'reported as run'}; ${loggedWords[logged]}`,
     ),
+    ...(choice ? [`Result: ${choice}`] : []),
     ...task.attempts
       .filter((attempt) => attempt !== decidingAttempt(task))
       .map((other) => {
         const where = other.snapshot?.ref ? ` (${other.snapshot.ref})` : '';
         const why = other.outcome === 'verified' ? '' : `: ${withoutMarkup(causeOf(other))}`;
-        return `Attempt ${other.number}${where}, ${other.outcome}${why}`;
+        const whose = other.candidate ? ` of candidate ${other.candidate}` : '';
+        return `Attempt ${other.number}${whose}${where}, ${other.outcome}${why}`;
       }),
   ];
   return [

@@ -9,7 +9,7 @@ import { asRevised, revisionFingerprint, revisionOf } from '../store/successors.
 import type { Submission } from '../store/task-store.js';
 import { requireWork, send } from '../store/transfer.js';
 import { howToRunAnew } from '../task/resubmission.js';
-import { changedSomething, decidingAttempt, isSettled, newTask, type Task } from '../task/task.js';
+import { changedSomething, decidingAttempt, earlierResults, isSettled, newTask, type Task } from '../task/task.js';
 
 /** A change to a task's result that was asked for elsewhere. It is made only once, by its `key`. */
 export interface WantedChange {
@@ -72,7 +72,7 @@ async function inPlaceOf(project: Project, task: Completed, fresh: Task): Promis
   const own = changedSomething(task) ? [{ base: task.base, commit: state.commit }] : [];
   const inPlace = { base: task.base, start: state.commit, needs: task.needs };
   const { base, start, needs } = (await onRevisedNeeds(project, task, fresh)) ?? inPlace;
-  const earlier = [...(task.revises?.earlier ?? []), ...own];
+  const earlier = [...earlierResults(task), ...own];
   const uncommitted = decidingAttempt(task)?.findings.filter(({ code }) => code === 'uncommitted_work');
   return { ...fresh, base, needs, replaces: id, revises: { id, start, earlier, uncommitted } };
 }

@@ -5,8 +5,8 @@ import type { TaskSummary } from './task.js';
 type Contest = Pick<TaskSummary, 'attempts' | 'notes' | 'cleaned'>;
 
 interface Criterion {
-  /** Higher is better. `left` are the candidates that are level so far. */
-  score(attempt: Attempt, left: Attempt[], tests: RivalTest[]): number;
+  /** Higher is better. */
+  score(attempt: Attempt, tests: RivalTest[]): number;
   won: string;
   lost: string;
 }
@@ -21,7 +21,7 @@ const criteria: Criterion[] = [
     lost: 'a weaker proof',
   },
   {
-    score: (one, left, tests) => -failedSuites(one, left, tests),
+    score: ({ number }, tests) => -tests.filter(({ codeOf, passed }) => codeOf === number && !passed).length,
     won: 'the best on the other candidates’ tests',
     lost: 'fails another candidate’s tests',
   },
@@ -52,7 +52,7 @@ export function compareCandidates(task: Contest): { best?: Attempt; reasons: Map
   const reasons = new Map(contenders.map((one) => [one, 'the only one verified']));
   let left = contenders;
   for (const { score, won, lost } of criteria) {
-    const scores = left.map((one) => score(one, left, tests));
+    const scores = left.map((one) => score(one, tests));
     const top = Math.max(...scores);
     if (scores.every((each) => each === top)) continue;
     for (const [index, one] of left.entries()) reasons.set(one, scores[index] === top ? won : lost);
@@ -86,11 +86,4 @@ export function rivalTestsOf(task: Contest): RivalTest[] {
   return contenders
     .flatMap(({ rivalTests = [] }) => rivalTests)
     .filter(({ testsOf, codeOf }) => numbers.includes(testsOf) && numbers.includes(codeOf));
-}
-
-/** Tests count only if they gave a verdict on all that are left, or it would pay not to have been tested. */
-function failedSuites({ number }: Attempt, left: Attempt[], tests: RivalTest[]): number {
-  const ranOnAll = (author: number): boolean =>
-    left.every((one) => one.number === author || tests.some((t) => t.testsOf === author && t.codeOf === one.number));
-  return tests.filter(({ testsOf, codeOf, passed }) => codeOf === number && !passed && ranOnAll(testsOf)).length;
 }

@@ -93,6 +93,8 @@ export interface Task extends Omit<TaskSpec, 'text'> {
   supersededBy?: string;
   revises?: Revised;
   fix?: Fix;
+  /** Results that it had until another candidate was taken, or a second verdict went against them. Oldest first. */
+  formerResults?: Work[];
   origin: Origin;
   submittedAt: string;
   updatedAt: string;
@@ -189,6 +191,13 @@ export function decidingNumber({ state, attempts }: Pick<Task, 'state' | 'attemp
 /** Completed, with a change to show for it. */
 export function changedSomething(task: TaskSummary): boolean {
   return task.state.kind === 'completed' && decidingAttempt(task)?.diffstat?.files !== 0;
+}
+
+/** What its result takes the place of. An older land branch may still bring one of them into the user's branch. */
+export function earlierResults(task: Pick<Task, 'revises' | 'formerResults' | 'state'>): Work[] {
+  const { revises, formerResults = [], state } = task;
+  const former = formerResults.filter(({ commit }) => state.kind !== 'completed' || commit !== state.commit);
+  return [...(revises?.earlier ?? []), ...former];
 }
 
 /** What a task that completed without a change has to show. */

@@ -4,8 +4,10 @@ import { asCandidate, presentCandidate, resultOf, stateAfterCandidate, stopped }
 import { causeOf, nextStart, stateAfter, unfinishedReview } from './policy.js';
 import {
   type AttemptStep,
+  changedSomething,
   currentAttempt,
   decidingAttempt,
+  earlierResults,
   type Failure,
   firstStart,
   isBlocked,
@@ -140,7 +142,7 @@ export function rejudge({ outcome, findings, cause, proof, ...found }: Ending): 
     if (was?.proof === 'accepted') return judged;
     // No other candidate moves up, since none has been held to what this verdict found.
     const shown = last.candidate && last.number;
-    return { ...judged, state: { kind: 'failed', reason: 'rejected', cause: causeOf(attempt), attempt: shown } };
+    return withState(judged, { kind: 'failed', reason: 'rejected', cause: causeOf(attempt), attempt: shown });
   };
 }
 
@@ -149,7 +151,7 @@ export function accept(why: string, attempt?: number): Transition {
     const { snapshot, candidate } = task.attempts[(attempt ?? task.attempts.length) - 1] ?? {};
     const commit = snapshot?.commit;
     if (!(candidate ? isSettled(task) : task.state.kind === 'failed') || commit === undefined) return undefined;
-    return { ...task, state: { kind: 'completed', commit, proof: 'accepted', acceptedBecause: why, attempt } };
+    return withState(task, { kind: 'completed', commit, proof: 'accepted', acceptedBecause: why, attempt });
   };
 }
 
@@ -158,7 +160,7 @@ export function take(number: number, takenBecause: string): Transition {
   return (task) => {
     const attempt = task.attempts[number - 1];
     if (!isSettled(task) || !attempt?.snapshot || !isContender(task, attempt)) return undefined;
-    return { ...task, state: { ...resultOf(attempt), takenBecause } };
+    return withState(task, { ...resultOf(attempt), takenBecause });
   };
 }
 
@@ -187,6 +189,16 @@ export function forgetWork(
 
 export function isOwner(task: Task, owner: Owner): task is Task & { state: { kind: 'running' } } {
   return task.state.kind === 'running' && task.state.owner.token === owner.token;
+}
+
+/** Remembers the result that a settled task gives up. */
+function withState(task: Task, state: TaskState): Task {
+  if (task.state.kind !== 'completed' || !changedSomething(task)) return { ...task, state };
+  return {
+    ...task,
+    state,
+    formerResults: [...earlierResults({ ...task, revises: undefined }), { base: task.base, commit: task.state.commit }],
+  };
 }
 
 function requeued(task: Task, waited?: string): Task {

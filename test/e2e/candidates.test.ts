@@ -1,6 +1,10 @@
+import { existsSync, mkdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect } from 'vitest';
+import { eventually } from '../support/eventually.js';
 import { test } from '../support/fixtures.js';
-import { outcomes, project } from '../support/site.js';
+import { outcomes, project, read } from '../support/site.js';
+import { said } from './review-suite.js';
 
 const standIn = { command: [`${project}/test/support/stand-in`], env: ['SCRATCH'] };
 
@@ -73,4 +77,47 @@ report a.txt`;
   expect(site.git('show', `${next.commit}:c.txt`)).toBe('a\n1');
   const refused = await site.swarm(['accept', 'job', '--candidate', '2', '-m', 'Better']);
   expect(refused.stderr).toContain(`${next.id} builds on the present result`);
+});
+
+test('a stop in the rivals’ tests loses no evidence, and a review stays with its candidate', async ({
+  site,
+  slack,
+}) => {
+  const review = JSON.stringify(said({ notes: ['a nit'] }));
+  site.program('judge', `cat >> "$SCRATCH/reviews"; echo '${review}'`);
+  // Hangs the first time that the right one's test meets the wrong one's code.
+  const hangs = `grep -qs right a.test.js && grep -q wrong a.txt && mkdir ${site.root}/open/met && sleep 100`;
+  mkdirSync(join(site.root, 'open'));
+  site.configure({
+    review: 'judge',
+    agents: { judge: { command: ['judge'], env: ['SCRATCH'] } },
+    sandbox: { write: [join(site.root, 'open')] },
+    checks: [`${hangs} || node --test`],
+  });
+  const script = `word=wrong; [ $SWARM_ATTEMPT = 1 ] || word=right; seq -f "$word %g" $SWARM_ATTEMPT >> a.txt
+echo "require('node:test')('a', () => require('assert').match(require('fs').readFileSync('a.txt', 'utf8'), /\${word/wrong/1}/));" > a.test.js
+report a.txt a.test.js`;
+  await site.swarm(['submit', '--no-start', site.task('job', script, { candidates: 2 })]);
+  const worker = site.worker();
+  await eventually(() => existsSync(join(site.root, 'open/met')), 'the rivals’ tests');
+  worker.kill('SIGTERM');
+  await worker;
+  expect(read(join(site.root, 'reviews'))).not.toContain('a nit');
+  site.worker();
+  const task = await site.until('job', ({ state }) => state === 'completed');
+  expect(outcomes(task)).toEqual(['verified', 'interrupted', 'verified']);
+  const choice = 'candidate 2 of 2 (stand-in): the best on the other candidates’ tests';
+  await eventually(() => slack.messages.some(({ text }) => text.includes(choice)), 'the notice');
+  expect(read(join(site.repo, `.swarm/handoffs/${task.id}.md`))).toContain(choice);
+});
+
+test('a candidate that is taken replaces the one that an older land branch has brought in', async ({ site }) => {
+  site.configure({ checks: ['true'] });
+  await site.run('seq $SWARM_ATTEMPT > try$SWARM_ATTEMPT; report try$SWARM_ATTEMPT', { candidates: 2 });
+  const old = await site.json('land');
+  await site.json('accept', 'job', '--candidate', '2');
+  site.git('merge', '--ff-only', old.branch);
+  site.git('merge', '--ff-only', (await site.json('land')).branch);
+  expect(site.git('ls-files', 'try*')).toBe('try2');
+  expect((await site.json('report', 'job')).tasks[0].landed).toBe(true);
 });

@@ -2,11 +2,11 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { defaultSettings } from '../../src/config/load-config.js';
 import { agentCells, agentRecords } from '../../src/report/agents.js';
-import { candidatesOf } from '../../src/report/candidates.js';
+import { candidatesOf, describeChoice } from '../../src/report/candidates.js';
 import { admit } from '../../src/task/admission.js';
 import { bestOf } from '../../src/task/best-candidate.js';
 import { isReady } from '../../src/task/ready.js';
-import { isSettled, newTask, questionsOf } from '../../src/task/task.js';
+import { earlierResults, isSettled, newTask, questionsOf } from '../../src/task/task.js';
 import * as to from '../../src/task/transitions.js';
 
 const owner = { worker: 'worker', token: 'token' };
@@ -62,8 +62,10 @@ test('each kind of evidence outweighs all later ones', () => {
   expect(winner(good({ ...mutants(8, 0), ...size(50) }), good(mutants(1, 0)))).toBe('2: the smallest diff');
   expect(winner(good(), good())).toBe('1: the first of equals');
   expect(winner('rejected', good(warned))).toBe('2: the only one verified');
-  // The third escaped the tests that the second failed.
-  expect(winner(good(size(90)), good({ rivalTests: [fails(1, 2)] }), good(size(50)))).toBe('2: the smallest diff');
+  // The tests that the second failed gave no verdict on the third, which does not excuse the second.
+  expect(winner(good(size(90)), good({ rivalTests: [fails(1, 2)] }), good(size(50)))).toBe('3: the smallest diff');
+  const atOdds = play(fresh({ candidates: 2 }), [good(), good({ rivalTests: [fails(1, 2), fails(2, 1)] })]);
+  expect(describeChoice(candidatesOf(atOdds), String)).toMatch(/equals\. It fails the tests of 1 other candidate$/);
 });
 
 test('all have a first attempt before any has a second, and each goes on from its own work', () => {
@@ -107,6 +109,29 @@ test('a candidate that is taken, or judged again, stands on its own evidence', (
   const task = play(fresh(), [good(), good(warned), 'rejected']);
   expect([isReady(task), isReady(to.take(2, 'Nicer')(task)), to.take(3, '')(task)]).toEqual([true, false, undefined]);
   expect(to.rejudge({ outcome: 'rejected', findings: [] })(task).state).toMatchObject({ kind: 'failed', attempt: 1 });
+});
+
+test('a task remembers each result that it gave up, but not the one that it has', () => {
+  const task = play(fresh(), [good(), good(), 'rejected']);
+  const earlier = (...steps) =>
+    earlierResults(steps.reduce((now, step) => step(now), task)).map(({ commit }) => commit);
+  expect(earlier(to.take(2, ''), to.accept('Fine', 3))).toEqual(['c1', 'c2']);
+  expect(earlier(to.take(2, ''), to.take(1, ''))).toEqual(['c2']);
+  expect(earlier(to.rejudge({ outcome: 'rejected', findings: [] }), to.take(2, ''))).toEqual(['c1']);
+});
+
+test('a result that lands through a fix is its author’s, and the fix is no task or first attempt of its own', () => {
+  const task = play(fresh({ candidates: 2 }), [{ outcome: 'rejected', ...usd(1) }, good(usd(2))]);
+  const fix = play({ ...fresh(), id: 'fix', fix: {}, replaces: task.id }, [good(usd(4))]);
+  expect(
+    agentRecords([
+      { task, landed: false },
+      { task: fix, landed: true },
+    ]),
+  ).toMatchObject([
+    { agent: 'a', tasks: 1, verifiedFirst: { count: 0, of: 1 }, landed: 0, spend: { costUsd: 5 } },
+    { agent: 'b', tasks: 1, landed: 1, costPerLandedUsd: 2 },
+  ]);
 });
 
 test('however attempts end, none starts from another candidate’s work, and a ready one is never passed over', () => {

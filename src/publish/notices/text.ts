@@ -1,3 +1,4 @@
+import { describeChoice } from '../../report/candidates.js';
 import { oneLine } from '../../report/markdown.js';
 import { figuresOf, headings, noteLabels, type Row, symbols } from '../../report/report.js';
 import { noneReviewed, pointLines, reviewSummary } from '../../report/review.js';
@@ -68,9 +69,11 @@ function taskLine(task: Row, saidOnce?: string): string {
 export function taskText(task: Row): string {
   const { proof, note, branch, next } = task;
   if (task.questions.length > 0) return questionText(task, questionRoom.alone);
+  const choice = describeChoice(task.candidates, oneLine);
   const lines = [
     `${headline(task)}: ${oneLine(task.title, 150)}`,
     proof && `Proof: ${proofMeaning[proof]}`,
+    choice && `Result: ${choice}`,
     note && `${noteLabels[note.kind]}: ${oneLine(note.text)}`,
     ...reviewSummary(task, oneLine),
     ...pointLines(task, (text) => oneLine(text, 160), mostPoints).map((line) => `• ${line}`),
