@@ -1,10 +1,11 @@
-import { useEffect, useRef } from 'preact/hooks';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 
 /** Single-key shortcuts, which stay out of the way of typing, of dialogs and of the browser's own. */
 export function useKeys(handlers: Record<string, () => void>): void {
   const latest = useRef(handlers);
   latest.current = handlers;
-  useEffect(() => {
+  // An ordinary effect waits for the next paint, and a key pressed before it would be lost.
+  useLayoutEffect(() => {
     const onKey = (event: KeyboardEvent): void => {
       const handler = latest.current[event.key];
       const isTyping = event.target instanceof Element && event.target.matches('input, textarea, select');
