@@ -252,10 +252,7 @@ function customAgents(): z.ZodType<CustomAgents> {
   writtenAs(word, () => ({ type: ['string', 'number', 'boolean'] }));
   const command = z.array(word, { error }).refine(([program]) => Boolean(program), error);
   const acpExample = 'agents: { goose: { acp: [goose, acp], hosts: [api.example.com], state: [~/.config/goose] } }';
-  const host = z
-    .string()
-    .transform(hostPattern)
-    .pipe(z.string({ error: expected('a host’s name', acpExample) }));
+  const host = value.scalar('a host’s name', acpExample, hostPattern);
   const keys = {
     command: command.optional(),
     acp: command.optional(),
