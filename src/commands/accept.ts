@@ -39,7 +39,10 @@ export function accept(options: AcceptOptions): Promise<RunView> {
         );
     }
     const attempt = await savedWork(project, task, wanted);
-    const { number, diffstat, outcome } = attempt;
+    const { number, diffstat, outcome, candidate, snapshot } = attempt;
+    // A second verdict takes a result away, but not what was built on it.
+    const former = task.state.kind === 'failed' && candidate && task.formerResults?.at(-1)?.commit;
+    if (former && former !== snapshot.commit) await requireNothingBuiltOn(project, task, former);
     const why = project.redact(options.why?.trim() ?? '');
     if (isContender(task, attempt)) return changeVerdict(project, task, transitions.take(number, why));
     if (why === '') refuse('Say why you accept it', 'For example: -m "The test is wrong"');
@@ -58,23 +61,29 @@ function wantedAttempt(task: Task, { attempt, candidate }: AcceptOptions): numbe
 }
 
 /** Another candidate can take the result's place only while nothing rests on that result. */
-export async function requireReplaceable({ repo, store }: Project, task: Completed): Promise<void> {
+export async function requireReplaceable(project: Project, task: Completed): Promise<void> {
   const { id, supersededBy, cleaned } = task;
   if (lastAttempts(task).length < 2) refuse(`${id} has already completed`);
   if (supersededBy) refuse(`${supersededBy} has taken the place of ${id}`);
   if (cleaned === 'dropped') refuse(`The work of ${id} was dropped`);
   const revise = `Revise it instead: swarm retry ${id} -m "what to change"`;
-  if (changedSomething(task) && (await landedAmong(repo, [task])).has(id)) refuse(`${id} has landed`, revise);
+  if (changedSomething(task) && (await landedAmong(project.repo, [task])).has(id)) refuse(`${id} has landed`, revise);
+  await requireNothingBuiltOn(project, task, task.state.commit);
+}
+
+async function requireNothingBuiltOn({ repo, store }: Project, task: Task, result: string): Promise<void> {
+  const { id, state } = task;
   const branch = branchName(task);
   const tip = await findCommit(repo, `refs/heads/${branch}`);
-  if ((tip && tip !== task.state.commit) || (await checkoutOf(repo, branch)))
+  if ((tip && tip !== result) || (await checkoutOf(repo, branch)))
     refuse(`The branch ${branch} is checked out or has commits of yours`, 'Switch away from it, or rename it');
   const successors = [await revisionOf(store, task), await store.lastSubmittedAs(fixFingerprint(id))];
   const started = (await store.dependentsOf(id)).filter(({ attempts }) => attempts.length > 0);
   const builder = [...successors, ...started].find((other) => other && other.cleaned !== 'dropped');
   if (builder) {
     const stop = isSettled(builder) ? 'Drop' : 'Cancel and drop';
-    refuse(`${builder.id} builds on the present result of ${id}`, `${stop} it first, and submit it again afterwards`);
+    const which = state.kind === 'completed' ? 'present' : 'former';
+    refuse(`${builder.id} builds on the ${which} result of ${id}`, `${stop} it first, and submit it again afterwards`);
   }
 }
 

@@ -77,6 +77,11 @@ report a.txt`;
   expect(site.git('show', `${next.commit}:c.txt`)).toBe('a\n1');
   const refused = await site.swarm(['accept', 'job', '--candidate', '2', '-m', 'Better']);
   expect(refused.stderr).toContain(`${next.id} builds on the present result`);
+  await site.json('verify', 'job', '--check', 'test "$(wc -l < a.txt)" = 1');
+  const take = async () => (await site.swarm(['accept', 'job', '--candidate', '2', '-m', 'Better'])).stderr;
+  expect(await take()).toContain(`${next.id} builds on the former result`);
+  site.git('branch', `swarm/${task.id}`, next.commit);
+  expect(await take()).toContain('has commits of yours');
 });
 
 test('a stop in the rivals’ tests loses no evidence, and a review stays with its candidate', async ({
