@@ -6,10 +6,6 @@ const plan = JSON.parse(readFileSync(process.argv[2] ?? '', 'utf8'));
 const prompt = await text(process.stdin);
 const stop = new AbortController();
 process.on('SIGTERM', () => stop.abort());
-const endedWell = await converse(
-  plan,
-  prompt,
-  (line) => process.stdout.write(`${JSON.stringify(line)}\n`),
-  stop.signal,
-);
-process.stdout.write('', () => process.exit(endedWell ? 0 : 1));
+await converse(plan, prompt, (line) => process.stdout.write(`${JSON.stringify(line)}\n`), stop.signal);
+// The `end` event tells of a failure. An exit code would be taken for the agent's.
+process.stdout.write('', () => process.exit(stop.signal.aborted ? 1 : 0));

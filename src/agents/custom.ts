@@ -1,3 +1,4 @@
+import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import which from 'which';
 import { SwarmError } from '../error/swarm-error.js';
@@ -18,7 +19,10 @@ export function customAgent(name: string, [program = '', ...args]: string[], var
 
 export async function locateProgram(name: string, program: string, checkout: string): Promise<string> {
   // A script is taken from the user's checkout, where no earlier attempt can have edited it.
-  const found = await which(program.includes('/') ? resolve(checkout, program) : program, { nothrow: true });
+  const found = await which(
+    program.includes('/') ? resolve(checkout, program.replace(/^~(?=\/)/, homedir())) : program,
+    { nothrow: true },
+  );
   if (found) return resolve(found);
   throw new SwarmError('missing', {
     message: `The agent ${name} needs ${program}, which is not an executable${program.includes('/') ? '' : ' on PATH'}`,

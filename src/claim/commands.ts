@@ -88,12 +88,13 @@ function hasInOrder(all: string[], some: string[]): boolean {
 function runsIn({ command, exitCode, output }: LoggedCommand): Run[] {
   const steps = stepsOf(command);
   const chain = steps.filter(({ inLastChain }) => inLastChain);
-  // A test runner's summary shows what `| tail` hides, if there is one program that can have printed it.
+  // A test runner's summary shows what `| tail` or a missing exit code hides, if there is one program that can have printed it.
   const testsFailed = (): boolean => steps.length === 1 && Boolean(readTestOutput(output)?.failed.length);
   return steps.map((step): Run => {
-    if (!step.inLastChain || step.next === '|') return { ...step, result: testsFailed() ? 'failed' : 'unclear' };
+    if (exitCode === null || !step.inLastChain || step.next === '|')
+      return { ...step, result: testsFailed() ? 'failed' : 'unclear' };
     if (exitCode === 0) return { ...step, result: 'passed' };
-    return { ...step, result: exitCode !== null && chain.length === 1 ? 'failed' : 'unclear' };
+    return { ...step, result: chain.length === 1 ? 'failed' : 'unclear' };
   });
 }
 

@@ -99,7 +99,9 @@ export function override(settings: Settings, { agent, review, ...keys }: Keys, c
   // The project's model is for the project's agent, not for another that a task picks.
   const inherited = agents[0] === settings.agents[0]?.name ? settings : { ...settings, model: undefined };
   const reviewer = review !== undefined && { review: reviewSetting(review, custom) };
-  return { ...inherited, ...set, ...reviewer, agents: chooseAgents(agents, custom) };
+  const agentState = Object.values(custom).flatMap(({ state = [] }) => state);
+  const hidden = agentState.length > 0 && { agentState };
+  return { ...inherited, ...set, ...reviewer, ...hidden, agents: chooseAgents(agents, custom) };
 }
 
 function reviewSetting(review: ReviewKey, custom: CustomAgents): Settings['review'] {

@@ -46,6 +46,8 @@ export interface Settings {
   repeat: boolean;
   /** `false` runs set-up and checks without a sandbox. `write` and `read` list further paths that they may use. */
   sandbox: false | { write: string[]; read?: string[] };
+  /** The `state` of every entry under `agents:`, also of those that this task does not use. No command may read it. */
+  agentState?: string[];
   /** `pointers` leaves Git LFS files as the pointers that the commit holds. */
   lfs: 'content' | 'pointers';
   /** A task waits while less than this is free. */

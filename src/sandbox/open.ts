@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, realpathSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { mkdir, mkdtemp, rm, rmdir, symlink, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
@@ -110,10 +110,11 @@ export async function openSandbox(request: SandboxRequest): Promise<Sandbox> {
   const checkouts = [...new Set([repo.cwd, checkout, ...checkoutsOf(repo).main])].filter((it) => it !== worktree);
   const named = namedPaths({ ...request.env, node: process.execPath, resolver: '/etc/resolv.conf' });
 
-  const hidden = await hiddenPaths(request, checkouts);
+  const state = expand(checkout, agent?.state).filter(existsSync);
+  const isOwnLogin = (path: string): boolean => state.includes(dirname(path)) && statSync(path).isFile();
+  const hidden = (await hiddenPaths(request, checkouts)).filter((path) => !isOwnLogin(path));
   const tools = (await Promise.all(checkouts.map((each) => toolsUnder(each, named)))).flat();
   const writable = [worktree, ...expand(worktree, request.write)];
-  const state = expand(checkout, agent?.state).filter(existsSync);
   const paths = pathRules([
     ['deny', [...hidden, ...[...hidden, ...scrubbed.keys()].flatMap((path) => aliasesOf(realpathSync(path), mounts))]],
     ['read', [...gitPaths(repo, worktree), ...tools, ...(caches?.read ?? []), ...expand(checkout, request.read)]],

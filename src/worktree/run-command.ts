@@ -1,7 +1,6 @@
 import { appendFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import which from 'which';
-import { agentsOf } from '../config/agents.js';
 import type { Settings } from '../config/settings.js';
 import type { Repository } from '../git/repository.js';
 import { allowedEnvironment, networkVariables, pickVariables } from '../process/environment.js';
@@ -169,7 +168,7 @@ export async function sandboxFor(
     service,
     reach,
     agent,
-    hide: agentsOf(context.task.settings).flatMap(({ state = [] }) => state),
+    hide: context.task.settings.agentState,
   });
   return { ...opened, env: { ...moved, ...opened.env } };
 }

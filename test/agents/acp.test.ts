@@ -43,6 +43,14 @@ test('a message comes out whole, however it was cut', () => {
   fc.assert(property, { seed: 1 });
 });
 
+test('of an endless message, the last whole lines are kept', () => {
+  const { read, rest } = readUpdates();
+  for (const text of [...Array(6).fill('a line\n'.repeat(150_000)), 'the end'])
+    read({ sessionUpdate: 'agent_message_chunk', content: { type: 'text', text } });
+  const [{ text }] = rest();
+  expect([text.length <= 2 ** 20, text.slice(0, 8), text.slice(-8)]).toEqual([true, '\na line\n', '\nthe end']);
+});
+
 test('a command has no exit code unless the agent gives one', () => {
   const { read, rest, isRunning } = readUpdates();
   const ending = (end) => {

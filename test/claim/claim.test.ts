@@ -123,6 +123,8 @@ test.for([
   [[ran('npm test', 1), ran('cd /shop && timeout 60 npm test', 0)], 'passed'],
   [[ran('npm test', 0), ran("bash -lc 'npm test 2>&1'", 1)], 'failed', 'validation_contradicted'],
   [[ran('npm test | tail', 0, 'not ok 1 - adds\n1..1')], 'failed', 'validation_contradicted'],
+  [[ran('npm test', null, 'not ok 1 - adds\n1..1')], 'failed', 'validation_contradicted'],
+  [[ran('npm test', null, 'not ok 1 - adds\n1..1'), ran('npm test', null, 'ok 1 - adds\n1..1')], 'unclear'],
   [[ran('npm test', 1)], 'failed', undefined, ['npm test']],
   [[ran('npm test && npm run lint', 1)], 'unclear'],
   [[ran('npm test || true', 0)], 'unclear'],

@@ -1,5 +1,5 @@
 import { randomInt } from 'node:crypto';
-import { existsSync, readdirSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { expect } from 'vitest';
@@ -168,7 +168,7 @@ test('Gemini CLI, which would wait for a person when its Google login has lapsed
 test('doctor opens a session with each agent, and names a missing login', async ({ site }) => {
   const model = await site.model('gemini', [], {
     agent: ['gemini', 'opencode', 'mute'],
-    agents: { mute: { acp: ['false'] } },
+    agents: { mute: { acp: ['sh', '-c', 'echo no settings >&2; exit 1'] } },
   });
   const { results } = await site.json('doctor');
   const found = Object.fromEntries(results.map(({ name, ...result }) => [name, result]));
@@ -176,7 +176,7 @@ test('doctor opens a session with each agent, and names a missing login', async 
     'gemini login': { status: 'ok', detail: 'GEMINI_API_KEY is set' },
     'gemini session': { status: 'ok' },
     'opencode login': { status: 'missing', fix: expect.stringContaining('opencode auth login') },
-    'mute session': { status: 'missing', detail: expect.stringContaining('exited with 1') },
+    'mute session': { status: 'missing', detail: expect.stringContaining('exited with 1: no settings') },
   });
   expect(model.requests).toEqual([]);
 });
@@ -221,4 +221,37 @@ test('any agent of the protocol plans, gets a copy of its state, leaks no key, a
   await running;
   const cancelled = await site.status('long');
   expect([cancelled.reason, site.changed(cancelled.attempts[0].ref), sleepers()]).toEqual(['cancelled', ['b.txt'], []]);
+});
+
+test('an agent runs from the user’s own files in the checkout, and reads no login but its own', async ({ site }) => {
+  const [main, lib] = ['#!/usr/bin/env node\nimport "./lib.mjs";', read(join(project, 'test/support/acp-agent.mjs'))];
+  const key = 'Hm27pQs94Wd1cXy6Ua';
+  // The worktree's version of the agent is broken, as an attempt could leave it.
+  site.commit({ 'tools/main.mjs': main, 'tools/lib.mjs': 'throw 1' });
+  site.write({
+    ...{ 'tools/lib.mjs': lib, 'tools/draft.txt': 'PRIVATE', 'local/main.mjs': main, 'local/lib.mjs': lib },
+    ...{ 'node_modules/agent/main.mjs': main, 'node_modules/agent/lib.mjs': lib },
+    '../dies.mjs': lib.replace('const [, command]', 'throw new Error("no quota module"); const [, command]'),
+    ...{ '../.mine/.login': `API_KEY=${key}\n`, '../.unused/login': 'PRIVATE', '../report': answer(['a.txt']).say },
+  });
+  chmodSync(join(site.home, '.mine/.login'), 0o600);
+  mkdirSync(join(site.repo, 'node_modules/.bin'));
+  symlinkSync('../agent/main.mjs', join(site.repo, 'node_modules/.bin/agent'));
+  const agents = {
+    tracked: { acp: ['node', 'tools/main.mjs'] },
+    untracked: { acp: ['./local/main.mjs'] },
+    installed: { acp: ['node_modules/.bin/agent'] },
+    leaks: { acp: ['node', 'local/main.mjs'], state: ['~/.mine'] },
+    dies: { acp: ['node', '~/dies.mjs'] },
+  };
+  site.configure({ attempts: 1, agents: { ...agents, unused: { acp: ['true'], state: ['~/.unused'] } } });
+  const work = `cat ${site.repo}/tools/draft.txt ~/.unused/login >> a.txt; cut -d= -f2 ~/.mine/.login >> a.txt; echo x >> a.txt; cat ~/report`;
+
+  const { tasks } = await site.json('run', ...Object.keys(agents).map((agent) => site.task(agent, work, { agent })));
+  const { leaks, dies, ...others } = Object.fromEntries(tasks.map((task) => [task.name, task]));
+  expect(Object.values(others).map(({ cause, commit }) => cause ?? site.git('show', `${commit}:a.txt`))).toEqual(
+    Array(3).fill('a\nx'),
+  );
+  expect(codes(leaks.attempts[0])).toEqual(['secret_added']);
+  expect(dies.cause).toMatch(/^the agent failed: \S+ exited with 1: Error: no quota module$/);
 });

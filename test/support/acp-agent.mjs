@@ -5,6 +5,8 @@ import { createInterface } from 'node:readline';
 
 const send = (message) => console.log(JSON.stringify({ jsonrpc: '2.0', ...message }));
 const update = (update) => send({ method: 'session/update', params: { sessionId: 's', update } });
+const lines = createInterface({ input: process.stdin })[Symbol.asyncIterator]();
+const next = async () => JSON.parse((await lines.next()).value ?? process.exit());
 let model = 'usual';
 
 const methods = {
@@ -17,7 +19,11 @@ const methods = {
     model = value;
     return { configOptions: [] };
   },
-  'session/prompt': ({ prompt }) => {
+  'session/prompt': async ({ prompt }) => {
+    const options = ['reject_once', 'allow_always'].map((kind) => ({ kind, name: kind, optionId: kind }));
+    const params = { sessionId: 's', toolCall: { toolCallId: 't' }, options };
+    send({ id: 'ask', method: 'session/request_permission', params });
+    if ((await next()).result.outcome.optionId !== 'allow_always') return { stopReason: 'refusal' };
     const [, command] = /```sh\n(.*?)```/s.exec(prompt[0].text);
     update({ sessionUpdate: 'tool_call', toolCallId: 't', kind: 'execute', title: command, status: 'in_progress' });
     const { stdout } = spawnSync('bash', ['-c', command], { encoding: 'utf8', env: { ...process.env, MODEL: model } });
@@ -30,7 +36,7 @@ const methods = {
   },
 };
 
-for await (const line of createInterface({ input: process.stdin })) {
-  const { id, method, params } = JSON.parse(line);
-  send({ id, result: methods[method](params) });
+for (;;) {
+  const { id, method, params } = await next();
+  send({ id, result: await methods[method](params) });
 }

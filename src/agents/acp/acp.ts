@@ -9,6 +9,7 @@ import { quoteWord } from '../../shell/script.js';
 import type { Agent, AgentRequest, Invocation } from '../agent.js';
 import type { Plan } from './client/plan.js';
 import { acpHealth } from './health.js';
+import { filesOf } from './own-files.js';
 import type { Profile } from './profile.js';
 import { clientEvents, clientWorking } from './stream.js';
 
@@ -29,8 +30,8 @@ export function acpAgent(name: string, profile: Profile): Agent {
       await Promise.all([profile.locate(checkout), profile.account(), sandbox && requireSandbox()]);
     },
     async confinement({ checkout, model }) {
-      // At the checkout's path the sandbox shows the worktree, where an attempt may have changed the program.
-      const read = [await profile.locate(checkout)];
+      const programs = [await profile.locate(checkout), ...(profile.scripts?.(checkout) ?? [])];
+      const read = (await Promise.all(programs.map((program) => filesOf(checkout, program)))).flat();
       return { hosts: (await profile.account(model)).hosts, read, state: profile.state };
     },
     secrets: async (model) => (await profile.account(model)).secrets,

@@ -31,9 +31,10 @@ async function openSession(agent: Agent, { logIn }: Profile, use: AgentUse & { c
     const call = { role: 'reviewer', access: 'read', worktree: folder, promptFile: join(folder, 'prompt') } as const;
     const { command, env, finish } = await agent.invocation({ ...use, ...call, env: allowedEnvironment([]) });
     const reply = await askProgram(command, env, startTimeoutMs).finally(finish);
-    if (reply.ok) return 'opens';
     const events = reply.output.split('\n').flatMap(clientEvents);
-    const why = events.find((event) => event.kind === 'end')?.failure ?? lastLine(reply);
+    const end = events.find((event) => event.kind === 'end');
+    if (end && end.failure === undefined) return 'opens';
+    const why = end?.failure ?? lastLine(reply);
     const isLogin = events.some((event) => event.kind === 'limit' && event.cause === 'login');
     const hint = isLogin ? logIn : 'Update the agent, or correct its settings, `model` or `agents` in swarm.yaml';
     throw new SwarmError('missing', { message: `does not open (${why})`, hint });

@@ -8,6 +8,8 @@ import type { Plan } from './client/plan.js';
 /** What sets one agent that speaks the protocol apart from the others. */
 export interface Profile {
   locate(checkout: string): Promise<string>;
+  /** The files that its arguments name, and that the program runs. */
+  scripts?(checkout: string): string[];
   /** What to do about a missing login. */
   logIn: string;
   /** The user's files and folders that it is shown a copy of, at their own paths. */

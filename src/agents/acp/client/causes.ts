@@ -6,6 +6,8 @@ export interface Refusal {
   /** HTTP's, or the protocol's code. */
   status?: number;
   resetsAt?: number;
+  /** From the stderr of an agent that died. It is only shown: a stack trace may name a limit without being one. */
+  lastError?: string;
   /** Where neither the status nor the message tells. */
   otherwise?: Limit['cause'];
 }

@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { createInterface } from 'node:readline';
 import { Readable, Writable } from 'node:stream';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import * as acp from '@agentclientprotocol/sdk';
@@ -17,7 +18,7 @@ const aliveEveryMs = 1000;
 const graceMs = 500;
 
 /**
- * Starts the agent, gives it one prompt, and prints what happens as swarm's events. Says whether the turn ended well.
+ * Starts the agent, gives it one prompt, and prints what happens as swarm's events.
  * With an empty prompt it only opens a session. Whoever started this process ends the agent's.
  */
 export async function converse(
@@ -25,20 +26,30 @@ export async function converse(
   prompt: string,
   print: (line: Line) => void,
   stop: AbortSignal,
-): Promise<boolean> {
-  const fail = (refusal: Refusal): false => {
-    for (const event of failureEvents({ ...refusal, cause: causeOf(refusal), at: Date.now() })) print(event);
-    return false;
+): Promise<void> {
+  const fail = ({ lastError, ...refusal }: Refusal): void => {
+    const message = lastError ? `${refusal.message}: ${lastError}` : refusal.message;
+    for (const event of failureEvents({ ...refusal, message, cause: causeOf(refusal), at: Date.now() })) print(event);
   };
   if (plan.refusal) return fail({ message: `No login was found. ${plan.refusal}`, status: 401 });
 
   const watch = await openWatch(plan.watch);
   const [program = '', ...args] = plan.command;
-  const child = spawn(program, [...args, ...(watch?.args ?? [])], { stdio: ['pipe', 'pipe', 'inherit'] });
+  const child = spawn(program, [...args, ...(watch?.args ?? [])], { stdio: 'pipe' });
+  child.stderr.pipe(process.stderr);
+  let lastError = '';
+  const namesError = /error|fatal/i;
+  createInterface(child.stderr).on('line', (line) => {
+    if (namesError.test(line) || (line.trim() && !namesError.test(lastError))) lastError = line.trim();
+  });
   const gone = once(child, 'exit').then(
     ([code, signal]) => (code === null ? `was killed by ${signal}` : `exited with ${code}`),
     (error: Error) => `does not start (${error.message})`,
   );
+  const death = gone.then(async (ending): Promise<Refusal> => {
+    await sleep(graceMs);
+    return { message: `${program} ${ending}`, lastError };
+  });
 
   const updates = readUpdates();
   let [session, lastUsage, lastRetry] = ['', '', ''];
@@ -96,10 +107,8 @@ export async function converse(
     return response.stopReason === 'end_turn' ? undefined : { message: `its turn ended with ${response.stopReason}` };
   };
   const explain = async (error: Error): Promise<Refusal> => {
-    if (!(error instanceof acp.RequestError)) {
-      const ending = await Promise.race([gone, sleep(graceMs)]);
-      return { message: ending ? `${program} ${ending}` : error.message };
-    }
+    if (!(error instanceof acp.RequestError))
+      return (await Promise.race([gone, sleep(graceMs)])) ? death : { message: error.message };
     const status = (await watch?.status?.(session).catch(() => undefined)) ?? error.code;
     const details = field(error.data, 'details');
     return { message: typeof details === 'string' ? `${error.message}: ${details}` : error.message, status };
@@ -121,23 +130,23 @@ export async function converse(
     turn.catch(explain),
     keepWatch(),
     // One of its children may hold its output open.
-    gone.then((ending) => sleep(graceMs, { message: `${program} ${ending}` })),
+    death,
     once(stop, 'abort').then(() => undefined),
   ]);
   isOver = true;
   for (const event of updates.rest()) print(event);
   // swarm knows why it stopped the agent, and a last word from here would hide that.
-  if (stop.aborted) return false;
+  if (stop.aborted) return;
   count((await watched()) ?? (reported && { ...reported, costUsd }));
   // An agent that gave up before a session opened may have said why only in its own log.
   if (refusal) return fail((!session && (await watch?.stuck(session).catch(() => undefined))) || refusal);
   print({ kind: 'end' });
-  return true;
 }
 
-/** The sandbox decides what a tool can do. Never "always", which an agent may write down. */
+/** The sandbox decides what a tool can do. "Always" comes second, since an agent may write it down. */
 function permit(options: acp.PermissionOption[]): acp.RequestPermissionResponse {
-  const optionId = options.find(({ kind }) => kind === 'allow_once')?.optionId;
+  const offered = (wanted: string): string | undefined => options.find(({ kind }) => kind === wanted)?.optionId;
+  const optionId = offered('allow_once') ?? offered('allow_always');
   return { outcome: optionId === undefined ? { outcome: 'cancelled' } : { outcome: 'selected', optionId } };
 }
 

@@ -2,7 +2,7 @@ import type { SessionUpdate, ToolCallUpdate } from '@agentclientprotocol/sdk';
 import type { AgentEvent } from '../../event.js';
 import { field } from '../../transcript/rules.js';
 
-const longestOutput = 1024 * 1024;
+const longestText = 1024 * 1024;
 
 export interface Updates {
   read(update: SessionUpdate): AgentEvent[];
@@ -17,7 +17,7 @@ export function readUpdates(): Updates {
   let said = '';
   let messageId: unknown;
   const message = (): AgentEvent[] => {
-    const text = said;
+    const text = tail(said);
     said = '';
     return text.trim() ? [{ kind: 'message', text }] : [];
   };
@@ -31,6 +31,7 @@ export function readUpdates(): Updates {
         const earlier = update.messageId === messageId ? [] : message();
         messageId = update.messageId;
         if (update.content.type === 'text') said += update.content.text;
+        if (said.length > 2 * longestText) said = tail(said);
         return earlier;
       }
       case 'agent_thought_chunk': {
@@ -63,13 +64,16 @@ export function readUpdates(): Updates {
   return { read, isRunning: () => running().length > 0, rest: () => [...running().flatMap(toolEvents), ...message()] };
 }
 
+/** Only whole lines are dropped, for the same reason that a message is held. */
+function tail(text: string): string {
+  return text.length > longestText ? text.slice(-longestText).replace(/.*/, '') : text;
+}
+
 function toolEvents({ kind, status, title, content, locations, rawInput, rawOutput }: ToolCallUpdate): AgentEvent[] {
   const texts = (content ?? []).flatMap((part) =>
     part.type === 'content' && part.content.type === 'text' ? part.content.text : [],
   );
-  const whole = texts.join('\n');
-  // Only whole lines are dropped, for the same reason that a message is held.
-  const output = whole.length > longestOutput ? whole.slice(-longestOutput).replace(/.*/, '') : whole;
+  const output = tail(texts.join('\n'));
   const command = [field(rawInput, 'command'), title].find((text) => typeof text === 'string');
   if (kind === 'execute' && command) {
     // The protocol has no exit code, and `completed` says nothing of one. This is where OpenCode adds it.
