@@ -27,7 +27,7 @@ export interface VerifyOptions extends ProjectOptions {
   signal?: AbortSignal;
 }
 
-/** Judges a settled task's last attempt again, with no author. The new verdict replaces the old one, either way. */
+/** Judges the attempt that stands for a settled task again, with no author. The new verdict replaces the old one, either way. */
 export function verify(options: VerifyOptions): Promise<RunView> {
   return withProject({ ...options, patient: true }, async (project) => {
     const { repo, store } = project;

@@ -29,7 +29,7 @@ export interface RunView {
   run: string | null;
   skipped: Skipped[];
   tasks: TaskView[];
-  /** From `run` and `wait`, for a run with `land: true`. */
+  /** From `run` and `wait`, for a run that lands at its end. */
   landing?: RunLanding;
 }
 
@@ -64,7 +64,7 @@ export interface TaskView extends TaskFiles {
   revises: string | null;
   /** The authors' and the reviewers', over all attempts. */
   usage: Usage | null;
-  /** Of its last attempt, as are the mutants. */
+  /** Of the attempt that stands for it, as are the mutants. */
   review: Review | null;
   mutants: Mutants | null;
   /** Over all attempts. */
