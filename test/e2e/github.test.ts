@@ -105,6 +105,10 @@ describe.concurrent('GitHub', () => {
     const failed = { head_sha: head.sha, status: 'completed', conclusion: 'failure' };
     const { id } = await hub.as('ann', 'POST /check-runs', { ...failed, name: 'unit' });
     await hub.as('ann', 'POST /check-runs', { ...failed, name: 'deploy', output: { summary: 'No space left' } });
+    hub.intercept = (_, { query = '' }) =>
+      query.includes('reviewThreads') ? Response.json({ data: null, errors: [{ message: 'timeout' }] }) : undefined;
+    expect((await site.swarm(['submit', 'github:feedback'], { reject: false })).stderr).toContain('could not finish');
+
     const reviewThreads = { nodes: [{ isResolved: true, comments: { nodes: [{ databaseId }] } }] };
     hub.intercept = ({ pathname }, { query = '' }) => {
       if (pathname.endsWith(`/jobs/${id}/logs`)) return new Response(`${tokenOf('ann')}\nFAIL /runner/shop/two.js:1\n`);

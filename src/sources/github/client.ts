@@ -86,12 +86,28 @@ export class GitHub {
     return this.checked(route, z.array(item), ask);
   }
 
-  /** `undefined` if this server's GraphQL cannot answer that. */
-  async query<T>(query: string, schema: z.ZodType<T>, variables: Parameters): Promise<T | undefined> {
+  /**
+   * `undefined` if this server's GraphQL cannot answer that. With `mustFinish`, a query that it began and could not
+   * finish is an outage. Only such a reply has `data`: one that refuses the query has errors alone.
+   */
+  async query<T>(
+    query: string,
+    schema: z.ZodType<T>,
+    variables: Parameters,
+    mustFinish = false,
+  ): Promise<T | undefined> {
     const url = `${this.api.replace(/\/v3$/, '')}/graphql`;
     const ask = async (): Promise<unknown> =>
       (await this.octokit.request({ method: 'POST', url, query, variables })).data;
     const reply = await this.checked('GraphQL', z.unknown(), ask).catch(unless(400, 403, 404, 405, 410, 422, 501));
+    if (
+      mustFinish &&
+      z.object({ data: z.object({}).nullable(), errors: z.array(z.unknown()).min(1) }).safeParse(reply).success
+    )
+      throw new SwarmError('missing', {
+        message: "GitHub's GraphQL could not finish its answer",
+        hint: 'Try again later',
+      });
     // An answer that comes with errors is partial, and a missing edit would read as none.
     return z.object({ data: schema, errors: z.tuple([]).nullish() }).safeParse(reply).data?.data;
   }

@@ -167,7 +167,7 @@ async function resolvedThreads(github: GitHub, number: number, after: string | n
   });
   const schema = z.object({ repository: z.object({ pullRequest: z.object({ reviewThreads }) }) });
   const { owner, repo } = github.home;
-  const answer = await github.query(query, schema, { owner, repo, number, after });
+  const answer = await github.query(query, schema, { owner, repo, number, after }, true);
   const { nodes = [], pageInfo } = answer?.repository.pullRequest.reviewThreads ?? {};
   const ids = nodes.flatMap((thread) => (thread.isResolved ? thread.comments.nodes.map((it) => it.databaseId) : []));
   const next = pageInfo?.hasNextPage && pageInfo.endCursor;
