@@ -31,6 +31,9 @@ export type Outcome =
 /** How much a `completed` is worth. */
 export type Proof = 'proven' | 'checked' | 'unchecked' | 'accepted';
 
+/** What an attempt's time is spent on when it is not waiting. `checks` includes mutants and the base's runs. */
+export type Activity = 'setup' | 'agent' | 'checks' | 'review';
+
 /** One start of an agent on a task. */
 export interface Attempt extends Partial<Omit<Ending, 'outcome' | 'findings'>> {
   number: number;
@@ -68,6 +71,8 @@ export interface Ending {
   proof?: Proof;
   /** The author's. */
   usage?: Usage;
+  /** Absent from an attempt whose worker was lost, and in a record of format 1. */
+  spentMs?: Record<Activity, number>;
   limit?: Limit;
   /** Absent if there is no reviewer, or the work was rejected before its turn. */
   review?: Review;
