@@ -1,5 +1,6 @@
 // swarm beside two shell loops and three peers. docs/benchmarks.md has the method of each row.
-//   npm run bench -- [--rows instant,start] [--rounds 3] [--peers usual|all|none] [--scale 1] [--scratch DIR]
+//   npm run bench -- [--rows night,start] [--tools swarm,bare] [--rounds 3] [--peers usual|all|none] [--scale 1]
+//                    [--scratch DIR]
 import assert from 'node:assert/strict';
 import { cpus, release, totalmem, type } from 'node:os';
 import { parseArgs } from 'node:util';
@@ -10,12 +11,14 @@ import { races } from './speed/races.mjs';
 import { redisCost } from './speed/redis-cost.mjs';
 import { openScratch } from './speed/scratch.mjs';
 import { growth, start } from './speed/short-commands.mjs';
+import { tools } from './speed/tools.mjs';
 
 const rows = { ...races, memory, growth, start, 'false-done': falseDone, redis: redisCost };
 const text = (value) => ({ type: 'string', default: value });
 const { values } = parseArgs({
   options: {
     rows: text(Object.keys(rows).join()),
+    tools: text(Object.keys(tools).join()),
     rounds: text('3'),
     peers: text('usual'),
     scale: text('1'),
@@ -24,11 +27,19 @@ const { values } = parseArgs({
 });
 const [chosen, rounds, scale] = [values.rows.split(','), Number(values.rounds), Number(values.scale)];
 for (const row of chosen) assert(Object.hasOwn(rows, row), `--rows takes ${Object.keys(rows).join(', ')}`);
+const chosenTools = values.tools.split(',');
+for (const tool of chosenTools) assert(Object.hasOwn(tools, tool), `--tools takes ${Object.keys(tools).join(', ')}`);
 assert(['usual', 'all', 'none'].includes(values.peers), '--peers takes usual, all or none');
 assert(Number.isInteger(rounds) && rounds > 0 && scale > 0, '--rounds and --scale take a number above 0');
 
 const scratch = await openScratch(values.scratch);
-const bench = { ...scratch, rounds, peers: values.peers, sized: (tasks) => Math.ceil(tasks * scale) };
+const bench = {
+  ...scratch,
+  rounds,
+  tools: chosenTools.map((tool) => tools[tool]),
+  peers: values.peers,
+  sized: (tasks) => Math.ceil(tasks * scale),
+};
 try {
   console.log(await describeMachine());
   for (const row of chosen) console.log(`\n${await rows[row](bench)}`);

@@ -43,12 +43,12 @@ const sandcastle = {
   done: (_site, stdout) => stdout.match(/(?<=^done )\w+$/gm) ?? [],
 };
 
-export const peers = [ecc, ralphy, sandcastle];
+export const peers = { ecc, ralphy, sandcastle };
 
 function installed(bench) {
   return bench.once('peers', async (cwd) => {
     await writeFiles(cwd, { 'package.json': '{}' });
     await cp(here('sandcastle-pool.mjs'), join(cwd, 'pool.mjs'));
-    await bench.run({ cwd })`npm install --ignore-scripts --no-audit --no-fund ${peerPackages}`;
+    await bench.download({ cwd })`npm install --ignore-scripts --no-audit --no-fund ${peerPackages}`;
   });
 }

@@ -35,7 +35,7 @@ export function npmProject(bench) {
       }),
       'test/app.test.js': "it('makes an app', () => require('assert').ok(require('express')().listen));\n",
     });
-    await bench.run({ cwd: folder })`npm install --ignore-scripts --no-audit --no-fund`;
+    await bench.download({ cwd: folder })`npm install --ignore-scripts --no-audit --no-fund`;
     await commitAll(bench, folder);
   });
 }
@@ -53,11 +53,11 @@ test('every module loads', () => {
   });
 }
 
-function sources(count) {
+export function sources(count) {
   const text = (index) => `exports.value = ${index};\n`.repeat(20);
   return Object.fromEntries(Array.from({ length: count }, (_, index) => [sourceFile(index), text(index)]));
 }
 
-async function commitAll(bench, cwd) {
+export async function commitAll(bench, cwd) {
   await bench.run({ cwd, shell: true })('git init -q -b main && git add -A && git commit -q -m Start && git gc -q');
 }

@@ -8,23 +8,25 @@ const forRegistry = /^(?:NODE_EXTRA_CA_CERTS|SSL_CERT_\w+|(?:https?|no)_proxy|np
 
 export const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 
-/** A folder with a home of its own, and the stand-in as the `codex` on PATH. */
+/** A folder with a home of its own, and the stand-ins as `codex` and `reviewer` on PATH. */
 export async function openScratch(parent) {
   const root = await realpath(await mkdtemp(join(parent, 'swarm-bench-')));
   const [home, bin] = [join(root, 'home'), join(root, 'bin')];
   await writeFiles(home, { '.gitconfig': '[user]\nname = Bench\nemail = bench@localhost\n[gc]\nauto = 0\n' });
   await mkdir(bin);
   await symlink(here('stand-in'), join(bin, 'codex'));
-  const env = {
-    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => forRegistry.test(name))),
-    PATH: `${bin}:${process.env.PATH}`,
-    HOME: home,
-  };
+  await symlink(here('stand-in-reviewer'), join(bin, 'reviewer'));
+  const registry = Object.fromEntries(Object.entries(process.env).filter(([name]) => forRegistry.test(name)));
+  // Node reads the extra certificates at every start, which would be timed.
+  const { NODE_EXTRA_CA_CERTS: _, ...timed } = registry;
+  const env = { ...timed, PATH: `${bin}:${process.env.PATH}`, HOME: home };
+  const run = execa({ cwd: root, env, extendEnv: false, stdin: 'ignore' });
   const made = new Map();
   return {
     root,
     env,
-    run: execa({ cwd: root, env, extendEnv: false, stdin: 'ignore' }),
+    run,
+    download: run({ env: { ...env, ...registry } }),
     /** Has `make` fill a folder of that name, the first time that it is asked for. */
     once: (name, make) => {
       const folder = join(root, name);

@@ -18,9 +18,14 @@ const loop = (name, script) => ({
 export const bareLoop = loop('bare loop', 'bare-loop');
 export const pooledLoop = loop('pooled loop', 'pooled-loop');
 
+/** By their names in `--tools`. */
+export const tools = { swarm, bare: bareLoop, pooled: pooledLoop, ...peers };
+
+export const isPeer = (tool) => Object.values(peers).includes(tool);
+
 /** The peers for one round of a row, which usually has them in its first `usualRounds`. */
 export function peersIn(bench, round, usualRounds) {
-  return round < { none: 0, usual: usualRounds, all: bench.rounds }[bench.peers] ? peers : [];
+  return round < { none: 0, usual: usualRounds, all: bench.rounds }[bench.peers] ? bench.tools.filter(isPeer) : [];
 }
 
 /** Runs a job of honest tasks, and fails unless the tool did all of it. A peer can lose a race in git, and gets three tries. */
@@ -29,7 +34,7 @@ export async function timeTool(bench, tool, job) {
     try {
       return { ...(await timeOnce(bench, tool, job)), failed };
     } catch (error) {
-      if (!peers.includes(tool) || failed === 2) throw error;
+      if (!isPeer(tool) || failed === 2) throw error;
       console.error(`${tool.name} failed, and runs again`);
     }
   }
@@ -37,12 +42,13 @@ export async function timeTool(bench, tool, job) {
 
 function timeOnce(bench, tool, job) {
   return withSite(bench, job, async (site) => {
-    const usage = await measure(site, await tool.command(site, bench));
+    const command = await tool.command(site, bench);
+    const timed = () => measure(site, command);
+    const usage = await (job.counting ? job.counting(timed) : timed());
     const done = await tool.done(site, usage.stdout);
     assert.equal(done.length, job.tasks.length, `${tool.name} did not finish every task`);
     await requireWork(site, tool.name);
-    const proofs = tool === swarm && job.proof ? JSON.parse(usage.stdout).tasks.map(({ proof }) => proof) : [];
-    for (const proof of proofs) assert.equal(proof, job.proof);
+    if (tool === swarm) for (const task of JSON.parse(usage.stdout).tasks) job.requireOfSwarm?.(task);
     console.error(`${tool.name}: ${job.tasks.length} tasks in ${usage.seconds.toFixed(1)} s`);
     return usage;
   });
