@@ -3,10 +3,8 @@ import { agentCells, agentHeadings } from '../report/agents.js';
 import type { Standing } from '../report/assessment.js';
 import { describeChoice } from '../report/candidates.js';
 import { oneLine } from '../report/markdown.js';
-import { figuresOf, labeller, type Report, remarksOf, sectionsOf, symbols } from '../report/report.js';
-import { noneReviewed, pointLines, reviewSummary } from '../report/review.js';
-import { describeEffort, describeOutcomes } from '../report/totals.js';
-import { describeWaiting } from '../report/wording.js';
+import { figuresOf, outlineOf, type Report, remarksOf, symbols } from '../report/report.js';
+import { pointLines, reviewSummary } from '../report/review.js';
 import { candidateLines, table } from './task-lines.js';
 import { type Colors, isTerminal, stdoutColors } from './terminal.js';
 
@@ -24,16 +22,13 @@ const tones = {
 
 /** Piped, a task is one line, for grep. On a terminal, its note and its next command get lines of their own. */
 export function reportLines(report: Report): string[] {
-  const { tasks, totals } = report;
-  if (tasks.length === 0) return ['No tasks.'];
+  const { sections, waiting, saidOnce, ending } = outlineOf(report);
   const { bold, dim } = stdoutColors;
-  const label = labeller(report);
-  const saidOnce = noneReviewed(tasks);
   const gap = isTerminal(process.stdout) ? '\n    ' : '  ';
-  const sections = sectionsOf(tasks).flatMap(({ standing, heading, tasks }) => {
+  const lists = sections.flatMap(({ standing, heading, tasks }) => {
     const tint = stdoutColors[tones[standing]];
     const rows = table(
-      tasks.map((task) => [`${tint(symbols[task.state])} ${oneLine(label(task))}`, task.outcome, ...figuresOf(task)]),
+      tasks.map((task) => [`${tint(symbols[task.state])} ${oneLine(task.label)}`, task.outcome, ...figuresOf(task)]),
     );
     const lines = tasks.map((task, index) => {
       const { next } = task;
@@ -49,10 +44,8 @@ export function reportLines(report: Report): string[] {
     });
     return [bold(tint(heading)), ...lines, ''];
   });
-  const waiting = report.landBranches
-    .map(describeWaiting)
-    .flatMap(({ text, next }) => [`${oneLine(text)}${gap}↳ ${oneLine(next)}`, '']);
-  return [...sections, ...waiting, ...(saidOnce ? [saidOnce] : []), describeOutcomes(totals), describeEffort(totals)];
+  const branches = waiting.flatMap(({ text, next }) => [`${oneLine(text)}${gap}↳ ${oneLine(next)}`, '']);
+  return [...lists, ...branches, ...(saidOnce ? [saidOnce] : []), ...ending];
 }
 
 export function agentLines({ agents, scope }: AgentsView): string[] {

@@ -16,6 +16,7 @@ import {
   waitOf,
 } from '../task/task.js';
 import { type CandidateView, candidatesOf } from './candidates.js';
+import { type TimeSpent, timeSpentOn } from './time-spent.js';
 import { type ReviewSpend, reviewSpendOf, type Spend, spendOf, timeIn } from './totals.js';
 import { describeWait, outcomeOf } from './wording.js';
 
@@ -40,6 +41,7 @@ export interface Assessment {
   attemptCount: number;
   /** The time in its attempts, without the waits between them. */
   durationMs: number;
+  spentMs: TimeSpent;
   spend: Spend;
   reviewSpend: ReviewSpend | null;
   /** Of its last attempt, as are the mutants. */
@@ -81,6 +83,7 @@ export function assess(task: TaskSummary, isLanded = false, now = Date.now()): A
     diffstat: deciding?.diffstat ?? attempts.findLast(({ diffstat }) => diffstat)?.diffstat ?? null,
     attemptCount: attempts.length,
     durationMs: timeIn(attempts, now),
+    spentMs: timeSpentOn(task, now),
     spend: spendOf(attempts),
     reviewSpend: reviewSpendOf(attempts),
     review: deciding?.review ?? null,

@@ -1,29 +1,23 @@
 import { candidateCells, candidateHeadings } from './candidates.js';
 import { oneLine } from './markdown.js';
-import { figuresOf, labeller, type Report, type Row, remarksOf, sectionsOf, symbols } from './report.js';
-import { noneReviewed, pointLines, reviewSummary } from './review.js';
-import { describeEffort, describeOutcomes, type Totals } from './totals.js';
-import { describeWaiting } from './wording.js';
+import { figuresOf, outlineOf, type Report, type Row, remarksOf, symbols } from './report.js';
+import { pointLines, reviewSummary } from './review.js';
+import type { Totals } from './totals.js';
 
 const mostPoints = 30;
 
 /** One page that loads nothing and runs nothing. */
 export function renderHtml(report: Report): string {
-  const { tasks, totals, scope, generatedAt } = report;
-  const label = labeller(report);
-  const saidOnce = noneReviewed(tasks);
-  const sections = sectionsOf(tasks);
+  const { totals, scope, generatedAt } = report;
+  const { sections, waiting, saidOnce, ending } = outlineOf(report);
   const bar = sections.map(({ standing, heading, tasks }) => {
     return `<a class="${standing}" style="flex:${tasks.length}" href="#${standing}" aria-label="${heading}"></a>`;
   });
   const lists = sections.map(({ standing, heading, tasks }) => {
-    const items = tasks.map((task) => item(task, label(task), saidOnce));
+    const items = tasks.map((task) => item(task, task.label, saidOnce));
     return `<section id="${standing}" class="${standing}"><h2>${heading}</h2><ul>\n${items.join('\n')}\n</ul></section>`;
   });
-  const waiting = report.landBranches
-    .map(describeWaiting)
-    .map((each) => `<p>${text(each.text)}: <code>${text(each.next)}</code></p>`);
-  const footer = tasks.length > 0 ? `${describeOutcomes(totals)}<br>${describeEffort(totals)}` : 'No tasks.';
+  const branches = waiting.map((each) => `<p>${text(each.text)}: <code>${text(each.next)}</code></p>`);
   return `<!doctype html>
 <html lang="en">
 <head>
@@ -38,9 +32,9 @@ export function renderHtml(report: Report): string {
 <main>
 <dl>${tiles(totals)}</dl>
 <nav>${bar.join('')}</nav>
-${[...waiting, ...lists].join('\n')}
+${[...branches, ...lists].join('\n')}
 </main>
-<footer>${footer}</footer>
+<footer>${ending.join('<br>')}</footer>
 </body>
 </html>
 `;
@@ -92,7 +86,7 @@ function text(words: string, longest = 1000): string {
   return `<bdi>${oneLine(words, longest).replace(/[&<>"']/g, (sign) => `&#${sign.charCodeAt(0)};`)}</bdi>`;
 }
 
-export const style = `
+const style = `
 :root {
   color-scheme: light dark;
   --page: #f6f6f3; --card: #fff; --ink: #1c1e21; --soft: #5d636b; --line: #e2e2dc;

@@ -1,33 +1,24 @@
 import { type AgentRecord, agentCells, agentHeadings } from './agents.js';
 import { candidateCells, candidateHeadings } from './candidates.js';
 import { inlineCode as code } from './markdown.js';
-import { figuresOf, labeller, type Report, type Row, remarksOf, sectionsOf, symbols } from './report.js';
-import { noneReviewed, pointLines, reviewSummary } from './review.js';
-import { describeEffort, describeOutcomes } from './totals.js';
-import { describeWaiting } from './wording.js';
+import { figuresOf, outlineOf, type Report, type Row, remarksOf, symbols } from './report.js';
+import { pointLines, reviewSummary } from './review.js';
 
 const mostPoints = 5;
 
 export function renderMarkdown(report: Report): string {
-  const { tasks, totals, scope } = report;
-  const label = labeller(report);
-  const saidOnce = noneReviewed(tasks);
-  const sections = sectionsOf(tasks).flatMap(({ heading, tasks }) => [
+  const { sections, waiting, saidOnce, ending } = outlineOf(report);
+  const lists = sections.flatMap(({ heading, tasks }) => [
     `## ${heading}`,
-    tasks.map((task) => item(task, label(task), saidOnce)).join('\n'),
+    tasks.map((task) => item(task, task.label, saidOnce)).join('\n'),
   ]);
-  const ending = tasks.length > 0 ? ['## Totals', describeOutcomes(totals), describeEffort(totals)] : ['No tasks.'];
-  const waiting = report.landBranches
-    .map(describeWaiting)
-    .map(({ text, next }) => `${code(text)} · Next: ${code(next)}`);
-  return ['# swarm report', scope, ...(saidOnce ? [saidOnce] : []), ...waiting, ...sections, ...ending].join('\n\n');
+  const branches = waiting.map(({ text, next }) => `${code(text)} · Next: ${code(next)}`);
+  const blocks = ['# swarm report', report.scope, saidOnce, ...branches, ...lists, lists.length > 0 && '## Totals'];
+  return [...blocks.filter(Boolean), ...ending].join('\n\n');
 }
 
 export function renderAgents({ agents, scope }: { agents: AgentRecord[]; scope: string }): string {
-  const rows = table(
-    agentHeadings,
-    agents.map((one) => agentCells(one, code)),
-  );
+  const rows = table([agentHeadings, ...agents.map((one) => agentCells(one, code))]);
   return ['# swarm report: agents', scope, rows.join('\n') || 'No attempt has ended.'].join('\n\n');
 }
 
@@ -40,17 +31,15 @@ function item(task: Row, label: string, saidOnce?: string): string {
     ...reviewSummary(task, code, saidOnce),
     next && `Next: ${code(next)}`,
   ];
-  const points = task.standing === 'closed' ? [] : pointLines(task, (text) => code(text, 200), mostPoints);
-  const rows = table(
-    candidateHeadings,
-    task.candidates.map((one) => candidateCells(one, (text) => code(text, 200))),
-  );
+  const brief = (text: string): string => code(text, 200);
+  const points = task.standing === 'closed' ? [] : pointLines(task, brief, mostPoints);
+  const rows = table([candidateHeadings, ...task.candidates.map((one) => candidateCells(one, brief))]);
   const candidates = rows.length > 0 ? ['', ...rows.map((row) => `  ${row}`), ''] : [];
   return [`- ${parts.filter(Boolean).join(' · ')}`, ...points.map((line) => `  - ${line}`), ...candidates].join('\n');
 }
 
 /** A `|` ends a cell even in code, unless the backslashes before it are odd in number. */
-function table(headings: string[], rows: string[][]): string[] {
+function table([headings = [], ...rows]: string[][]): string[] {
   const line = (cells: string[]): string => `| ${cells.map((cell) => cell.replace(/\\*\|/g, '\\|')).join(' | ')} |`;
   return rows.length > 0 ? [headings, headings.map(() => '---'), ...rows].map(line) : [];
 }

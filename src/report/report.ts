@@ -1,8 +1,17 @@
 import type { Proof } from '../task/attempt.js';
 import type { FailureReason, TaskState } from '../task/task.js';
 import { type Assessment, type Note, type Standing, standings } from './assessment.js';
-import { describeSpend, type Totals } from './totals.js';
-import { count, describeDiffstat, describeDuration, projectLabel, type WaitingBranch } from './wording.js';
+import { noneReviewed } from './review.js';
+import { describeTimeSpent } from './time-spent.js';
+import { describeEffort, describeOutcomes, describeSpend, type Totals } from './totals.js';
+import {
+  count,
+  describeDiffstat,
+  describeDuration,
+  describeWaiting,
+  projectLabel,
+  type WaitingBranch,
+} from './wording.js';
 
 /** What a report or a message shows of a task. */
 export interface Row extends Assessment {
@@ -66,19 +75,35 @@ export function byUrgency(a: Row, b: Row): number {
   return rank(a) - rank(b);
 }
 
-export function sectionsOf<R extends Row>(tasks: R[]): { standing: Standing; heading: string; tasks: R[] }[] {
+export type Section<R> = { standing: Standing; heading: string; tasks: R[] };
+
+export function sectionsOf<R extends Row>(all: R[]): Section<R>[] {
   return standings.flatMap((standing) => {
-    const members = tasks.filter((task) => task.standing === standing);
-    return members.length > 0
-      ? [{ standing, heading: `${headings[standing]} (${members.length})`, tasks: members }]
-      : [];
+    const tasks = all.filter((task) => task.standing === standing);
+    return tasks.length > 0 ? { standing, heading: `${headings[standing]} (${tasks.length})`, tasks } : [];
   });
 }
 
-/** Names a task, with its project where the report spans several. */
-export function labeller({ tasks }: Report): (task: Report['tasks'][number]) => string {
+/** What every form of a report shows, in plain text. Each adds its own markup, and makes the text inert. */
+export interface Outline {
+  /** A task's `label` has its project, where the report spans several. */
+  sections: Section<Row & { label: string }>[];
+  waiting: { text: string; next: string }[];
+  /** From `noneReviewed`. */
+  saidOnce?: string;
+  ending: string[];
+}
+
+export function outlineOf({ tasks, totals, landBranches }: Report): Outline {
   const projects = [...new Set(tasks.map(({ project }) => project))];
-  return ({ project, name }) => (projects.length > 1 ? `${projectLabel(project, projects)}/${name}` : name);
+  const prefixOf = (project: string): string => (projects.length > 1 ? `${projectLabel(project, projects)}/` : '');
+  const sums = [describeOutcomes(totals), describeEffort(totals), ...describeTimeSpent(totals.spentMs)];
+  return {
+    sections: sectionsOf(tasks.map((task) => ({ ...task, label: prefixOf(task.project) + task.name }))),
+    waiting: landBranches.map(describeWaiting),
+    saidOnce: noneReviewed(tasks),
+    ending: tasks.length > 0 ? sums : ['No tasks.'],
+  };
 }
 
 /** Diffstat, attempts, time and usage. One that is not known is empty. */

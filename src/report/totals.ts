@@ -4,6 +4,7 @@ import type { ReviewCost } from '../task/review.js';
 import type { TaskState } from '../task/task.js';
 import type { Usage } from '../task/usage.js';
 import type { Assessment } from './assessment.js';
+import { addTimeSpent, type TimeSpent } from './time-spent.js';
 import { count, describeDiffstat, describeDuration } from './wording.js';
 
 export interface Totals {
@@ -16,6 +17,7 @@ export interface Totals {
   falseClaims: number;
   /** Summed over attempts, so it exceeds the clock's when they ran side by side. */
   durationMs: number;
+  spentMs: TimeSpent;
   /** Of the completed tasks. */
   diffstat: Diffstat;
   spend: Spend;
@@ -44,6 +46,7 @@ export function totalsOf(tasks: Counted[]): Totals {
     attempts: sum((task) => task.attemptCount),
     falseClaims: sum((task) => task.falseClaims),
     durationMs: sum((task) => task.durationMs),
+    spentMs: addTimeSpent(tasks.map(({ spentMs }) => spentMs)),
     diffstat: { files: changed('files'), insertions: changed('insertions'), deletions: changed('deletions') },
     spend: addSpends(tasks.map(({ spend }) => spend)),
     reviewSpend: addReviewSpends(tasks.flatMap(({ reviewSpend }) => reviewSpend ?? [])),

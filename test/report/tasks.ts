@@ -16,7 +16,8 @@ export function review(more = {}) {
 }
 
 export function task(name, state, attempts = [], more = {}) {
-  return { id: `20260301-${name}-ab12`, name, title: `Do ${name}`, state, attempts, ...more };
+  const times = { submittedAt: '2026-03-01T01:00:00.000Z', updatedAt: '2026-03-01T01:02:30.000Z' };
+  return { id: `20260301-${name}-ab12`, name, title: `Do ${name}`, state, attempts, ...times, ...more };
 }
 
 export function completed(name, proof = 'proven', last = {}, more = {}) {
