@@ -50,7 +50,7 @@ export {
   type Removed,
   type RemoveOptions,
   removeSchedules,
-} from './setup/schedule/installed.js';
+} from './setup/schedule/crontab.js';
 export { type Scheduled, type ScheduleOptions, schedule } from './setup/schedule/schedule.js';
 export { writeSchema } from './setup/schema.js';
 export type { SubmitOptions } from './sources/prepare.js';

@@ -33,10 +33,8 @@ export function reviewersOf({ agents, model, review }: Settings, author: string)
   const named = review?.agent ?? (review?.model === undefined ? undefined : builtIn[0]);
   const others = builtIn.filter(({ name }) => name !== author);
   const choices = named ? [named] : [...others, ...builtIn.filter(({ name }) => name === author)];
-  return choices.map((agent) => ({
-    agent,
-    model: review?.model ?? (agent.name === agents[0]?.name ? model : undefined),
-  }));
+  const authorModel = (agent: AgentChoice): string | undefined => (agent.name === agents[0]?.name ? model : undefined);
+  return choices.map((agent) => ({ agent, model: review?.model ?? authorModel(agent) }));
 }
 
 /** The model with which a task would start one of its agents, as the author or else as the reviewer. */
@@ -49,4 +47,9 @@ export function modelOf({ agents, model, review }: Settings, name: string): stri
 export function agentsOf({ agents, review }: Pick<Settings, 'agents' | 'review'>): AgentChoice[] {
   const named = review ? review.agent : undefined;
   return named && !agents.some(({ name }) => name === named.name) ? [...agents, named] : agents;
+}
+
+/** The agents of many tasks, each once. */
+export function agentsOfAll(all: Settings[]): AgentChoice[] {
+  return [...new Map(all.flatMap(agentsOf).map((agent) => [agent.name, agent])).values()];
 }

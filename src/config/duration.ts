@@ -1,8 +1,7 @@
 import parse from 'parse-duration';
-import { SwarmError } from '../error/swarm-error.js';
+import { refuse } from './bad-input.js';
 
-const BARE_NUMBER = /^\d+(?:\.\d+)?$/;
-const AMOUNT = /(\d+(?:\.\d+)?) ?(ms|milliseconds?|s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?|w|weeks?)\b/;
+const AMOUNT = /\d+(?:\.\d+)? ?(?:ms|s|m|h|d|w|(?:millisecond|sec|second|min|minute|hr|hour|day|week)s?)(?: |$)/g;
 const JAPANESE_UNITS: Record<string, string> = { 秒: 's', 分: 'm', 時間: 'h', 日: 'd' };
 
 /** Milliseconds for `90`, `30m` or `1h 30m`; a bare number is seconds. Anything else is `undefined`. */
@@ -14,13 +13,9 @@ export function parseDuration(text: string | number): number | undefined {
     .replace(/([a-z])(?=\d)/g, '$1 ')
     .replace(/\s+/g, ' ')
     .trim();
-  if (BARE_NUMBER.test(spelled)) return finite(Number(spelled) * 1000);
+  const withUnit = /^\d+(?:\.\d+)?$/.test(spelled) ? `${spelled}s` : spelled;
   // The library skips what it does not understand, so it would read "1,5h" as 15 hours and "5 mo" as months.
-  if (!new RegExp(`^${AMOUNT.source}(?: ${AMOUNT.source})*$`).test(spelled)) return undefined;
-  return finite(parse(spelled) ?? Number.NaN);
-}
-
-function finite(milliseconds: number): number | undefined {
+  const milliseconds = withUnit.replace(AMOUNT, '') === '' ? (parse(withUnit) ?? Number.NaN) : Number.NaN;
   return Number.isFinite(milliseconds) ? Math.round(milliseconds) : undefined;
 }
 
@@ -32,10 +27,8 @@ export function parseDeadline(text: string, now: Date = new Date()): Date {
   const spelled = text.normalize('NFKC').trim().toLowerCase();
   const moment = momentOf(spelled, now);
   if (moment !== undefined && moment > now) return moment;
-  throw new SwarmError('input', {
-    message: `--until ${text} ${moment && moment <= now ? 'has passed' : 'is not a time'}`,
-    hint: 'For example: --until 07:00, --until 6h',
-  });
+  const fault = moment && moment <= now ? 'has passed' : 'is not a time';
+  refuse(undefined, `--until ${text} ${fault}`, 'For example: --until 07:00, --until 6h');
 }
 
 function momentOf(text: string, now: Date): Date | undefined {

@@ -1,8 +1,9 @@
 import { appendFile, chmod, mkdir, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import { messageOf, type Problem, SwarmError } from '../error/swarm-error.js';
+import { messageOf, SwarmError } from '../error/swarm-error.js';
 import { quoteWord } from '../shell/script.js';
+import { refuse } from './bad-input.js';
 import { expandHome } from './repository-path.js';
 import { readTextFile } from './text-file.js';
 
@@ -39,7 +40,7 @@ export async function readEnvFile(onNotice?: (message: string) => void, into?: V
     return parseEnvFile(text, file, into);
   }
   if (!process.env.SWARM_ENV_FILE) return {};
-  throw new SwarmError('input', { file, message: 'no such file', hint: 'Create it, or correct SWARM_ENV_FILE' });
+  refuse(file, 'no such file', 'Create it, or correct SWARM_ENV_FILE');
 }
 
 export async function addToEnvFile(variables: Variables): Promise<void> {
@@ -56,20 +57,16 @@ export async function addToEnvFile(variables: Variables): Promise<void> {
 
 /** Not `util.parseEnv`: it cuts a password at `#`, and a line of blanks or a typo silently hides the next variable. */
 export function parseEnvFile(text: string, file: string, variables: Variables = {}): Variables {
-  let problem: Problem | undefined;
+  let badLine: number | undefined;
   for (const { groups: { name, single, double, bare = '', bad } = {}, index } of text.matchAll(ENTRY)) {
-    if (bad !== undefined && !problem) {
-      // The line itself stays out of the message: it may hold a secret.
-      const line = text.slice(0, index).split('\n').length;
-      const hint = 'Write NAME=value, and close every quote';
-      problem = { file, line, message: 'this line sets no variable', hint };
-    }
+    if (bad !== undefined) badLine ??= text.slice(0, index).split('\n').length;
     if (name === undefined) continue;
     variables[name] =
       single?.replaceAll("'\\''", "'") ??
       expandHome(double?.replace(/\\(["\\$`])/g, '$1') ?? bare.replace(/\s#.*/, '').trim());
   }
-  if (problem) throw new SwarmError('input', problem);
+  // The line itself stays out of the message: it may hold a secret.
+  if (badLine) refuse(file, 'this line sets no variable', 'Write NAME=value, and close every quote', badLine);
   return variables;
 }
 
@@ -80,7 +77,7 @@ async function keepPrivate(file: string, onNotice?: (message: string) => void): 
   const foreignGroup = (mode & 0o020) !== 0 && gid !== process.getgid?.();
   if (foreignOwner || foreignGroup || (mode & 0o002) !== 0) {
     const hint = `Check what it holds, make yourself its owner, then run: chmod 600 ${quoteWord(file)}`;
-    throw new SwarmError('input', { file, message: 'other users can change this file', hint });
+    refuse(file, 'other users can change this file', hint);
   }
   if ((mode & 0o077) === 0) return;
   const notice = await chmod(file, mode & 0o700).then(

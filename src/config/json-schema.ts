@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import { agentNames } from './agents.js';
-import { jsonForm } from './json-form.js';
 import { projectKeys, sharedKeys } from './keys.js';
+import { jsonForm } from './values.js';
 
 const DESCRIPTIONS: Record<string, string> = {
   agent: 'A built-in agent or a name under "agents". A list is the failover order.',

@@ -1,78 +1,22 @@
 import { z } from 'zod';
 import type { CustomAgents } from './agents.js';
 import { budget, prices, size } from './amounts.js';
-import { jsonForm, writtenAs } from './json-form.js';
-import { services } from './services.js';
-import type { Allowance, Budget, Check, Settings } from './settings.js';
+import type { Allowance, Check, Service, Settings } from './settings.js';
 import * as value from './values.js';
 import { complaint, expected, mapping } from './yaml/validate.js';
 
-type Schemas<Values> = { [Key in keyof Values]-?: z.ZodType<Values[Key]> };
-
-export interface SharedKeys
-  extends Pick<
-    Settings,
-    | 'model'
-    | 'base'
-    | 'attempts'
-    | 'candidates'
-    | 'priority'
-    | 'network'
-    | 'scope'
-    | 'allow'
-    | 'locks'
-    | 'budget'
-    | 'mutants'
-    | 'protect'
-  > {
-  agent: string[];
-  timeout: number;
-  idle_timeout: number;
-  review: ReviewKey;
-}
-
 export type ReviewKey = boolean | { agent?: string; model?: string };
 
-export interface ProjectKeys
-  extends Pick<
-    Settings,
-    | 'setup'
-    | 'copy'
-    | 'env'
-    | 'mcp'
-    | 'checks'
-    | 'sandbox'
-    | 'teardown'
-    | 'services'
-    | 'lfs'
-    | 'prices'
-    | 'notify'
-    | 'land'
-  > {
-  project: string;
-  concurrency: number;
-  agents: CustomAgents;
-  run_budget: Budget;
-  setup_inputs: string[];
-  min_free_disk: number;
-  heartbeat_url: string;
-  issue_comments: boolean;
-  retention: number;
-}
-
-export interface TaskKeys extends Pick<Settings, 'repeat' | 'needs'> {
-  title: string;
-  verify: Check[];
-}
-
 const ALLOWANCES: Allowance[] = ['test-edits', 'no-change', 'secrets'];
+const PROJECT = /^[\p{L}\p{N}][\p{L}\p{N}._-]{0,63}$/u;
+const VARIABLE = /^[A-Za-z_]\w*$/;
 const REVIEW_EXAMPLE = 'review: false, review: claude, or review: { agent: claude, model: my-model }';
 
 /** Keys of both swarm.yaml and front matter. One that is named as in `Settings` needs no further code. */
-export function sharedKeys(root: string, agents: string[]): Schemas<SharedKeys> {
+export function sharedKeys(root: string, agents: string[]) {
   const agent = value.oneOf(agents, 'agent: codex', ' (other agents go under "agents" in swarm.yaml)');
   // An editor cannot know the names under `agents`.
-  writtenAs(agent, () => ({ anyOf: [{ enum: agents }, { type: 'string' }] }));
+  value.writtenAs(agent, () => ({ anyOf: [{ enum: agents }, { type: 'string' }] }));
   const model = value.matching(/^[^\s-].*$/, "a model's name", 'model: my-model');
   return {
     agent: value.commaList(agent).refine((names) => names.length > 0, expected('at least one name', 'agent: codex')),
@@ -97,13 +41,9 @@ export function sharedKeys(root: string, agents: string[]): Schemas<SharedKeys> 
   };
 }
 
-export function projectKeys(root: string): Schemas<ProjectKeys> {
+export function projectKeys(root: string) {
   return {
-    project: value.matching(
-      /^[\p{L}\p{N}][\p{L}\p{N}._-]{0,63}$/u,
-      'up to 64 letters, digits, ".", "_" or "-"',
-      'project: shop',
-    ),
+    project: value.matching(PROJECT, 'up to 64 letters, digits, ".", "_" or "-"', 'project: shop'),
     concurrency: value.integer(1, 256, 'concurrency: 4'),
     setup: value.list(value.command('setup: npm ci')),
     setup_inputs: globs(root, 'setup_inputs: [package-lock.json]'),
@@ -121,17 +61,13 @@ export function projectKeys(root: string): Schemas<ProjectKeys> {
     run_budget: budget('run_budget'),
     prices: prices(),
     notify: value.oneOf(['each', 'failures', 'digest'], 'notify: failures'),
-    heartbeat_url: value.matching(
-      /^https?:\/\/\S+$/i,
-      'an http or https URL',
-      'heartbeat_url: https://example.com/ping',
-    ),
-    land: land(),
+    heartbeat_url: value.matching(/^https?:\/\/\S+$/i, 'an http or https URL', 'heartbeat_url: https://example.com/up'),
+    land: value.flag('land: fix', { fix: 'fix' as const }),
     issue_comments: value.flag('issue_comments: true'),
   };
 }
 
-export function taskKeys(root: string): Schemas<TaskKeys> {
+export function taskKeys(root: string) {
   return {
     title: value.matching(/\S/, 'text', 'title: Fix the login form'),
     verify: value.list(check(root, 'task')),
@@ -140,40 +76,26 @@ export function taskKeys(root: string): Schemas<TaskKeys> {
   };
 }
 
-function land(): z.ZodType<Settings['land']> {
-  const flag = value.flag('land: true');
-  const either = value.scalar<Settings['land']>('true, false or fix', 'land: fix', (text) =>
-    /^fix$/i.test(text) ? 'fix' : flag.safeParse(text).data,
-  );
-  return writtenAs(either, () => ({ anyOf: [{ enum: ['fix'] }, jsonForm(flag)] }));
-}
-
 function mutants(): z.ZodType<Settings['mutants']> {
   const example = 'mutants: auto, or mutants: 0 for none';
   const count = value.integer(0, 100, example);
   const either = value.scalar<'auto' | number>('auto or a whole number from 0 to 100', example, (text) =>
     /^auto$/i.test(text) ? 'auto' : count.safeParse(text).data,
   );
-  return writtenAs(either, () => ({ anyOf: [{ enum: ['auto'] }, jsonForm(count)] }));
+  return value.writtenAs(either, () => ({ anyOf: [{ enum: ['auto'] }, value.jsonForm(count)] }));
 }
 
 /** `auto` is read as `true`. */
 function review(agents: string[], choice: z.ZodType<ReviewKey>): z.ZodType<ReviewKey> {
-  const flag = value.flag(REVIEW_EXAMPLE);
+  const flag = value.flag(REVIEW_EXAMPLE, { auto: true, none: false });
   const word = value.oneOf(['auto', ...agents, 'true', 'yes', 'on', 'false', 'no', 'off', 'none'], REVIEW_EXAMPLE);
-  const named = word.transform(
-    (agent) => agent !== 'none' && (agent === 'auto' || (flag.safeParse(agent).data ?? { agent })),
-  );
-  return value.scalarOrMapping<ReviewKey>(
-    writtenAs(named, () => ({ type: ['string', 'boolean'] })),
-    choice,
-  );
+  const named = word.transform((agent): ReviewKey => flag.safeParse(agent).data ?? { agent });
+  value.writtenAs(named, () => ({ type: ['string', 'boolean'] }));
+  return value.scalarOrMapping(named, choice);
 }
 
 function variables(): z.ZodType<string[]> {
-  return value.commaList(
-    value.matching(/^[A-Za-z_]\w*$/, "a variable's name, without its value", 'env: [DATABASE_URL]'),
-  );
+  return value.commaList(value.matching(VARIABLE, "a variable's name, without its value", 'env: [DATABASE_URL]'));
 }
 
 function globs(root: string, example: string): z.ZodType<string[]> {
@@ -181,11 +103,8 @@ function globs(root: string, example: string): z.ZodType<string[]> {
 }
 
 function copiedPath(root: string): z.ZodType<string> {
-  const message = complaint(
-    'cannot bring along the whole checkout or .git',
-    'Name the ignored files, as in copy: [.env]',
-  );
-  return value.insidePath(root, 'copy: [.env]').refine((path) => !/^(?:\.$|\.git(?:\/|$))/i.test(path), message);
+  const error = complaint('cannot bring along the whole checkout or .git', 'Name ignored files, as in copy: [.env]');
+  return value.insidePath(root, 'copy: [.env]').refine((path) => !/^(?:\.$|\.git(?:\/|$))/i.test(path), error);
 }
 
 function check(root: string, source: Check['source']): z.ZodType<Check> {
@@ -215,17 +134,13 @@ function network(): z.ZodType<Settings['network']> {
   const entry = value.scalar<boolean | string>("true, false, registries or a host's name", example, (text) =>
     /^registries$/i.test(text) ? 'registries' : (flag.safeParse(text).data ?? hostPattern(text)),
   );
-  writtenAs(entry, () => ({ anyOf: [jsonForm(flag), { type: 'string', pattern: 'registries|[.:]' }] }));
+  value.writtenAs(entry, () => ({ anyOf: [value.jsonForm(flag), { type: 'string', pattern: 'registries|[.:]' }] }));
+  const mixed = complaint('mixes true or false with hosts', `Write ${example}`);
   return value
     .commaList(entry)
-    .refine(
-      (entries) => entries.length === 1 || entries.every((item) => typeof item === 'string'),
-      complaint('mixes true or false with hosts', `Write ${example}`),
-    )
-    .transform((entries) =>
-      typeof entries[0] === 'boolean'
-        ? entries[0]
-        : { hosts: entries.filter((item) => item !== 'registries').map(String) },
+    .refine((all) => all.length === 1 || all.every((item) => typeof item === 'string'), mixed)
+    .transform((all) =>
+      typeof all[0] === 'boolean' ? all[0] : { hosts: all.map(String).filter((host) => host !== 'registries') },
     );
 }
 
@@ -248,8 +163,7 @@ function sandbox(): z.ZodType<Settings['sandbox']> {
 function customAgents(): z.ZodType<CustomAgents> {
   const example = 'agents: { aider: { command: [aider, --message-file, "{prompt_file}"] } }';
   const error = expected('a list of the program and its arguments', example);
-  const word = z.string({ error: expected('a list of words, with {placeholders} in quotes', example) });
-  writtenAs(word, () => ({ type: ['string', 'number', 'boolean'] }));
+  const word = value.anyScalar('a list of words, with {placeholders} in quotes', example);
   const command = z.array(word, { error }).refine(([program]) => Boolean(program), error);
   const acpExample = 'agents: { goose: { acp: [goose, acp], hosts: [api.example.com], state: [~/.config/goose] } }';
   const host = value.scalar('a host’s name', acpExample, hostPattern);
@@ -260,16 +174,47 @@ function customAgents(): z.ZodType<CustomAgents> {
     hosts: value.commaList(host).optional(),
     state: value.commaList(value.absolutePath(acpExample)).optional(),
   };
+  const needsOne = complaint('needs either `command` or `acp`', `For example: ${example}`);
+  const onlyAcp = complaint('takes `hosts` and `state` only with `acp`', `For example: ${acpExample}`);
   const entry = mapping(keys, example)
-    .refine(
-      (agent) => !agent.command !== !agent.acp,
-      complaint('needs either `command` or `acp`', `For example: ${example}`),
-    )
-    .refine(
-      ({ acp, hosts, state }) => acp || !(hosts || state),
-      complaint('takes `hosts` and `state` only with `acp`', `For example: ${acpExample}`),
-    );
-  return z.record(z.string(), entry, {
-    error: expected('names with their commands', example),
-  });
+    .refine((agent) => !agent.command !== !agent.acp, needsOne)
+    .refine(({ acp, hosts, state }) => acp || !(hosts || state), onlyAcp);
+  return z.record(z.string(), entry, { error: expected('names with their commands', example) });
+}
+
+/** By name, as in Compose and GitHub Actions, or as a list. */
+function services(): z.ZodType<Service[]> {
+  const example = 'services: { redis: { run: redis-server, ready: redis-cli ping } }';
+  const envExample = 'env: { REDIS_URL: "redis://localhost:6379" }';
+  const badName = complaint('has a key that is no variable’s name', `Write ${envExample}`);
+  const env = z
+    .record(z.string(), value.anyScalar('a value', envExample), { error: expected('names with values', envExample) })
+    .refine((all) => Object.keys(all).every((name) => VARIABLE.test(name)), badName);
+  const keys = {
+    name: value.matching(/^.+$/, 'a name', 'name: db'),
+    run: value.command('run: redis-server'),
+    // The word that Compose and `agents` use.
+    command: value.command('run: redis-server'),
+    ready: value.command('ready: redis-cli ping'),
+    port: value.integer(1, 65_535, 'port: 6379'),
+    setup: value.list(value.command('setup: npm run migrate')),
+    env,
+    timeout: value.duration('timeout: 2m'),
+  };
+  const neverReady = complaint(
+    'does not say when it is ready',
+    'Add a command, as in ready: redis-cli ping, or port: 6379',
+  );
+  const one = mapping(keys, example)
+    .partial()
+    .refine(({ run, command }) => !run !== !command, complaint('needs one command, under "run"', `Write ${example}`))
+    .refine(({ ready, port }) => ready || port, neverReady)
+    .transform(({ command = '', run = command, setup = [], env = {}, timeout = 2 * 60_000, ...rest }) => {
+      return { ...rest, run, setup, env, timeoutMs: timeout };
+    });
+  const list = z.array(one, { error: expected('names with their commands', example) });
+  return value.scalarOrMapping<Service[]>(
+    list.transform((all) => all.map((each, index) => ({ ...each, name: each.name ?? `${index + 1}` }))),
+    z.record(z.string(), one).transform((all) => Object.entries(all).map(([name, each]) => ({ ...each, name }))),
+  );
 }

@@ -2,8 +2,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { agentNames, BUILT_IN_AGENTS, type CustomAgents, chooseAgents } from './agents.js';
 import { findConfigFile } from './config-file.js';
-import type { ProjectKeys, ReviewKey, SharedKeys } from './keys.js';
-import { projectKeys, sharedKeys } from './keys.js';
+import { projectKeys, type ReviewKey, sharedKeys } from './keys.js';
 import type { Settings } from './settings.js';
 import { readTextFile } from './text-file.js';
 import { parseYaml } from './yaml/parse.js';
@@ -36,20 +35,9 @@ export async function loadConfig(root: string): Promise<Config> {
   const declared = z.object({ agents: z.record(z.string(), z.unknown()) }).safeParse(yaml.data).data?.agents ?? {};
   const keys = { ...sharedKeys(root, agentNames(declared)), ...projectKeys(root) };
   const schema = mapping(keys, 'checks: [npm test]', MISPLACED).partial();
-  const {
-    project,
-    concurrency = 4,
-    retention = TWO_WEEKS_MS,
-    agents: customAgents = {},
-    ...set
-  } = validate(yaml, schema);
-  return {
-    project,
-    concurrency,
-    retentionMs: retention,
-    customAgents,
-    settings: override(defaultSettings(), set, customAgents),
-  };
+  const { project, concurrency = 4, retention: retentionMs = TWO_WEEKS_MS, ...rest } = validate(yaml, schema);
+  const { agents: customAgents = {}, ...set } = rest;
+  return { project, concurrency, retentionMs, customAgents, settings: override(defaultSettings(), set, customAgents) };
 }
 
 export function defaultSettings(): Settings {
@@ -90,12 +78,12 @@ const RENAMED: Record<string, keyof Settings> = {
   issue_comments: 'issueComments',
 };
 
-type Keys = Partial<SharedKeys & Omit<ProjectKeys, 'agents'> & Omit<Settings, 'review'>>;
+type Keys = Partial<Omit<Settings, 'review' | 'agents'>> & { agent?: string[]; review?: ReviewKey };
 
 /** `settings` with the keys that a file sets laid over it. */
 export function override(settings: Settings, { agent, review, ...keys }: Keys, custom: CustomAgents): Settings {
   const set = Object.fromEntries(Object.entries(keys).map(([key, value]) => [RENAMED[key] ?? key, value]));
-  const agents = agent === undefined ? settings.agents.map(({ name }) => name) : agent;
+  const agents = agent ?? settings.agents.map(({ name }) => name);
   // The project's model is for the project's agent, not for another that a task picks.
   const inherited = agents[0] === settings.agents[0]?.name ? settings : { ...settings, model: undefined };
   const reviewer = review !== undefined && { review: reviewSetting(review, custom) };
@@ -106,8 +94,6 @@ export function override(settings: Settings, { agent, review, ...keys }: Keys, c
 
 function reviewSetting(review: ReviewKey, custom: CustomAgents): Settings['review'] {
   if (typeof review === 'boolean') return review && undefined;
-  return {
-    agent: review.agent === undefined ? undefined : chooseAgents([review.agent], custom)[0],
-    model: review.model,
-  };
+  const [agent] = chooseAgents(review.agent === undefined ? [] : [review.agent], custom);
+  return { agent, model: review.model };
 }

@@ -6,7 +6,7 @@ type Matcher = (path: string) => boolean;
  * Matches paths from the repository's root against files, folders and globs. The last pattern that matches decides,
  * and `!` excludes. Without a positive pattern, everything that is not excluded matches.
  */
-export function pathMatcher(patterns: string[]): (path: string) => boolean {
+export function pathMatcher(patterns: string[]): Matcher {
   const rules = patterns
     .map((pattern) => pattern.trim().normalize('NFC'))
     .filter((pattern) => pattern !== '')
@@ -31,8 +31,7 @@ function globMatcher(glob: string): Matcher {
     .replace(/(?<=^|\/)\[[^/*]*\](?=\/)/g, escapeBrackets);
   // In a file's name, `[ab].ts` may be a character class or a route.
   const readings = new Set([routesEscaped, escapeBrackets(routesEscaped)]);
-  const matches = picomatch([...readings], { dot: true, nonegate: true, windows: false });
-  return (path: string): boolean => matches(path);
+  return picomatch([...readings], { dot: true, nonegate: true, windows: false });
 }
 
 function compile(pattern: string): Matcher {

@@ -20,3 +20,8 @@ export function suggest(word: string, candidates: readonly string[]): string {
   const match = nearest(word, candidates);
   return match === undefined ? `Use one of: ${candidates.join(', ')}` : `Did you mean "${match}"?`;
 }
+
+/** Names that differ only in letter case or Unicode form are one name, as they are one file on macOS. */
+export function folded(name: string): string {
+  return name.normalize('NFC').toLowerCase();
+}

@@ -2,7 +2,6 @@ import { isAbsolute, resolve } from 'node:path';
 import { z } from 'zod';
 import { failFast } from '../shell/script.js';
 import { parseDuration } from './duration.js';
-import { jsonForm, writtenAs } from './json-form.js';
 import { expandHome, repositoryPath } from './repository-path.js';
 import { suggest } from './suggest.js';
 import { complaint, expected } from './yaml/validate.js';
@@ -12,15 +11,16 @@ const DAY_MS = 24 * 60 * 60 * 1000;
 const NOT_A_COMMAND = /^(?:yes|no|on|off|none|-?[\d.]+|)$/i;
 
 /** A scalar that `read` turns into a value, or refuses with `undefined`. */
-export function scalar<Value>(
-  what: string,
-  example: string,
-  read: (text: string) => Value | undefined,
-): z.ZodType<Value> {
+export function scalar<T>(what: string, example: string, read: (text: string) => T | undefined): z.ZodType<T> {
   const message = expected(what, example);
   const text = z.string({ error: message });
   const value = text.transform((input, context) => read(input.trim()) ?? refuse(context, input, message));
   return writtenAs(value, () => ({ type: ['string', 'number'] }));
+}
+
+/** Any scalar, as it was typed. */
+export function anyScalar(what: string, example: string): z.ZodType<string> {
+  return writtenAs(z.string({ error: expected(what, example) }), () => ({ type: ['string', 'number', 'boolean'] }));
 }
 
 export function matching(pattern: RegExp, what: string, example: string): z.ZodType<string> {
@@ -36,23 +36,21 @@ export function integer(min: number, max: number, example: string): z.ZodType<nu
   return writtenAs(whole, () => ({ type: 'integer', minimum: min, maximum: max }));
 }
 
-export function flag(example: string): z.ZodType<boolean> {
-  const truth = scalar('true or false', example, (text) => {
-    if (/^(?:true|yes|on)$/i.test(text)) return true;
-    return /^(?:false|no|off)$/i.test(text) ? false : undefined;
-  });
-  return writtenAs(truth, () => ({ anyOf: [{ type: 'boolean' }, { enum: ['yes', 'no', 'on', 'off'] }] }));
+/** `more` are further words, with what each stands for. */
+export function flag<More = never>(example: string, more: Record<string, More> = {}): z.ZodType<boolean | More> {
+  const words = { yes: true, no: false, on: true, off: false, ...more };
+  const meanings = new Map<string, boolean | More>(Object.entries({ true: true, false: false, ...words }));
+  const what = ['true', 'false', ...Object.keys(more)].join(', ').replace(/, (?=\w+$)/, ' or ');
+  const word = scalar(what, example, (text) => meanings.get(text.toLowerCase()));
+  return writtenAs(word, () => ({ anyOf: [{ type: 'boolean' }, { enum: Object.keys(words) }] }));
 }
 
 export function duration(example = 'timeout: 30m', mostDays = 7): z.ZodType<number> {
-  return scalar(
-    `a duration above zero and up to ${mostDays} days`,
-    `${example} (or 90s, 2h; a bare number is seconds)`,
-    (text) => {
-      const milliseconds = parseDuration(text) ?? 0;
-      return milliseconds > 0 && milliseconds <= mostDays * DAY_MS ? milliseconds : undefined;
-    },
-  );
+  const what = `a duration above zero and up to ${mostDays} days`;
+  return scalar(what, `${example} (or 90s, 2h; a bare number is seconds)`, (text) => {
+    const milliseconds = parseDuration(text) ?? 0;
+    return milliseconds > 0 && milliseconds <= mostDays * DAY_MS ? milliseconds : undefined;
+  });
 }
 
 export function command(example: string): z.ZodType<string> {
@@ -115,4 +113,30 @@ export function scalarOrMapping<Value>(ifScalar: z.ZodType<Value>, ifMapping: z.
 function refuse(context: z.core.$RefinementCtx, input: string, message: string): never {
   context.issues.push({ code: 'custom', input, message });
   return z.NEVER;
+}
+
+/** What people write for a setting, in JSON Schema. A function, so that reading settings does not pay for it. */
+type Form = () => z.core.JSONSchema.BaseSchema;
+
+const forms = new WeakMap<object, Form>();
+
+/** Gives a schema the form that an editor checks. swarm reads every scalar as a string, and an editor does not. */
+export function writtenAs<Schema extends z.ZodType>(schema: Schema, form: Form): Schema {
+  forms.set(schema, form);
+  return schema;
+}
+
+export function jsonForm(schema: z.ZodType): z.core.JSONSchema.BaseSchema {
+  const { $schema: _, ...form } = z.toJSONSchema(schema, {
+    io: 'input',
+    target: 'draft-7',
+    unrepresentable: 'any',
+    override: ({ zodSchema, jsonSchema }) => {
+      const written = forms.get(zodSchema);
+      if (written === undefined) return;
+      for (const key of Object.keys(jsonSchema)) delete jsonSchema[key];
+      Object.assign(jsonSchema, written());
+    },
+  });
+  return form;
 }

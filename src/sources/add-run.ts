@@ -35,7 +35,7 @@ export async function addRun(project: Project, prepared: Prepared): Promise<Subm
   }
 }
 
-/** Gives the tasks that an answer has put back on the queue. The publisher also sends the comments that an outage left. */
+/** Retries the tasks whose question has an answer, and gives them. Publishing also sends the comments that are due. */
 async function takeFromGitHub(project: Project, { github }: Prepared): Promise<Task[]> {
   if (!github) return [];
   await writeRows(project.store, 'approved-issues', github.approvals);
@@ -55,7 +55,7 @@ async function takeFromGitHub(project: Project, { github }: Prepared): Promise<T
 export async function queueRun(project: Project, submissions: Submission[]): Promise<boolean> {
   const { store } = project;
   const tasks = submissions.map(({ task }) => task);
-  // Declares them, so that a worker without their URLs queues its notices too.
+  // Records where notices go, so that a worker that lacks those URLs queues its notices too.
   await wantedDestinations(store);
   for (const commit of new Set(tasks.map(({ pinned }) => pinned))) await sendBase(project, commit);
   if (new Set(tasks.map(({ id }) => id)).size < tasks.length || !(await store.add(submissions))) return false;

@@ -61,12 +61,8 @@ export async function planRun(project: Project, prepared: Prepared): Promise<Pla
     try {
       const revision = await planRevision(project, task as Completed, changes.map(({ text }) => text).join('\n\n'));
       const settings = { ...revision.task.settings, runBudget: config.settings.runBudget };
-      Object.assign(revision.task, {
-        run: shared.run,
-        until,
-        settings,
-        place: entries.length + plan.submissions.length,
-      });
+      const place = entries.length + plan.submissions.length;
+      Object.assign(revision.task, { run: shared.run, until, settings, place });
       plan.submissions.push({ ...revision, also: changes.map(({ key, earlier }) => ({ fingerprint: key, earlier })) });
       plan.reasons[task.name] = 'its pull request has new feedback';
     } catch (error) {
@@ -77,18 +73,14 @@ export async function planRun(project: Project, prepared: Prepared): Promise<Pla
   return plan;
 }
 
-/** A revision that ended so has not had its turn, and its feedback would be lost. */
+/** A revision that failed for one of these never got to the feedback, so it is queued anew. */
 const cutShort: FailureReason[] = ['deadline', 'lost', 'setup_failed'];
 
-type UnmadeChange = WantedChange & Pick<Submission, 'earlier'>;
+type Unmade = WantedChange & Pick<Submission, 'earlier'>;
 
-/** By task. The revisions that earlier submits made of the others are pending, if they have not settled. */
-async function unmadeChanges(
-  { store }: Project,
-  wanted: WantedChange[],
-  plan: Plan,
-): Promise<Map<string, UnmadeChange[]>> {
-  const byTask = new Map<string, UnmadeChange[]>();
+/** The changes that no revision has taken up, by task. Earlier revisions go into the plan as pending or skipped. */
+async function unmadeChanges({ store }: Project, wanted: WantedChange[], plan: Plan): Promise<Map<string, Unmade[]>> {
+  const byTask = new Map<string, Unmade[]>();
   const seen = new Set<string>();
   for (const change of wanted) {
     const made = await store.lastSubmittedAs(change.key);

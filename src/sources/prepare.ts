@@ -4,9 +4,10 @@ import { requireTools } from '../attempt/requirements.js';
 import { trySandbox } from '../attempt/sandbox-trial.js';
 import { agentsOf } from '../config/agents.js';
 import { parseBudget } from '../config/amounts.js';
+import { refuse } from '../config/bad-input.js';
 import { parseDeadline } from '../config/duration.js';
 import { type Config, loadConfig } from '../config/load-config.js';
-import type { Budget } from '../config/settings.js';
+import type { Budget, Settings } from '../config/settings.js';
 import { SwarmError } from '../error/swarm-error.js';
 import { isDirty } from '../git/branches.js';
 import { branchOf, findCommit, resolveBase } from '../git/refs.js';
@@ -16,7 +17,7 @@ import { sharedUrl } from '../store/connection.js';
 import { type ProjectOptions, withProject } from '../store/project.js';
 import type { TaskSpec } from '../task/spec.js';
 import type { Task } from '../task/task.js';
-import { readTasks } from './files/read-tasks.js';
+import { nameClashes, readTasks } from './files/read-tasks.js';
 import { isGitHubArgument, parseRequest } from './github/address.js';
 import type { FromGitHub } from './github/read.js';
 import { readTexts, type TaskText } from './texts.js';
@@ -60,32 +61,26 @@ export async function prepare(options: SubmitOptions, willRunHere: boolean): Pro
   const ignored = new Set<string>();
   const requests = options.files.filter(isGitHubArgument).map(parseRequest);
   const paths = options.files.filter((arg) => !isGitHubArgument(arg));
-  const files = await readTasks(paths, {
-    cwd,
-    root: repo.cwd,
-    config,
+  const context = { cwd, root: repo.cwd, config };
+  const specs = await readTasks(paths, {
+    ...context,
     onIgnoredKey: (key) => ignored.add(key),
-    onIgnoredLine: (place) =>
-      options.onNotice?.(`${place} is left as text. To make it a check, write Verify: \`COMMAND\``),
+    onIgnoredLine: (at) => options.onNotice?.(`${at} is left as text. To make it a check, write Verify: \`COMMAND\``),
   });
-  files.push(...(await readTexts(options.texts ?? [], { root: repo.cwd, config }, files)));
+  specs.push(...(await readTexts(options.texts ?? [], context)));
+  // These throw if their variables are faulty.
   sharedUrl();
   mostAgents();
   const project = options.project ?? config.project ?? repo.clone;
   let github: FromGitHub | undefined;
   if (requests.length > 0) {
     const { readGitHub } = await import('./github/read.js');
-    const { settings } = config;
-    github = await withProject({ ...options, repo, project }, (open) =>
-      readGitHub(open, requests, { settings, force }),
-    );
+    const how = { settings: config.settings, force };
+    github = await withProject({ ...options, repo, project }, (open) => readGitHub(open, requests, how));
+    specs.push(...github.specs);
   }
-  const specs = [...files, ...(github?.specs ?? [])];
-  for (const { name, file } of github?.specs ?? []) {
-    const clash = files.find((spec) => spec.name.toLowerCase() === name);
-    if (clash)
-      throw new SwarmError('input', { file: clash.file, message: `${file} has its name`, hint: 'Rename the file' });
-  }
+  const clashes = nameClashes(specs);
+  if (clashes.length > 0) throw new SwarmError('input', ...clashes);
   for (const spec of specs) requireMeasurable(spec);
 
   const bases = new Map<string, Base>();
@@ -102,14 +97,7 @@ export async function prepare(options: SubmitOptions, willRunHere: boolean): Pro
       hint: 'Rename it: git branch -m swarm NEW-NAME',
     });
   }
-  const kinds = new Map(
-    specs.map(({ settings }) => [JSON.stringify([agentsOf(settings), settings.checks.length > 0]), settings]),
-  );
-  if (willRunHere) for (const settings of kinds.values()) await requireTools(settings, repo.cwd);
-  // A custom agent has no sandbox.
-  const builtIn = specs.flatMap(({ settings }) => agentsOf(settings)).filter(({ command }) => !command);
-  const runsCommands = specs.some(({ settings: { setup, checks } }) => setup.length + checks.length > 0);
-  if (willRunHere && (runsCommands || builtIn.length > 0)) await trySandbox(repo, config.settings, builtIn);
+  if (willRunHere) await requireRunnable(repo, config.settings, specs);
 
   const notes = [...bases].map(([name, { pinned }]) => `Base: ${pinned.slice(0, 12)} (${name})`);
   if (ignored.size > 0) notes.push(`Ignored in front matter, as another tool's: ${[...ignored].join(', ')}`);
@@ -120,12 +108,19 @@ export async function prepare(options: SubmitOptions, willRunHere: boolean): Pro
 }
 
 function runBudget(text: string): Budget {
-  const budget = parseBudget(text);
-  if (budget) return budget;
-  throw new SwarmError('input', {
-    message: `--budget ${text} is not an amount`,
-    hint: 'For example: --budget 20usd, --budget 5M',
-  });
+  const hint = 'For example: --budget 20usd, --budget 5M';
+  return parseBudget(text) ?? refuse(undefined, `--budget ${text} is not an amount`, hint);
+}
+
+/** Finds a missing agent or a broken sandbox now, before every task has failed on it. */
+async function requireRunnable(repo: Repository, project: Settings, specs: TaskSpec[]): Promise<void> {
+  const all = specs.map(({ settings }) => settings);
+  const kinds = new Map(all.map((each) => [JSON.stringify([agentsOf(each), each.checks.length > 0]), each]));
+  for (const settings of kinds.values()) await requireTools(settings, repo.cwd);
+  // A custom agent has no sandbox.
+  const builtIn = all.flatMap(agentsOf).filter(({ command }) => !command);
+  const runsCommands = all.some(({ setup, checks }) => setup.length + checks.length > 0);
+  if (runsCommands || builtIn.length > 0) await trySandbox(repo, project, builtIn);
 }
 
 /** Without prices, a budget in dollars would never be reached. */
@@ -134,9 +129,6 @@ function requireMeasurable({ file, settings }: TaskSpec): void {
   const inDollars = [budget, runBudget].some((limit) => limit && 'usd' in limit);
   const unpriced = agentsOf(settings).find((choice) => agentFor(choice).needsPrices && !prices[choice.name]);
   if (!inDollars || unpriced === undefined) return;
-  throw new SwarmError('input', {
-    file,
-    message: `its budget is in dollars, and ${unpriced.name} reports only tokens`,
-    hint: `Give the budget in tokens, or add to swarm.yaml: prices: { ${unpriced.name}: { input: 1.25, output: 10 } }`,
-  });
+  const hint = `Give the budget in tokens, or add to swarm.yaml: prices: { ${unpriced.name}: { input: 1.25, output: 10 } }`;
+  refuse(file, `its budget is in dollars, and ${unpriced.name} reports only tokens`, hint);
 }

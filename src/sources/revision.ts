@@ -1,5 +1,5 @@
 import { allNeeds, baseOf, revisedNeeds } from '../attempt/base.js';
-import { SwarmError } from '../error/swarm-error.js';
+import { refuse } from '../config/bad-input.js';
 import { applyCommit } from '../git/merge.js';
 import { commitTree, isAncestor } from '../git/refs.js';
 import { homeTips, landedAmong, readBranches } from '../land/landed.js';
@@ -43,16 +43,14 @@ export async function planRevision(project: Project, task: Completed, note: stri
 
 async function requireRevisable(project: Project, task: Completed, revision: Task | undefined): Promise<void> {
   const { id, supersededBy, cleaned, file } = task;
-  const refuse = (message: string, hint: string): never => {
-    throw new SwarmError('input', { message, hint });
-  };
-  if (supersededBy) refuse(`${supersededBy} has taken the place of ${id}`, `Revise ${supersededBy} instead`);
-  if (cleaned === 'dropped') refuse(`The result of ${id} was dropped`, howToRunAnew(file));
+  if (supersededBy) refuse(undefined, `${supersededBy} has taken the place of ${id}`, `Revise ${supersededBy} instead`);
+  if (cleaned === 'dropped') refuse(undefined, `The result of ${id} was dropped`, howToRunAnew(file));
   const latest = await project.store.get((await project.store.latestNamed(task.name)) ?? id);
   const rival = [revision, latest.replaces === id ? latest : undefined].find((other) => other && !isSettled(other));
-  if (rival) refuse(`${id} is being done again already, as ${rival.id}`, 'Wait for that and revise it, or cancel it');
+  if (rival)
+    refuse(undefined, `${id} is being done again already, as ${rival.id}`, 'Wait for that and revise it, or cancel it');
   if (revision?.state.kind === 'completed' && revision.cleaned !== 'dropped')
-    refuse(`${id} has been revised as ${revision.id}`, `Revise ${revision.id} instead`);
+    refuse(undefined, `${id} has been revised as ${revision.id}`, `Revise ${revision.id} instead`);
   await requireWork(project, task);
 }
 
@@ -63,9 +61,10 @@ async function mergedTip({ repo }: Project, task: Completed): Promise<string | u
   for (const tip of homeTips(await readBranches(repo), baseBranch)) {
     if (landedIn === undefined || (await isAncestor(repo, landedIn, tip))) return tip;
   }
-  const message = `${id} has landed, but not in this clone's ${baseBranch ?? 'branch'}`;
-  throw new SwarmError('input', { message, hint: 'Pull it first' });
+  refuse(undefined, `${id} has landed, but not in this clone's ${baseBranch ?? 'branch'}`, 'Pull it first');
 }
+
+type Start = { base: string; start: string; needs: string[] };
 
 async function inPlaceOf(project: Project, task: Completed, fresh: Task): Promise<Task> {
   const { id, state } = task;
@@ -78,11 +77,7 @@ async function inPlaceOf(project: Project, task: Completed, fresh: Task): Promis
 }
 
 /** The result, moved onto the revisions of what it needs, if there are any and it does not conflict with them. */
-async function onRevisedNeeds(
-  project: Project,
-  task: Completed,
-  fresh: Task,
-): Promise<{ base: string; start: string; needs: string[] } | undefined> {
+async function onRevisedNeeds(project: Project, task: Completed, fresh: Task): Promise<Start | undefined> {
   const { repo, store } = project;
   const needs = await allNeeds(store, task);
   const revised = await Promise.all(needs.map((need) => asRevised(store, need)));

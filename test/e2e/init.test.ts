@@ -62,10 +62,15 @@ test("init falls back on the manifests when the workflow's set-up fails, and --n
 });
 
 test.for([
-  [{ test: 'npm run lint && npm run unit', unit: 'node --test' }, 'npm run unit'],
+  [
+    { test: 'npm run lint && npm run test:unit', 'test:unit': 'node --test' },
+    'npm run test:unit',
+    workflow('npm test', 'npm run test:unit'),
+  ],
   [{ pretest: 'npm run lint', test: 'node --test' }, 'export PATH="$PWD/node_modules/.bin:$PATH" && node --test'],
-])('init keeps the tests of a script whose linter is red: %j', async ([scripts, check], { site }) => {
+])('init keeps the tests of a script whose linter is red, once: %j', async ([scripts, check, files], { site }) => {
   site.commit({
+    ...files,
     'package.json': JSON.stringify({ scripts: { ...scripts, lint: 'sh eslint' } }),
     eslint: 'exit 1',
     'a.test.js': "require('node:test')('adds', () => {});",

@@ -140,3 +140,8 @@ test('decides a condition only where every unknown value would give the same ans
     { seed: 1 },
   );
 });
+
+test('writes a check once, however often the workflow runs it', async () => {
+  const found = await detect(job('npm ci', 'npm test', 'npm run lint', 'npm test'), NODE);
+  expect(found.fromWorkflows.checks).toEqual([{ run: 'npm test' }, { run: 'npm run lint' }]);
+});

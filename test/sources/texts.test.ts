@@ -46,7 +46,7 @@ test('takes a name in any script, but no path, option or second line, and none t
   for (const name of ['', '../swarm', '/a', '-a', 'a\nnetwork: true', 'github:1', 'a'.repeat(101)])
     await expect(read('Do it', name)).rejects.toThrow("cannot be a task's name");
   const twins = ['job', 'Job'].map((name) => ({ name, text: 'Do it' }));
-  await expect(readTexts(twins, { root, config })).rejects.toThrow('Two tasks');
+  await expect(readTexts(twins, { root, config })).rejects.toThrow('two tasks');
 });
 
 test('an agent can neither renew a budget, nor give a note to a task that the user trusted with more', async () => {

@@ -35,14 +35,14 @@ export const scheduleCommand: Command = defineCommand(
   });
 
 async function list(command: Command): Promise<void> {
-  const { listSchedules } = await import('../../setup/schedule/installed.js');
+  const { listSchedules } = await import('../../setup/schedule/crontab.js');
   const installed = await listSchedules();
   await printResult(command, installed, ({ schedules }) => schedules.map(({ line }) => plain(line)));
   if (installed.schedules.length === 0) say('Your crontab has no line of swarm’s.');
 }
 
 async function remove(command: Command, id: string | undefined): Promise<void> {
-  const { removeSchedules } = await import('../../setup/schedule/installed.js');
+  const { removeSchedules } = await import('../../setup/schedule/crontab.js');
   const result = await removeSchedules({ ...projectOptions(command), id: id?.replace(/^swarm:/, '') });
   await printResult(command, result, ({ removed }) =>
     removed.length > 0 ? removed.map((entry) => `Removed ${entry.id}`) : ['Nothing to remove.'],

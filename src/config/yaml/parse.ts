@@ -1,5 +1,6 @@
 import { type Document, isMap, isNode, isPair, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
 import { messageOf, type Problem, SwarmError } from '../../error/swarm-error.js';
+import { refuse } from '../bad-input.js';
 import { repairYaml } from './repair.js';
 
 export interface ParsedYaml {
@@ -10,34 +11,23 @@ export interface ParsedYaml {
   lineOf(path: readonly PropertyKey[]): number;
 }
 
+const OPTIONS = { schema: 'failsafe', uniqueKeys: false, prettyErrors: false, logLevel: 'error' } as const;
+
 /** `firstLine` is the line of `file` on which `source` starts. */
 export function parseYaml(source: string, file: string, firstLine = 1): ParsedYaml {
-  if (/^\s*```/.test(source)) {
-    const message = 'the settings are inside a Markdown code fence';
-    throw new SwarmError('input', { file, line: firstLine, message, hint: 'Remove the ``` lines' });
-  }
+  if (/^\s*```/.test(source))
+    refuse(file, 'the settings are inside a Markdown code fence', 'Remove the ``` lines', firstLine);
   const lineCounter = new LineCounter();
-  const options = {
-    schema: 'failsafe',
-    lineCounter,
-    uniqueKeys: false,
-    prettyErrors: false,
-    logLevel: 'error',
-  } as const;
-  const document = parseDocument(
-    repairYaml(source)
-      .trimEnd()
-      .concat(source.endsWith('\n') ? '\n' : ''),
-    options,
-  );
+  const repaired = repairYaml(source).trimEnd() + (source.endsWith('\n') ? '\n' : '');
+  const document = parseDocument(repaired, { ...OPTIONS, lineCounter });
   const lastLine = source.trimEnd().split('\n').length;
   const lineAt = (offset: number): number => Math.min(lineCounter.linePos(offset).line || 1, lastLine) + firstLine - 1;
-  // Only the first syntax error: the later ones are its echoes.
+  // Only the first syntax error: the later ones only follow from it.
   const [error] = document.errors;
   if (error) {
     const message = error.code === 'MULTIPLE_DOCS' ? 'a "---" line starts a second document' : error.message;
     const hint = 'Write one "key: value" a line, close every bracket and quote, and indent list items alike';
-    throw new SwarmError('input', { file, line: lineAt(error.pos[0]), message: `invalid YAML: ${message}`, hint });
+    refuse(file, `invalid YAML: ${message}`, hint, lineAt(error.pos[0]));
   }
   const problems = tidy(document).map(({ offset, ...problem }) => ({ ...problem, file, line: lineAt(offset) }));
   if (problems.length > 0) throw new SwarmError('input', ...problems);
@@ -66,12 +56,8 @@ function tidy(document: Document): (Problem & { offset: number })[] {
     },
     Scalar(_, scalar): void {
       if (scalar.tag === undefined) return;
-      const message = `YAML reads "${scalar.tag}" as a tag`;
-      problems.push({
-        offset: scalar.range?.[0] ?? 0,
-        message,
-        hint: 'Put the value in quotes: "! grep -q TODO a.ts"',
-      });
+      const hint = 'Put the value in quotes: "! grep -q TODO a.ts"';
+      problems.push({ offset: scalar.range?.[0] ?? 0, message: `YAML reads "${scalar.tag}" as a tag`, hint });
     },
   });
   return problems;
@@ -86,8 +72,7 @@ function toData(document: Document, file: string): unknown {
   try {
     return document.toJS({ reviver: (_, value) => value ?? undefined });
   } catch (error) {
-    const hint = 'Put a value that starts with "*" in quotes';
-    throw new SwarmError('input', { file, message: `invalid YAML: ${messageOf(error)}`, hint });
+    refuse(file, `invalid YAML: ${messageOf(error)}`, 'Put a value that starts with "*" in quotes');
   }
 }
 

@@ -1,20 +1,24 @@
-import { readdir } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
 import { basename, join, normalize } from 'node:path';
 import { escapePath } from 'tinyglobby';
 import type { Check } from '../../config/settings.js';
 import { expandCommand, mayHoldCommands } from '../../judge/scripts/expand.js';
 import { quoteWord } from '../../shell/script.js';
-import { askGit, ignoredAmong } from './ask-git.js';
-import { detectCargo } from './cargo.js';
-import { type Detector, type Folder, openFolder, type Toolchain } from './folder.js';
-import { detectGo } from './go.js';
+import { askGit, type Folder, openFolder } from './folder.js';
 import { detectHook } from './hook.js';
-import { detectGradle, detectMaven } from './java.js';
-import { detectCmake, detectMake } from './make.js';
 import { detectNode } from './node.js';
 import { detectPython } from './python.js';
+import {
+  detectCargo,
+  detectCmake,
+  detectGo,
+  detectGradle,
+  detectMake,
+  detectMaven,
+  type Toolchain,
+} from './toolchains.js';
 import { readWorkflows } from './workflow/plan.js';
-import type { Expand } from './workflow/purpose.js';
+import { asWritten, type Expand } from './workflow/purpose.js';
 
 export type DetectedCheck = Pick<Check, 'run' | 'cwd' | 'paths'>;
 
@@ -41,14 +45,13 @@ export interface Detected {
   notes: string[];
 }
 
-interface Part {
-  folder: string;
-  toolchain: Toolchain;
-}
+/** A tool chain, and the folder that it was found in. */
+type Part = Toolchain & { folder: string };
 
-const DETECTORS: Detector[] = [detectNode, detectPython, detectGo, detectCargo, detectMaven, detectGradle];
+const DETECTORS = [detectNode, detectPython, detectGo, detectCargo, detectMaven, detectGradle];
 /** In a project of another kind, these mostly wrap its tool or build an add-on. */
-const FALLBACKS: Detector[] = [detectCmake, detectMake];
+const FALLBACKS = [detectCmake, detectMake];
+const ENV_FILES = ['.env', '.env.local', '.env.test'];
 const NOT_A_PROJECT =
   /^(?:\..*|node_modules|vendor|third[-_]party|examples?|samples?|docs?|fixtures|testdata|tests?|templates?)$/i;
 
@@ -59,100 +62,77 @@ export async function detectProject(root: string): Promise<Detected> {
   const names = new Set(files.flatMap((file) => /^([^/]+)\//.exec(file)?.[1] ?? []));
   const top = openFolder(root, '', files, tracked);
   const subfolders = [...names].filter((name) => !NOT_A_PROJECT.test(name)).sort();
-  const parts = await findParts(
-    top,
-    subfolders.map((name) => openFolder(root, name, files, tracked)),
-  );
+  const parts = findParts([top, ...subfolders.map((name) => openFolder(root, name, files, tracked))]);
 
-  const texts = new Map<string, string>();
-  for (const file of files.filter(mayHoldCommands)) texts.set(file, await top.read(file));
-  const expand: Expand = ({ run, cwd = '.' }) => expandCommand(run, cwd, (path) => texts.get(path));
-  const fromManifests = {
-    source: "the project's files",
-    setup: parts.flatMap(setupOf),
-    checks: parts.flatMap(checksOf),
-  };
-  const workflows = await readWorkflows(top, expand);
-  const fromWorkflows = workflows.plan && completed(workflows.plan, parts, expand);
+  const scriptAt = (path: string): string | undefined =>
+    mayHoldCommands(path) && top.has(path) ? top.read(path) : undefined;
+  const expand: Expand = ({ run, cwd = '.' }) => expandCommand(run, cwd, scriptAt);
+  const workflows = readWorkflows(top, expand);
+  const uncommitted = parts.map(({ folder, manifest }) => join(folder, manifest)).filter((file) => !tracked.has(file));
+  const leaves = parts.flatMap(({ folder, leaves = [] }) => leaves.map((path) => join(folder, path)));
+  const maybeEnv = ['', ...parts.map(({ folder }) => folder)].flatMap((at) => ENV_FILES.map((name) => join(at, name)));
+  const ignored = await askGit(root, ['check-ignore', '-z', '--stdin'], [...leaves, ...maybeEnv].join('\0'));
+  const exposed = leaves.filter((path) => !ignored.includes(path));
+  const envFiles = [...new Set(maybeEnv)].filter((file) => ignored.includes(file) && existsSync(join(root, file)));
 
-  const envFiles = await findEnvFiles(root, ['', ...parts.map(({ folder }) => folder)]);
-  const hookCommands = await detectHook(root, top);
-  const uncommitted = parts
-    .map(({ folder, toolchain }) => join(folder, toolchain.manifest))
-    .filter((manifest) => !tracked.has(manifest));
-  const notes = [
-    ...(await Promise.all(parts.map((part) => notesOn(part, root)))).flat(),
-    ...uncommitted.map((file) => `Commit ${file}: tasks start from a commit, and will not see it otherwise.`),
-    ...workflows.notes,
-  ];
+  const notes = parts.flatMap(({ notes = [] }) => notes);
+  if (exposed.length > 0)
+    notes.push(`Add ${exposed.join(' and ')} to .gitignore: set-up and checks create files there.`);
+  for (const file of uncommitted)
+    notes.push(`Commit ${file}: tasks start from a commit, and will not see it otherwise.`);
   if (envFiles.length > 0)
     notes.push(`Worktrees lack ignored files. If your checks need ${envFiles.join(' or ')}, uncomment "copy".`);
-  return { fromManifests, fromWorkflows, expand, uncommitted, envFiles, hookCommands, notes };
-}
-
-function setupOf({ folder, toolchain }: Part): string[] {
-  return toolchain.setup.map((command) => (folder === '' ? command : `cd ${quoteWord(folder)} && ${command}`));
-}
-
-function checksOf({ folder, toolchain }: Part): DetectedCheck[] {
-  return toolchain.checks.map((run) =>
-    folder === '' ? { run } : { run, cwd: folder, paths: [`${escapePath(folder)}/**`] },
-  );
-}
-
-/** Adds what a workflow does not say: its checks download as they go, and some of its jobs could not be followed. */
-function completed(plan: Plan, parts: Part[], expand: Expand): Plan {
-  const serves = (lines: DetectedCheck[], { folder, toolchain }: Part): boolean =>
-    lines.some((line) =>
-      [...expandCommand(line.run, line.cwd ?? '.', () => undefined), ...expand(line)].some(
-        ({ words: [program = '', ...args], cwd }) =>
-          toolchain.programs.test(basename(program)) &&
-          (cwd === (folder || '.') || args.some((arg) => normalize(arg).split('/')[0] === folder)),
-      ),
-    );
-  const setupLines = plan.setup.map((run) => ({ run }));
-  // What a script at the root installs cannot be told, and a second install is no harm.
-  const uninstalled = parts.filter((part) => !serves(setupLines, part));
-  const untested = parts.filter((part) => !serves(plan.checks, part));
   return {
-    source: plan.source,
-    setup: [...new Set([...uninstalled.flatMap(setupOf), ...plan.setup])],
-    checks: [...plan.checks, ...untested.flatMap(checksOf)],
+    fromManifests: { source: "the project's files", setup: parts.flatMap(setupOf), checks: parts.flatMap(checksOf) },
+    fromWorkflows: workflows.plan && completed(workflows.plan, parts, expand),
+    expand,
+    uncommitted,
+    envFiles,
+    hookCommands: await detectHook(root, top),
+    notes: [...notes, ...workflows.notes],
   };
 }
 
-async function findParts(top: Folder, subfolders: Folder[]): Promise<Part[]> {
+/** For `filter`: keeps the first of the checks that run one command in one folder. */
+export function isFirst({ run, cwd }: DetectedCheck, at: number, all: DetectedCheck[]): boolean {
+  return all.findIndex((other) => other.run === run && other.cwd === cwd) === at;
+}
+
+function findParts(folders: Folder[]): Part[] {
   const parts: Part[] = [];
   for (const detect of [...DETECTORS, ...FALLBACKS]) {
-    for (const folder of [top, ...subfolders]) {
-      const isTested = parts.some(
-        (part) => ['', folder.name].includes(part.folder) && part.toolchain.checks.length > 0,
-      );
-      const toolchain = isTested && FALLBACKS.includes(detect) ? undefined : await detect(folder);
-      if (toolchain !== undefined) parts.push({ folder: folder.name, toolchain });
-      if (folder === top && toolchain?.isWorkspace) break;
+    for (const folder of folders) {
+      const isTested = parts.some((part) => ['', folder.name].includes(part.folder) && part.checks.length > 0);
+      const toolchain = isTested && FALLBACKS.includes(detect) ? undefined : detect(folder);
+      if (toolchain) parts.push({ ...toolchain, folder: folder.name });
+      if (folder.name === '' && toolchain?.isWorkspace) break;
     }
   }
   return parts.sort((a, b) => a.folder.localeCompare(b.folder, 'en'));
 }
 
-async function findEnvFiles(root: string, folders: string[]): Promise<string[]> {
-  const found: string[] = [];
-  for (const folder of new Set(folders)) {
-    const names = await readdir(join(root, folder)).catch(() => []);
-    found.push(...names.filter((name) => /^\.env(?:\.local|\.test)?$/.test(name)).map((name) => join(folder, name)));
-  }
-  return ignoredAmong(root, found);
+function setupOf({ folder, setup }: Part): string[] {
+  return setup.map((command) => (folder === '' ? command : `cd ${quoteWord(folder)} && ${command}`));
 }
 
-async function notesOn({ folder, toolchain }: Part, root: string): Promise<string[]> {
-  const leaves = toolchain.leaves.map((path) => join(folder, path));
-  const ignored = await ignoredAmong(root, leaves);
-  const exposed = leaves.filter((path) => !ignored.includes(path));
-  return [
-    ...toolchain.notes,
-    ...(exposed.length === 0
-      ? []
-      : [`Add ${exposed.join(' and ')} to .gitignore: set-up and checks create files there.`]),
-  ];
+function checksOf({ folder, checks }: Part): DetectedCheck[] {
+  return checks.map((run) => (folder === '' ? { run } : { run, cwd: folder, paths: [`${escapePath(folder)}/**`] }));
+}
+
+/** Adds what a workflow does not say: its checks download as they go, and some of its jobs could not be followed. */
+function completed({ source, setup, checks }: Plan, parts: Part[], expand: Expand): Plan {
+  const serves = (line: DetectedCheck, { folder, programs }: Part): boolean =>
+    [...asWritten(line), ...expand(line)].some(
+      ({ words: [program = '', ...args], cwd }) =>
+        programs.test(basename(program)) &&
+        (cwd === (folder || '.') || args.some((arg) => normalize(arg).split('/')[0] === folder)),
+    );
+  // What a script at the root installs cannot be told, and a second install is no harm.
+  const uninstalled = parts.filter((part) => !setup.some((run) => serves({ run }, part)));
+  const untested = parts.filter((part) => !checks.some((check) => serves(check, part)));
+  return {
+    source,
+    setup: [...new Set([...uninstalled.flatMap(setupOf), ...setup])],
+    checks: [...checks, ...untested.flatMap(checksOf)].filter(isFirst),
+  };
 }

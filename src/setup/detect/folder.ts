@@ -1,5 +1,6 @@
-import { readFile } from 'node:fs/promises';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { execa } from 'execa';
 
 /** A folder that may hold a project, without its ignored files: a worktree will not have those. */
 export interface Folder {
@@ -11,24 +12,8 @@ export interface Folder {
   /** False also for a lock file that was left out when its manifest was committed. */
   hasLock(lock: string, manifest: string): boolean;
   /** Empty if the file is not there. */
-  read(file: string): Promise<string>;
+  read(file: string): string;
 }
-
-/** What one tool chain needs in one folder. */
-export interface Toolchain {
-  manifest: string;
-  /** The programs that show a command to be this tool chain's. */
-  programs: RegExp;
-  setup: string[];
-  checks: string[];
-  /** What set-up and checks leave behind, which git should ignore. */
-  leaves: string[];
-  /** Whether it takes care of the same tool chain in its subfolders. */
-  isWorkspace: boolean;
-  notes: string[];
-}
-
-export type Detector = (folder: Folder) => Promise<Toolchain | undefined>;
 
 export function openFolder(root: string, name: string, all: string[], tracked: Set<string>): Folder {
   const prefix = name === '' ? '' : `${name}/`;
@@ -39,6 +24,21 @@ export function openFolder(root: string, name: string, all: string[], tracked: S
     files,
     has,
     hasLock: (lock, manifest) => has(lock) && (tracked.has(prefix + lock) || !tracked.has(prefix + manifest)),
-    read: async (file) => (has(file) ? await readFile(join(root, name, file), 'utf8').catch(() => '') : ''),
+    read: (file) => (has(file) ? textAt(join(root, name, file)) : ''),
   };
+}
+
+/** Empty if it cannot be read. */
+export function textAt(path: string): string {
+  try {
+    return readFileSync(path, 'utf8');
+  } catch {
+    return '';
+  }
+}
+
+/** What git prints under the user's own settings, split at NUL. A refusal, such as "nothing is ignored", gives nothing. */
+export async function askGit(root: string, args: string[], input = ''): Promise<string[]> {
+  const { stdout = '', failed } = await execa('git', args, { cwd: root, input, reject: false, timeout: 60_000 });
+  return failed ? [] : stdout.split('\0').filter((entry) => entry !== '');
 }

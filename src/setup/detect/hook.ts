@@ -1,33 +1,23 @@
-import { access, constants, readFile } from 'node:fs/promises';
-import { join, relative, resolve } from 'node:path';
+import { access, constants } from 'node:fs/promises';
+import { relative, resolve } from 'node:path';
 import { quoteWord, splitScript } from '../../shell/script.js';
-import { askGit } from './ask-git.js';
-import type { Folder } from './folder.js';
+import { askGit, type Folder, textAt } from './folder.js';
 
 const BOILERPLATE = /^#!.*|^\s*\. .*husky\.sh.*|^\s*set -\w+(?: pipefail)?\s*$|^\s*exec /gm;
 const MAX_COMMANDS = 5;
 
 /** The commands that the project's pre-commit hook runs. */
 export async function detectHook(root: string, top: Folder): Promise<string[]> {
-  if (top.has('.husky/pre-commit'))
-    return commandsOf(await top.read('.husky/pre-commit')) ?? ['sh -e .husky/pre-commit'];
+  if (top.has('.husky/pre-commit')) return commandsOf(top.read('.husky/pre-commit')) ?? ['sh -e .husky/pre-commit'];
   if (top.has('.pre-commit-config.yaml')) return ['pre-commit run --all-files'];
   // This follows core.hooksPath too.
-  const [hooks] = await askGit(root, ['rev-parse', '--git-path', 'hooks']);
-  if (hooks === undefined) return [];
-  const path = join(resolve(root, hooks), 'pre-commit');
-  const script = await access(path, constants.X_OK)
-    .then(() => readFile(path, 'utf8'))
-    .catch(() => undefined);
-  if (script === undefined) return [];
+  const [hooks = ''] = await askGit(root, ['rev-parse', '--git-path', 'hooks']);
+  const path = resolve(root, hooks, 'pre-commit');
+  if (!hooks || (await access(path, constants.X_OK).catch(() => true))) return [];
   const file = relative(root, path);
-  if (top.has(file)) return commandsOf(script) ?? [quoteWord(`./${file}`)];
   // In a worktree, .git is a file.
-  return (
-    commandsOf(script) ?? [
-      file.startsWith('.git/') ? `"$(git rev-parse --git-common-dir)"/${quoteWord(file.slice(5))}` : quoteWord(path),
-    ]
-  );
+  const inGit = file.startsWith('.git/') && `"$(git rev-parse --git-common-dir)"/${quoteWord(file.slice(5))}`;
+  return commandsOf(textAt(path)) ?? [inGit || quoteWord(top.has(file) ? `./${file}` : path)];
 }
 
 /** `undefined` if the script is more than a short list of shell commands. */

@@ -1,13 +1,13 @@
 import { join } from 'node:path';
 import { z } from 'zod';
-import type { Folder, Toolchain } from './folder.js';
+import type { Folder } from './folder.js';
+import type { Toolchain } from './toolchains.js';
 
 const manifestSchema = z.object({
   scripts: z.record(z.string(), z.string()).catch({}),
   packageManager: z.string().catch(''),
   workspaces: z.unknown().optional(),
 });
-type Manifest = z.infer<typeof manifestSchema>;
 
 const PROGRAMS = /^(?:npm|pnpm|yarn|bun|node|vitest|jest|mocha|turbo|nx)$/;
 /** One check from each group: the first script that will do. */
@@ -28,13 +28,14 @@ const INSTALLS = /\b(?:lerna bootstrap|(?:npm|pnpm|yarn) (?:[^&|;]* )?(?:ci|inst
 /** These watch unless they believe that they run in CI. */
 const WATCHES_BY_DEFAULT = /\b(?:react-scripts|craco|react-app-rewired) test\b|\bvitest\b(?!.*\brun\b)/;
 
-export async function detectNode(folder: Folder): Promise<Toolchain | undefined> {
+export function detectNode(folder: Folder): Toolchain | undefined {
   if (!folder.has('package.json')) return undefined;
   const file = join(folder.name, 'package.json');
-  const parsed = parseManifest(await folder.read('package.json'));
+  const parsed = parseManifest(folder.read('package.json'));
   const manifest = parsed ?? manifestSchema.parse({});
   const notes = parsed ? [] : [`${file} is not valid JSON, so its scripts were not read.`];
-  const { manager, install } = await chooseManager(folder, manifest);
+  const install = installCommand(folder, manifest.packageManager);
+  const [manager] = install.split(' ');
   const setup = [install];
   const checks = SCRIPT_GROUPS.flatMap((names) => {
     for (const name of names) {
@@ -53,18 +54,10 @@ export async function detectNode(folder: Folder): Promise<Toolchain | undefined>
   if (isWorkspace && manifest.scripts.test === undefined && manager !== 'yarn') {
     checks.unshift(manager === 'npm' ? 'npm test --workspaces --if-present' : 'pnpm --recursive --if-present run test');
   }
-  return {
-    manifest: 'package.json',
-    programs: PROGRAMS,
-    setup,
-    checks,
-    leaves: ['node_modules/'],
-    isWorkspace,
-    notes,
-  };
+  return { manifest: 'package.json', programs: PROGRAMS, setup, checks, leaves: ['node_modules/'], isWorkspace, notes };
 }
 
-function parseManifest(text: string): Manifest | undefined {
+function parseManifest(text: string): z.infer<typeof manifestSchema> | undefined {
   try {
     // trim also takes off a BOM, which npm accepts.
     return manifestSchema.parse(JSON.parse(text.trim()));
@@ -73,28 +66,16 @@ function parseManifest(text: string): Manifest | undefined {
   }
 }
 
-// Without a lock file, set-up must not write one: it would show up as the agent's change.
-async function chooseManager(
-  folder: Folder,
-  { packageManager }: Manifest,
-): Promise<{ manager: string; install: string }> {
-  const locked = (lock: string): boolean => folder.hasLock(lock, 'package.json');
-  const uses = (name: string, lock: string): boolean =>
-    packageManager === '' ? folder.has(lock) : packageManager.startsWith(`${name}@`);
-  if (uses('pnpm', 'pnpm-lock.yaml') || (packageManager === '' && folder.has('pnpm-workspace.yaml'))) {
-    return {
-      manager: 'pnpm',
-      install: `pnpm install ${locked('pnpm-lock.yaml') ? '--frozen-lockfile' : '--no-lockfile'}`,
-    };
-  }
-  if (uses('yarn', 'yarn.lock')) {
-    const isBerry =
-      /^yarn@(?!1\.)/.test(packageManager) ||
-      folder.has('.yarnrc.yml') ||
-      /^__metadata:/m.test(await folder.read('yarn.lock'));
-    if (isBerry) return { manager: 'yarn', install: locked('yarn.lock') ? 'yarn install --immutable' : 'yarn install' };
-    return { manager: 'yarn', install: `yarn install ${locked('yarn.lock') ? '--frozen-lockfile' : '--no-lockfile'}` };
-  }
-  const hasLock = locked('package-lock.json') || locked('npm-shrinkwrap.json');
-  return { manager: 'npm', install: hasLock ? 'npm ci' : 'npm install --no-package-lock' };
+/** Without a lock file, set-up must not write one: it would show up as the agent's change. */
+function installCommand({ has, hasLock, read }: Folder, packageManager: string): string {
+  const locked = (lock: string): boolean => hasLock(lock, 'package.json');
+  const uses = (name: string, ...files: string[]): boolean =>
+    packageManager === '' ? files.some(has) : packageManager.startsWith(`${name}@`);
+  const flag = (lock: string): string => (locked(lock) ? '--frozen-lockfile' : '--no-lockfile');
+  if (uses('pnpm', 'pnpm-lock.yaml', 'pnpm-workspace.yaml')) return `pnpm install ${flag('pnpm-lock.yaml')}`;
+  if (!uses('yarn', 'yarn.lock'))
+    return ['package-lock.json', 'npm-shrinkwrap.json'].some(locked) ? 'npm ci' : 'npm install --no-package-lock';
+  const isBerry = /^yarn@(?!1\.)/.test(packageManager) || has('.yarnrc.yml') || /^__metadata:/m.test(read('yarn.lock'));
+  if (!isBerry) return `yarn install ${flag('yarn.lock')}`;
+  return locked('yarn.lock') ? 'yarn install --immutable' : 'yarn install';
 }

@@ -1,5 +1,6 @@
 import { dirname } from 'node:path';
-import type { Folder, Toolchain } from './folder.js';
+import type { Folder } from './folder.js';
+import type { Toolchain } from './toolchains.js';
 
 const PYTHON = '.venv/bin/python';
 const PROGRAMS = /^(?:python[\d.]*|pip3?|uv|poetry|pdm|pipenv|hatch|pytest|coverage|tox|nox)$/;
@@ -12,51 +13,28 @@ const TEST_FILE = /(?:^|\/)(?:test_[^/]*|[^/]*_test|tests)\.py$/;
 const TEST_GROUP = /^(?:dev|tests?|testing)(?=\s*=)/gm;
 const SAMPLED_TESTS = 20;
 
-export async function detectPython(folder: Folder): Promise<Toolchain | undefined> {
+export function detectPython(folder: Folder): Toolchain | undefined {
   const requirements = folder.files.filter((file) => REQUIREMENTS.test(file));
-  const tests = folder.files.filter((file) => TEST_FILE.test(file));
-  const manifest = MANIFESTS.find(folder.has) ?? requirements[0];
-  if (manifest === undefined) return detectBareTests(folder, tests);
-  const pyproject = await folder.read('pyproject.toml');
-  const declared = await Promise.all([...requirements, 'setup.py', 'setup.cfg', 'tox.ini'].map(folder.read));
-  const usesPytest = /pytest/.test(pyproject + declared.join('')) || (await needsPytest(folder, tests));
-  const setup = installCommands(folder, pyproject, requirements, usesPytest && tests.length > 0);
+  const declared = MANIFESTS.find(folder.has) ?? requirements[0];
+  // Scripts with no manifest count only at the root, and only when the tests cannot be a subproject's.
+  const isOwn = (file: string): boolean => folder.name === '' && /^(?:tests?\/|[^/]+$)/.test(file);
+  const tests = folder.files.filter((file) => TEST_FILE.test(file) && (declared || isOwn(file)));
+  const manifest = declared ?? tests[0];
+  if (manifest === undefined) return undefined;
+  const pyproject = folder.read('pyproject.toml');
+  const settings = ['pyproject.toml', 'setup.py', 'setup.cfg', 'tox.ini', ...requirements];
+  const usesPytest =
+    settings.some((file) => folder.read(file).includes('pytest')) ||
+    folder.files.some((file) => /(?:^|\/)(?:conftest\.py|pytest\.ini)$/.test(file)) ||
+    tests.slice(0, SAMPLED_TESTS).some((file) => /\bpytest\b|^(?:async )?def test_/m.test(folder.read(file)));
+  const needsVenv = declared !== undefined || usesPytest;
+  const setup = needsVenv ? installCommands(folder, pyproject, requirements, usesPytest && tests.length > 0) : [];
+  const run = usesPytest ? `${PYTHON} -m pytest` : unittest(needsVenv ? PYTHON : 'python3', folder, tests);
   // pytest fails when it finds no test.
-  const checks = tests.length === 0 ? [] : [usesPytest ? `${PYTHON} -m pytest` : unittest(PYTHON, folder, tests)];
+  const checks = tests.length === 0 ? [] : [run];
   const leaves = ['__pycache__/', ...(setup.some((command) => command.includes(' -e ')) ? ['*.egg-info/'] : [])];
-  return {
-    manifest,
-    programs: PROGRAMS,
-    setup,
-    checks,
-    leaves,
-    isWorkspace: pyproject.includes('[tool.uv.workspace]'),
-    notes: [],
-  };
-}
-
-// Scripts with no manifest count only at the root, and only when the tests cannot be a subproject's.
-async function detectBareTests(folder: Folder, tests: string[]): Promise<Toolchain | undefined> {
-  const own = tests.filter((file) => /^(?:tests?\/|[^/]+$)/.test(file));
-  if (folder.name !== '' || own[0] === undefined) return undefined;
-  const usesPytest = await needsPytest(folder, own);
-  const setup = usesPytest ? installCommands(folder, '', [], true) : [];
-  const checks = [usesPytest ? `${PYTHON} -m pytest` : unittest('python3', folder, own)];
-  return {
-    manifest: own[0],
-    programs: PROGRAMS,
-    setup,
-    checks,
-    leaves: ['__pycache__/'],
-    isWorkspace: false,
-    notes: [],
-  };
-}
-
-async function needsPytest(folder: Folder, tests: string[]): Promise<boolean> {
-  if (folder.files.some((file) => /(?:^|\/)(?:conftest\.py|pytest\.ini)$/.test(file))) return true;
-  const sources = await Promise.all(tests.slice(0, SAMPLED_TESTS).map(folder.read));
-  return sources.some((source) => /\bpytest\b|^(?:async )?def test_/m.test(source));
+  const isWorkspace = pyproject.includes('[tool.uv.workspace]');
+  return { manifest, programs: PROGRAMS, setup, checks, leaves, isWorkspace };
 }
 
 function installCommands(folder: Folder, pyproject: string, requirements: string[], wantsPytest: boolean): string[] {
@@ -69,10 +47,8 @@ function installCommands(folder: Folder, pyproject: string, requirements: string
     return [['uv sync --locked', ...flags].join(' '), ...(lacksPytest ? ['uv pip install pytest'] : [])];
   }
   if (folder.has('poetry.lock') || /^\[tool\.poetry[\].]/m.test(pyproject)) {
-    const install = [
-      'POETRY_VIRTUALENVS_IN_PROJECT=true poetry install --no-interaction',
-      ...extras.map((name) => `--extras ${name}`),
-    ];
+    const poetry = 'POETRY_VIRTUALENVS_IN_PROJECT=true poetry install --no-interaction';
+    const install = [poetry, ...extras.map((name) => `--extras ${name}`)];
     return [CREATE_VENV, install.join(' '), ...(lacksPytest ? [`${PYTHON} -m pip install pytest`] : [])];
   }
   const isPackage = folder.has('setup.py') || /^\[(?:project|build-system)\]/m.test(pyproject);

@@ -60,17 +60,11 @@ export async function probeAgent(choice: AgentChoice, root: string, all: Setting
   const users = all.filter((settings) => agentsOf(settings).some(({ name }) => name === choice.name));
   const sandbox = users.some((settings) => settings.sandbox !== false);
   if (agent.health === undefined) return agent.require(root, sandbox).then(() => 'installed');
-  const mcp = [
-    ...new Set(users.flatMap(({ agents, mcp = [] }) => (agents.some(({ name }) => name === choice.name) ? mcp : []))),
-  ];
-  const [health, warning] = await Promise.all([
-    agent.health(sandbox, {
-      checkout: root,
-      mcp,
-      model: users.map((settings) => modelOf(settings, choice.name)).find(Boolean),
-    }),
-    agent.scheduleWarning?.(),
-  ]);
+  const authors = users.filter(({ agents }) => agents.some(({ name }) => name === choice.name));
+  const mcp = [...new Set(authors.flatMap(({ mcp = [] }) => mcp))];
+  const model = users.map((settings) => modelOf(settings, choice.name)).find(Boolean);
+  const health = await agent.health(sandbox, { checkout: root, mcp, model });
+  const warning = await agent.scheduleWarning?.();
   const results = health.map(({ ok, ...found }): Result => ({ ...found, status: ok ? 'ok' : 'missing' }));
   return warning ? [...results, { name: `${choice.name} login`, status: 'warning', ...warning }] : results;
 }
@@ -80,12 +74,8 @@ export async function probeWebhook(): Promise<string> {
   const url = reachableDestinations().find(({ name }) => name === 'slack')?.url;
   if (url === undefined) return 'off (SLACK_WEBHOOK_URL is not set)';
   const delivery = await request(url, {}, AbortSignal.timeout(5000));
-  if (
-    delivery.kind !== 'failed' ||
-    /^HTTP (?:429|400 (?:no_text|missing_text|invalid_payload))/.test(delivery.problem)
-  ) {
-    return 'the webhook answers';
-  }
+  const fromSlack = /^HTTP (?:429|400 (?:no_text|missing_text|invalid_payload))/;
+  if (delivery.kind !== 'failed' || fromSlack.test(delivery.problem)) return 'the webhook answers';
   throw new SwarmError(delivery.permanent ? 'input' : 'missing', {
     message: `the webhook does not work (${delivery.problem})`,
     hint: delivery.permanent

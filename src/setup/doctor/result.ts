@@ -25,11 +25,6 @@ export async function examine(name: string, probe: () => Promise<string | Result
   } catch (error) {
     if (!(error instanceof SwarmError)) throw error;
     const status = error.kind;
-    return error.problems.map(({ hint, ...problem }) => ({
-      name,
-      status,
-      detail: describeProblem(problem),
-      fix: hint,
-    }));
+    return error.problems.map(({ hint: fix, ...problem }) => ({ name, status, detail: describeProblem(problem), fix }));
   }
 }

@@ -12,12 +12,7 @@ import { isPath, PLACEHOLDER, type Values, valueNamed } from './values.js';
 
 /** Stands for one placeholder while the template is parsed. YAML, Markdown and the shell all take it for a plain path. */
 const SLOT = /\.\/swarmslot\d+x/g;
-const FILLERS = new Map<string, (text: string, slots: Slots) => string | string[]>([
-  ['verify', fillCommand],
-  ['run', fillCommand],
-  ['scope', fillGlobs],
-  ['paths', fillGlobs],
-]);
+const STYLE = { defaultStringType: 'QUOTE_DOUBLE', defaultKeyType: 'PLAIN', doubleQuotedAsJSON: true } as const;
 
 type Slots = Map<string, { name: string; value: string }>;
 
@@ -33,19 +28,15 @@ export function fillTemplate(template: string, file: string, values: Values): st
   const keys = Object.keys({ ...taskKeys('.'), ...sharedKeys('.', []) });
   const { yaml, yamlLine, text } = splitFrontMatter(marked, file, keys);
   const front = fillSetting(parseYaml(yaml, file, yamlLine).data, '', slots);
-  const style = {
-    defaultStringType: 'QUOTE_DOUBLE',
-    defaultKeyType: 'PLAIN',
-    doubleQuotedAsJSON: true,
-    lineWidth: 0,
-  } as const;
+  const settings = stringify(front, { ...STYLE, lineWidth: 0 }).replace(/^\{\}\n$/, '');
   // Always there, or a value at the very top could pass for front matter.
-  return `---\n${stringify(front, style).replace(/^\{\}\n$/, '')}---\n\n${fillBody(text, file, slots)}\n`;
+  return `---\n${settings}---\n\n${fillBody(text, file, slots)}\n`;
 }
 
 /** A setting that comes out empty is left out. */
 function fillSetting(setting: unknown, key: string, slots: Slots): unknown {
-  if (typeof setting === 'string') return (FILLERS.get(key) ?? fillText)(setting, slots) || undefined;
+  const fill = /^(?:verify|run)$/.test(key) ? fillCommand : /^(?:scope|paths)$/.test(key) ? fillGlobs : fillText;
+  if (typeof setting === 'string') return fill(setting, slots) || undefined;
   if (Array.isArray(setting)) {
     const items = setting.flatMap((item) => fillSetting(item, key, slots) ?? []);
     return items.length > 0 ? items : undefined;

@@ -1,19 +1,20 @@
 import { join, resolve } from 'node:path';
 import { shortHash } from '../../config/home.js';
 import { loadConfig } from '../../config/load-config.js';
+import { folded } from '../../config/suggest.js';
 import { readTextFile } from '../../config/text-file.js';
 import { SwarmError } from '../../error/swarm-error.js';
 import { openRepository } from '../../git/repository.js';
 import { locate, shownPath } from '../../sources/files/find-files.js';
 import { parseTask } from '../../sources/files/parse-task.js';
-import type { ProjectOptions } from '../../store/project.js';
 import { fillTemplate } from './fill.js';
 import { findTemplate } from './templates.js';
 import type { Values } from './values.js';
 import { valuesFor } from './values.js';
 import { writeAll } from './write-all.js';
 
-export interface NewOptions extends Pick<ProjectOptions, 'cwd'> {
+export interface NewOptions {
+  cwd?: string;
   template: string;
   set?: Record<string, string>;
   /** Globs. One task is written for each file that they match, with its path as `file`. */
@@ -60,13 +61,8 @@ export async function newTasks(options: NewOptions): Promise<Written> {
 function freeName(template: string, values: Values, taken: Map<string, string>): string {
   const subject = values.get('file') ?? [...values.values()].join(' ');
   if (subject === '') return template;
-  const words = [
-    ...subject
-      .normalize('NFC')
-      .toLowerCase()
-      .replace(/[^\p{L}\p{M}\p{N}]+/gu, '-'),
-  ];
-  const slug = (values.has('file') ? words.slice(-36) : words.slice(0, 36)).join('');
+  const letters = [...folded(subject).replace(/[^\p{L}\p{M}\p{N}]+/gu, '-')];
+  const slug = (values.has('file') ? letters.slice(-36) : letters.slice(0, 36)).join('');
   const name = (digits: number): string =>
     `${template}-${slug}-${shortHash(subject).slice(0, digits)}`.replace(/-+/g, '-');
   return taken.has(`${name(6)}.md`) ? name(12) : name(6);

@@ -1,11 +1,10 @@
 import { readdir } from 'node:fs/promises';
 import { join, parse } from 'node:path';
+import { refuse } from '../../config/bad-input.js';
 import { packageFile } from '../../config/package.js';
-import { suggest } from '../../config/suggest.js';
+import { folded, suggest } from '../../config/suggest.js';
 import { readTextFile } from '../../config/text-file.js';
-import { SwarmError } from '../../error/swarm-error.js';
 import { openRepository } from '../../git/repository.js';
-import type { ProjectOptions } from '../../store/project.js';
 import { placeholdersIn } from './values.js';
 
 const shipped = packageFile('tasks/templates');
@@ -20,7 +19,7 @@ export interface TemplateList {
   templates: (Template & { title: string; required: string[]; optional: string[] })[];
 }
 
-export async function listTemplates({ cwd = '.' }: Pick<ProjectOptions, 'cwd'> = {}): Promise<TemplateList> {
+export async function listTemplates({ cwd = '.' } = {}): Promise<TemplateList> {
   const templates: TemplateList['templates'] = [];
   for (const template of await allTemplates((await openRepository(cwd)).cwd)) {
     const text = await readTextFile(template.file, template.file);
@@ -32,10 +31,9 @@ export async function listTemplates({ cwd = '.' }: Pick<ProjectOptions, 'cwd'> =
 
 export async function findTemplate(root: string, name: string): Promise<Template> {
   const templates = await allTemplates(root);
-  const found = templates.find((template) => [keyOf(name), keyOf(parse(name).name)].includes(keyOf(template.name)));
-  if (found) return found;
+  const found = templates.find((template) => [folded(name), folded(parse(name).name)].includes(folded(template.name)));
   const names = templates.map((template) => template.name);
-  throw new SwarmError('input', { message: `There is no template "${name}"`, hint: suggest(name, names) });
+  return found ?? refuse(undefined, `There is no template "${name}"`, suggest(name, names));
 }
 
 /** The repository's own come first, and hide a shipped one of the same name. */
@@ -45,12 +43,8 @@ async function allTemplates(root: string): Promise<Template[]> {
     const files = await readdir(folder).catch(() => []);
     for (const file of files.filter((name) => /^(?!\.|readme\.).*\.(?:md|markdown|txt)$/i.test(name)).sort()) {
       const { name } = parse(file);
-      if (!byKey.has(keyOf(name))) byKey.set(keyOf(name), { name, file: join(folder, file) });
+      if (!byKey.has(folded(name))) byKey.set(folded(name), { name, file: join(folder, file) });
     }
   }
   return [...byKey.values()];
-}
-
-function keyOf(name: string): string {
-  return name.normalize('NFC').toLowerCase();
 }

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
+import { refuse } from '../../config/bad-input.js';
 import { pathMatcher } from '../../config/path-patterns.js';
 import { repositoryPath } from '../../config/repository-path.js';
 import { suggest } from '../../config/suggest.js';
@@ -16,13 +17,13 @@ export interface Given {
 
 /** The values of each task to write. `file` is relative to the repository's root, as everything in a task is. */
 export async function valuesFor(template: string, given: Given): Promise<Values[]> {
+  if (given.each.length > 0 && Object.hasOwn(given.set, 'file'))
+    refuse(undefined, '--each and --set both give the file', 'Keep one');
   const problems = mismatches(template, given);
   if (problems.length > 0) throw new SwarmError('input', ...problems);
-  const set = Object.entries(given.set).map(
-    ([name, value]) => [name, name === 'file' ? fromRoot(value, given) : value] as const,
-  );
-  if (given.each.length === 0) return [new Map(set)];
-  return (await matchingFiles(given)).map((file) => new Map([...set, ['file', file]]));
+  const set = new Map(Object.entries(given.set));
+  if (given.set.file !== undefined) set.set('file', fromRoot(given.set.file, given));
+  return given.each.length === 0 ? [set] : (await matchingFiles(given)).map((file) => new Map(set).set('file', file));
 }
 
 function mismatches(template: string, { set, each }: Given): Problem[] {
@@ -32,27 +33,20 @@ function mismatches(template: string, { set, each }: Given): Problem[] {
   const unknown = names.filter((name) => !known.includes(isPath(name) ? 'file' : name));
   const isGiven = (name: string): boolean =>
     Object.hasOwn(set, name) ? set[name]?.trim() !== '' : names.includes(name);
-  const clash = each.length > 0 && Object.hasOwn(set, 'file');
-  return [
-    ...(clash ? [{ message: '--each and --set both give the file', hint: 'Keep one' }] : []),
-    ...unknown.map((name) => ({
-      message: `The template has no {{${name}}}`,
-      hint: known.length > 0 ? suggest(name, known) : 'It takes no values',
-    })),
-    ...required
-      .filter((name) => !isGiven(name))
-      .map((name) => ({
-        message: `The template needs a value for {{${name}}}`,
-        hint: `Add --set ${name}=…${name === 'file' ? ' or --each GLOB' : ''}`,
-      })),
-  ];
+  const problems: Problem[] = unknown.map((name) => ({
+    message: `The template has no {{${name}}}`,
+    hint: known.length > 0 ? suggest(name, known) : 'It takes no values',
+  }));
+  for (const name of required.filter((name) => !isGiven(name))) {
+    const hint = `Add --set ${name}=…${name === 'file' ? ' or --each GLOB' : ''}`;
+    problems.push({ message: `The template needs a value for {{${name}}}`, hint });
+  }
+  return problems;
 }
 
 async function matchingFiles(given: Given): Promise<string[]> {
   const { each, root } = given;
-  const patterns = each.map((glob) =>
-    glob.startsWith('!') ? `!${fromRoot(glob.slice(1), given)}` : fromRoot(glob, given),
-  );
+  const patterns = each.map((glob) => glob.replace(/^(!?)(.*)/s, (_, not, path) => not + fromRoot(path, given)));
   const listed = fields(await git({ cwd: root }, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']));
   const files = [...new Set(listed)].filter(pathMatcher(patterns)).filter((file) => existsSync(join(root, file)));
   if (files.length > 0) return files.sort();
@@ -62,8 +56,7 @@ async function matchingFiles(given: Given): Promise<string[]> {
 
 function fromRoot(path: string, { cwd, root }: Given): string {
   const inside = repositoryPath(locate(path, cwd), root);
-  if (inside !== undefined) return inside;
-  throw new SwarmError('input', { message: `${path} is outside the repository`, hint: `Name a path in ${root}` });
+  return inside ?? refuse(undefined, `${path} is outside the repository`, `Name a path in ${root}`);
 }
 
 /** `{{name}}` or `{{name|default}}`. A backslash in front keeps it as text. */

@@ -1,5 +1,7 @@
 import { constants, copyFile, mkdir, mkdtemp, readdir, rename, rm, writeFile } from 'node:fs/promises';
 import { join, parse } from 'node:path';
+import { refuse } from '../../config/bad-input.js';
+import { folded } from '../../config/suggest.js';
 import { messageOf, type Problem, SwarmError } from '../../error/swarm-error.js';
 
 /** Writes all the files, by name, or none. `force` is absent for a command that has no such flag. */
@@ -23,14 +25,13 @@ export async function writeAll(folder: string, files: Map<string, string>, force
     }
   } catch (error) {
     for (const file of placed) await rm(file, { force: true });
-    const message = `the tasks cannot be written (${messageOf(error)})`;
-    throw new SwarmError('input', { file: folder, message, hint: 'Choose another folder with --out' });
+    refuse(folder, `the tasks cannot be written (${messageOf(error)})`, 'Choose another folder with --out');
   }
 }
 
 /** Another extension or letter case makes another file, but the same task name, which would fail the next submit. */
 async function inTheWay(folder: string, names: string[], force?: boolean): Promise<Problem[]> {
-  const taskName = (name: string): string => parse(name).name.normalize('NFC').toLowerCase();
+  const taskName = (name: string): string => folded(parse(name).name);
   const wanted = new Map(names.map((name) => [taskName(name), name]));
   const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
   return entries.flatMap((entry) => {

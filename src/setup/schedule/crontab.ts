@@ -1,13 +1,14 @@
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { swarmHome } from '../../config/home.js';
+import { shortHash, swarmHome } from '../../config/home.js';
 import { SwarmError } from '../../error/swarm-error.js';
+import { openRepository } from '../../git/repository.js';
 import { withLock } from '../../process/lock.js';
 import { oneLine } from '../../report/markdown.js';
 
 /** What Vixie cron, its forks and BusyBox say to a user who has no crontab yet. */
 const NONE_YET = /^(?:crontab: )?(?:no crontab for \S+|can't open '[^'/]+': No such file or directory)/;
-/** A line that the user has commented out is theirs. */
+/** A line that the user has commented out is no longer swarm's. */
 const OWN_LINE = /^\s*[^#\s].* # swarm:([\da-f]{6}-[\da-f]{6})\s*$/;
 
 export interface Entry {
@@ -17,10 +18,6 @@ export interface Entry {
 
 export function tagged(command: string, id: string): string {
   return `${command} # swarm:${id}`;
-}
-
-export async function ownEntries(): Promise<Entry[]> {
-  return (await readLines()).flatMap(entryOf);
 }
 
 /** Replaces the chosen ones among swarm's own lines with `line`, or with nothing, and gives the old ones. */
@@ -60,13 +57,49 @@ async function crontab(argument: '-l' | '-', input = ''): Promise<string> {
   });
   // Any other failure is not an empty crontab: writing after it would drop the user's lines.
   if (!failed || (argument === '-l' && stdout === '' && NONE_YET.test(stderr))) return stdout;
-  throw new SwarmError(
-    'missing',
-    code === 'ENOENT'
-      ? { message: 'crontab is not on PATH', hint: 'Install cron (sudo apt install cron)' }
-      : {
-          message: `Cannot ${argument === '-l' ? 'read' : 'write'} your crontab (${oneLine(stderr || shortMessage || '')})`,
-          hint: 'It is unchanged. Mend that, or edit it yourself: crontab -e',
-        },
-  );
+  if (code === 'ENOENT')
+    throw new SwarmError('missing', {
+      message: 'crontab is not on PATH',
+      hint: 'Install cron (sudo apt install cron)',
+    });
+  throw new SwarmError('missing', {
+    message: `Cannot ${argument === '-l' ? 'read' : 'write'} your crontab (${oneLine(stderr || shortMessage || '')})`,
+    hint: 'It is unchanged. Mend that, or edit it yourself: crontab -e',
+  });
+}
+
+export interface Installed {
+  schema: 1;
+  schedules: Entry[];
+}
+
+export interface RemoveOptions {
+  cwd?: string;
+  /** One schedule, of any repository. Default: all of this repository's. */
+  id?: string;
+}
+
+export interface Removed {
+  schema: 1;
+  removed: Entry[];
+}
+
+/** swarm's lines in the user's crontab, of every repository. */
+export async function listSchedules(): Promise<Installed> {
+  return { schema: 1, schedules: (await readLines()).flatMap(entryOf) };
+}
+
+export async function removeSchedules({ cwd = '.', id }: RemoveOptions = {}): Promise<Removed> {
+  if (id !== undefined) return { schema: 1, removed: await replaceEntries((other) => other === id) };
+  const prefix = idPrefix((await openRepository(cwd)).cwd);
+  return { schema: 1, removed: await replaceEntries((other) => other.startsWith(prefix)) };
+}
+
+/** The same checkout and task files make the same schedule, whatever its time. */
+export function scheduleId(root: string, paths: string[]): string {
+  return idPrefix(root) + shortHash(JSON.stringify(paths.toSorted())).slice(0, 6);
+}
+
+function idPrefix(root: string): string {
+  return `${shortHash(root).slice(0, 6)}-`;
 }

@@ -3,7 +3,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { homedir, userInfo } from 'node:os';
 import { delimiter, dirname, isAbsolute, join, resolve } from 'node:path';
 import { agentFor } from '../../agents/agents.js';
-import { agentsOf } from '../../config/agents.js';
+import { agentsOfAll } from '../../config/agents.js';
 import { readEnvFile, type Variables } from '../../config/env-file.js';
 import { swarmHome } from '../../config/home.js';
 import type { AgentChoice, Settings } from '../../config/settings.js';
@@ -17,7 +17,7 @@ const PLAIN = [...FOLDERS, 'SWARM_ENV_FILE', 'GIT_CONFIG_GLOBAL', 'XDG_RUNTIME_D
 const GITHUB = ['GH_REPO', 'GH_HOST', 'GH_CONFIG_DIR', 'GITHUB_API_URL'];
 const ADDRESSES = ['SWARM_REDIS_URL', ...networkVariables];
 /** These describe the terminal or the task that swarm was started from. */
-const PASSING = /^(?:TERM|TMPDIR|LC_TERMINAL\w*|SWARM_(?:TASK_ID|BASE|ATTEMPT|ROLE|PROCESS_MARK))$/;
+const TRANSIENT = /^(?:TERM|TMPDIR|LC_TERMINAL\w*|SWARM_(?:TASK_ID|BASE|ATTEMPT|ROLE|PROCESS_MARK))$/;
 
 /** The variables of this process that a night needs too, by where it gets them. */
 export interface NightEnvironment {
@@ -35,25 +35,19 @@ export async function nightEnvironment(
   usesGitHub = false,
 ): Promise<NightEnvironment> {
   const saved = await readEnvFile();
-  const declared = settings.flatMap((each) => [...each.env, ...agentsOf(each).flatMap((agent) => agent.env ?? [])]);
-  const agents = new Map(settings.flatMap(agentsOf).map((agent) => [agent.name, agent]));
+  const agents = agentsOfAll(settings);
+  const declared = [...settings, ...agents].flatMap(({ env = [] }) => env);
   const mcp = [...new Set(settings.flatMap(({ mcp = [] }) => mcp))];
-  const ofAgents = await Promise.all([...agents.values()].map((agent) => agentVariables(agent, root, mcp)));
-  const wanted = allowedEnvironment([
-    ...PLAIN,
-    ...ADDRESSES,
-    'SWARM_*',
-    'SLACK_WEBHOOK*',
-    ...(usesGitHub ? [...GITHUB, '{GH,GITHUB}_{ENTERPRISE_TOKEN,TOKEN}'] : []),
-    ...declared,
-    ...ofAgents.flat(),
-  ]);
+  const ofAgents = await Promise.all(agents.map((agent) => agentVariables(agent, root, mcp)));
+  const ofGitHub = usesGitHub ? [...GITHUB, '{GH,GITHUB}_{ENTERPRISE_TOKEN,TOKEN}'] : [];
+  const own = [...PLAIN, ...ADDRESSES, 'SWARM_*', 'SLACK_WEBHOOK*'];
+  const wanted = allowedEnvironment([...own, ...ofGitHub, ...declared, ...ofAgents.flat()]);
   const isPublic = publicTest(declared);
 
   const night: NightEnvironment = { pinned: essentials(saved), lacking: {}, differing: [] };
   for (const [name, value] of Object.entries(wanted)) {
     // What the env file gives is left to it, so that editing it is enough.
-    if (name in night.pinned || PASSING.test(name) || value === (saved[name] ?? '')) continue;
+    if (name in night.pinned || TRANSIENT.test(name) || value === (saved[name] ?? '')) continue;
     if (isPublic(name, value)) night.pinned[name] = FOLDERS.includes(name) && value ? resolve(value) : value;
     else if (name in saved) night.differing.push(name);
     else night.lacking[name] = value;
@@ -85,7 +79,7 @@ async function agentVariables(choice: AgentChoice, root: string, mcp: string[]):
 function essentials(saved: Variables): Variables {
   const { USER, LOGNAME, PWD = '' } = process.env;
   return {
-    PATH: lastingPath(),
+    PATH: stablePath(),
     HOME: homedir(),
     // Claude Code finds its login in the macOS keychain by this, and not every cron sets it.
     USER: USER || LOGNAME || userInfo().username,
@@ -95,7 +89,7 @@ function essentials(saved: Variables): Variables {
   };
 }
 
-function lastingPath(): string {
+function stablePath(): string {
   const folders = [...(process.env.PATH ?? '').split(delimiter), dirname(process.execPath), '/usr/bin', '/bin']
     .filter((folder) => isAbsolute(folder) && existsSync(folder))
     // fnm makes a link for each shell, which is gone by the night.

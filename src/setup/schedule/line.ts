@@ -15,7 +15,7 @@ const LONGEST_LINE = 990;
 
 export const cliScript: string = entryPoint('swarm');
 
-export interface Night {
+export interface CronJob {
   id: string;
   expression: string;
   variables: Variables;
@@ -25,14 +25,14 @@ export interface Night {
 }
 
 /** The crontab line. A command that no line can hold goes into a script beside the log. */
-export async function cronLine(night: Night): Promise<{ line: string; script: string | null }> {
-  const whole = lineOf(night, commandOf(night, cronWord));
+export async function cronLine(job: CronJob): Promise<{ line: string; script: string | null }> {
+  const whole = lineOf(job, commandOf(job, cronWord));
   if (fits(whole)) return { line: whole, script: null };
 
-  const text = `${commandOf(night, quoteWord)}\n`;
+  const text = `${commandOf(job, quoteWord)}\n`;
   // Named by its content, so that printing a new line never changes what an installed one runs.
-  const script = join(dirname(night.log), `cron-${shortHash(text)}.sh`);
-  const line = lineOf(night, `/bin/sh ${cronWord(script)}`);
+  const script = join(dirname(job.log), `cron-${shortHash(text)}.sh`);
+  const line = lineOf(job, `/bin/sh ${cronWord(script)}`);
   if (!fits(line)) {
     const message = "The path of swarm's state folder does not fit in a crontab line";
     throw new SwarmError('input', { message, hint: 'Set SWARM_HOME to a shorter one' });
@@ -50,12 +50,12 @@ export function cronWord(word: string): string {
   return parts.map((part) => (part === '%' ? '\\%' : quoteWord(part))).join('');
 }
 
-function commandOf({ variables, args }: Night, quote: (word: string) => string): string {
+function commandOf({ variables, args }: CronJob, quote: (word: string) => string): string {
   const assignments = Object.entries(variables).map(([name, value]) => `${name}=${quote(value)}`);
-  return [...assignments, ...[lastingNode(variables.PATH), cliScript, ...args].map(quote)].join(' ');
+  return [...assignments, ...[stableNode(variables.PATH), cliScript, ...args].map(quote)].join(' ');
 }
 
-function lineOf({ id, expression, log }: Night, command: string): string {
+function lineOf({ id, expression, log }: CronJob, command: string): string {
   // Without the log's folder the shell would run nothing, and have nowhere to say so.
   const folder = `mkdir -pm 700 ${cronWord(dirname(log))}`;
   return tagged(`${expression} ${folder} && { date; ${command}; } >> ${cronWord(log)} 2>&1`, id);
@@ -66,7 +66,7 @@ function fits(line: string): boolean {
 }
 
 /** This node, by its name on PATH if it has one: Homebrew's real path goes away with the next upgrade. */
-function lastingNode(path: string | undefined): string {
+function stableNode(path: string | undefined): string {
   const named = which.sync('node', { path, all: true, nothrow: true }) ?? [];
   return named.find((node) => realpathSync(node) === process.execPath) ?? process.execPath;
 }
@@ -75,7 +75,7 @@ const VALUE = String.raw`(?:\d+|[a-z]{3})`;
 const ITEM = String.raw`(?:(?:\*|${VALUE}-${VALUE})(?:/\d+)?|${VALUE})`;
 const FIELD = `${ITEM}(?:,${ITEM})*`;
 /** croner also knows seconds, `L`, `W`, `#` and `?`. The system's cron does not. */
-const CLASSIC = new RegExp(`^${FIELD}(?: ${FIELD}){4}$|^@(?:hourly|daily|midnight|weekly|monthly|yearly|annually)$`);
+const CLASSIC = new RegExp(`^${FIELD}(?: ${FIELD}){4}$|^@(?:hourly|daily|midjob|weekly|monthly|yearly|annually)$`);
 
 /** The expression as a crontab holds it, and when it next fires. */
 export function readExpression(text: string): { expression: string; next: Date } {

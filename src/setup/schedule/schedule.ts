@@ -2,7 +2,8 @@ import { realpath } from 'node:fs/promises';
 import { join } from 'node:path';
 import { agentFor } from '../../agents/agents.js';
 import { requireTools } from '../../attempt/requirements.js';
-import { agentsOf } from '../../config/agents.js';
+import { agentsOf, agentsOfAll } from '../../config/agents.js';
+import { refuse } from '../../config/bad-input.js';
 import { addToEnvFile, envFilePath } from '../../config/env-file.js';
 import { swarmHome } from '../../config/home.js';
 import { loadConfig } from '../../config/load-config.js';
@@ -12,13 +13,12 @@ import { openRepository } from '../../git/repository.js';
 import { locate } from '../../sources/files/find-files.js';
 import { readTasks } from '../../sources/files/read-tasks.js';
 import { isGitHubArgument, namedNow } from '../../sources/github/address.js';
-import type { ProjectOptions } from '../../store/project.js';
-import { ownEntries, replaceEntries } from './crontab.js';
+import { listSchedules, replaceEntries, scheduleId } from './crontab.js';
 import { nightEnvironment } from './environment.js';
-import { scheduleId } from './installed.js';
 import { cronLine, readExpression } from './line.js';
 
-export interface ScheduleOptions extends Pick<ProjectOptions, 'cwd'> {
+export interface ScheduleOptions {
+  cwd?: string;
   /** A cron expression. */
   when: string;
   /** Task files, folders, globs or `github:` arguments. They are looked up each night. */
@@ -55,36 +55,24 @@ export async function schedule(options: ScheduleOptions): Promise<Scheduled> {
   const words = options.files.map((arg) => (isGitHubArgument(arg) ? namedNow(arg) : arg.replace(/^-/, './-')));
   const paths = options.files.filter((arg) => !isGitHubArgument(arg));
   const usesGitHub = paths.length < words.length;
-  const { settings, warnings } = await conditionsOf(paths, cwd, root);
+  const [settings, warnings] = await lookAhead(paths, cwd, root);
   if (usesGitHub && !Object.keys(process.env).some((name) => /^(?:GH|GITHUB)_(?:ENTERPRISE_)?TOKEN$/.test(name)))
     warnings.push("cron may not reach gh's login in a keychain. To be sure, set GH_TOKEN, and run this again");
   const { pinned, lacking, differing } = await nightEnvironment(root, settings, usesGitHub);
 
-  const id = scheduleId(
-    root,
-    options.files.map((file) => locate(file, cwd)),
-  );
+  const located = options.files.map((file) => locate(file, cwd));
+  const id = scheduleId(root, located);
   const log = join(swarmHome(), `cron-${id}.log`);
   const args = ['-C', cwd, 'run', ...flags, ...words];
   const { line, script } = await cronLine({ id, expression, variables: pinned, args, log });
 
   const names = Object.keys(lacking).sort();
   const envFile = { path: envFilePath(), saved: [], lacking: names, differing };
-  const printed: Scheduled = {
-    schema: 1,
-    id,
-    line,
-    next: next.toISOString(),
-    log,
-    script,
-    crontab: null,
-    envFile,
-    warnings,
-  };
-  if (!options.install) return printed;
+  const printed = { schema: 1, id, line, next: next.toISOString(), log, script, envFile, warnings } as const;
+  if (!options.install) return { ...printed, crontab: null };
 
   // No secret is written for a crontab that cannot even be read, and no line is installed without its secrets.
-  await ownEntries();
+  await listSchedules();
   if (names.length > 0) await addToEnvFile(lacking);
   const [old] = await replaceEntries((other) => other === id, line);
   const crontab = old === undefined ? 'added' : old.line === line ? 'unchanged' : 'replaced';
@@ -92,26 +80,16 @@ export async function schedule(options: ScheduleOptions): Promise<Scheduled> {
 }
 
 function runFlags({ files, until, concurrency }: ScheduleOptions): string[] {
-  if (files.length === 0 || files.some((file) => file.trim() === '')) {
-    const hint = 'For example: swarm schedule "0 2 * * *" "tasks/*.md"';
-    throw new SwarmError('input', { message: 'Name the task files to run', hint });
-  }
+  if (files.length === 0 || files.some((file) => file.trim() === ''))
+    refuse(undefined, 'Name the task files to run', 'For example: swarm schedule "0 2 * * *" "tasks/*.md"');
   const clock = until?.normalize('NFKC').trim();
-  if (clock !== undefined && !/^(?:[01]?\d|2[0-3]):[0-5]\d$/.test(clock)) {
-    throw new SwarmError('input', {
-      message: `--until ${until} is not a time of day`,
-      hint: 'For example: --until 07:00',
-    });
-  }
+  if (clock !== undefined && !/^(?:[01]?\d|2[0-3]):[0-5]\d$/.test(clock))
+    refuse(undefined, `--until ${until} is not a time of day`, 'For example: --until 07:00');
   return [...(clock ? ['--until', clock] : []), ...(concurrency ? ['-j', String(concurrency)] : [])];
 }
 
 /** Tasks and tools may still arrive before the night, so what is wrong with them is only a warning. */
-async function conditionsOf(
-  files: string[],
-  cwd: string,
-  root: string,
-): Promise<{ settings: Settings[]; warnings: string[] }> {
+async function lookAhead(files: string[], cwd: string, root: string): Promise<[Settings[], warnings: string[]]> {
   const warnings = new Set<string>();
   const warn = (error: unknown): [] => {
     if (!(error instanceof SwarmError)) throw error;
@@ -123,12 +101,12 @@ async function conditionsOf(
   const settings = [config.settings, ...tasks.map((task) => task.settings)];
   const byAgents = new Map(settings.map((each) => [JSON.stringify(agentsOf(each)), each]));
   for (const each of byAgents.values()) await requireTools(each, root).catch(warn);
-  for (const choice of new Map(settings.flatMap(agentsOf).map((agent) => [agent.name, agent])).values()) {
+  for (const choice of agentsOfAll(settings)) {
     const warning = await agentFor(choice).scheduleWarning?.();
     if (warning) warnings.add(`${warning.detail}. ${warning.fix}`);
   }
   if (files.length > 1 && files.every((file) => /^[^*?{]*\.\w+$/.test(file))) {
     warnings.add('The line names these files only. To take up new ones each night, put the glob in quotes');
   }
-  return { settings, warnings: [...warnings] };
+  return [settings, [...warnings]];
 }

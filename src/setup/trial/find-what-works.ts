@@ -1,6 +1,6 @@
 import { join } from 'node:path';
+import { defaultSettings } from '../../config/load-config.js';
 import { describeProblem, messageOf, SwarmError } from '../../error/swarm-error.js';
-import { resolveBase } from '../../git/refs.js';
 import type { Repository } from '../../git/repository.js';
 import { listed } from '../../judge/checks/already-failing.js';
 import { removeFolder } from '../../process/remove-folder.js';
@@ -9,7 +9,7 @@ import type { Detected, DetectedCheck, Plan } from '../detect/detect-project.js'
 import type { FirstSettings } from '../detect/render-config.js';
 import { firstLine } from '../detect/workflow/plan.js';
 import { purposeOf } from '../detect/workflow/purpose.js';
-import { type PlanTrial, type Tried, tryPlan } from './try-plan.js';
+import { type PlanTrial, type Tried, trialContext, tryPlan } from './try-plan.js';
 
 export interface Trial extends Omit<PlanTrial, 'leftBehind'> {
   /** Where the commands were found. */
@@ -18,13 +18,15 @@ export interface Trial extends Omit<PlanTrial, 'leftBehind'> {
   logs: string;
 }
 
-interface Choice extends Pick<FirstSettings, 'setup' | 'checks' | 'setAside'> {
+interface Choice extends FirstSettings {
   trial?: Trial;
   notes: string[];
 }
 
-interface TrialOptions {
+export interface TrialOptions {
+  /** `false` writes what was found without running it. */
   trial?: boolean;
+  /** Ends the trial. What was found is then written untried. */
   signal?: AbortSignal;
   onNotice?(message: string): void;
 }
@@ -51,7 +53,6 @@ export async function findWhatWorks(repo: Repository, detected: Detected, option
   };
   const tried: TriedPlan[] = [];
   try {
-    const base = await resolveBase(repo, 'HEAD');
     const folder = join(cloneFolder(repo), 'trial');
     await removeFolder(folder);
     for (const plan of fromWorkflows ? [fromWorkflows, fromManifests] : [fromManifests]) {
@@ -59,7 +60,8 @@ export async function findWhatWorks(repo: Repository, detected: Detected, option
         plan.checks.length === 0 || worthOf(earlier) >= STATUS_RANK.indexOf('flaky') || isSame(earlier.plan, plan);
       if (tried.some(isNeedless)) break;
       const logs = join(folder, String(tried.length + 1));
-      tried.push({ ...(await tryPlan(plan, { repo, base, logs, expand, signal, say })), plan, logs });
+      const context = await trialContext(repo, { ...defaultSettings(), setup: plan.setup }, logs, signal);
+      tried.push({ ...(await tryPlan(context, plan, expand, say)), plan, logs });
     }
   } catch (error) {
     if (signal.aborted) return notTried('you stopped the trial');
@@ -68,51 +70,38 @@ export async function findWhatWorks(repo: Repository, detected: Detected, option
   // On a tie the manifests' commands win, as they are the simpler ones to mend.
   const best = tried.reduce((a, b) => (worthOf(a) > worthOf(b) ? a : b));
   const choice = choose(best, isTest);
-  const passedOver = tried.filter((each) => each !== best).flatMap(whyPassedOver);
-  return { ...choice, notes: [...choice.notes, ...passedOver] };
+  for (const other of tried.filter((each) => each !== best)) {
+    const fault = other.setupFailure ?? other.checks.find(({ status }) => status !== 'passed');
+    const what = fault && `${firstLine(fault.run)} ${fault.detail}`;
+    if (what) choice.notes.push(`The commands from ${other.plan.source} did no better: ${what}.`);
+  }
+  return choice;
 }
 
 /**
  * A check that did not work becomes a comment. Tests stay unless others in their folder pass and they cannot run at all,
  * since a linter alone must not make a result look checked.
  */
-function choose(
-  { plan, setupFailure, checks: results, leftBehind, logs }: TriedPlan,
-  isTest: (check: DetectedCheck) => boolean,
-): Choice {
+function choose(tried: TriedPlan, isTest: (check: DetectedCheck) => boolean): Choice {
+  const { plan, setupFailure, checks: results, leftBehind, logs } = tried;
   const works = ({ status }: Tried): boolean => status === 'passed' || status === 'flaky';
-  const stays = (result: Tried): boolean => {
-    if (works(result) || !isTest(result)) return works(result);
-    return (
-      result.status === 'red' || !results.some((other) => works(other) && isTest(other) && other.cwd === result.cwd)
-    );
-  };
-  const mended = plan.checks.map((check, at) => ({ ...check, run: results[at]?.run ?? check.run }));
-  const setAside = mended.flatMap((check, at) => {
+  const isTested = (cwd?: string): boolean => results.some((it) => works(it) && isTest(it) && it.cwd === cwd);
+  const stays = (it: Tried): boolean => works(it) || (isTest(it) && (it.status === 'red' || !isTested(it.cwd)));
+  const choice: Choice = { setup: plan.setup, checks: [], setAside: [], notes: [] };
+  for (const [at, found] of plan.checks.entries()) {
     const result = results[at];
-    return result === undefined || stays(result)
-      ? []
-      : [{ check, why: result.detail.replace(/^is red.*/s, 'was red') }];
-  });
-  for (const [at, { insteadOf }] of results.entries())
-    if (insteadOf) setAside.push({ check: { ...mended[at], run: insteadOf }, why: 'was red before its tests ran' });
-  const notes = [
-    ...(setupFailure
-      ? ['Set-up fails, and so would every task. Mend it, then run swarm doctor --rehearse --here.']
-      : []),
-    ...setAside.map(({ check }) => `This is only a comment in swarm.yaml until it works: ${firstLine(check.run)}`),
-    ...(leftBehind.length > 0
-      ? [`The checks create ${listed(leftBehind)}. Add that to .gitignore, or it ends up in results.`]
-      : []),
-  ];
-  const checks = mended.filter((check) => !setAside.some((each) => each.check === check));
-  const trial = { source: plan.source, setupFailure, checks: results, logs };
-  return { setup: plan.setup, checks, setAside, trial, notes };
-}
-
-function whyPassedOver({ plan, setupFailure, checks }: TriedPlan): string[] {
-  const fault = setupFailure ?? checks.find(({ status }) => status !== 'passed');
-  return fault ? [`The commands from ${plan.source} did no better: ${firstLine(fault.run)} ${fault.detail}.`] : [];
+    const check = { ...found, run: result?.run ?? found.run };
+    if (result?.insteadOf) choice.setAside.push({ ...found, why: 'was red before its tests ran' });
+    if (result === undefined || stays(result)) choice.checks.push(check);
+    else choice.setAside.push({ ...check, why: result.status === 'red' ? 'was red' : result.detail });
+  }
+  const { notes, setAside } = choice;
+  if (setupFailure)
+    notes.push('Set-up fails, and so would every task. Mend it, then run swarm doctor --rehearse --here.');
+  for (const { run } of setAside) notes.push(`This is only a comment in swarm.yaml until it works: ${firstLine(run)}`);
+  if (leftBehind.length > 0)
+    notes.push(`The checks create ${listed(leftBehind)}. Add that to .gitignore, or it ends up in results.`);
+  return { ...choice, trial: { source: plan.source, setupFailure, checks: results, logs } };
 }
 
 function isSame(a: Plan, b: Plan): boolean {

@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import prettyMs from 'pretty-ms';
 import { openContext } from '../../attempt/context.js';
-import { defaultSettings } from '../../config/load-config.js';
+import type { Settings } from '../../config/settings.js';
+import { resolveBase } from '../../git/refs.js';
 import type { Repository } from '../../git/repository.js';
 import { listed } from '../../judge/checks/already-failing.js';
 import { standingOf } from '../../judge/checks/check-rules.js';
@@ -10,6 +11,7 @@ import { runWithRerun } from '../../judge/checks/run-check.js';
 import type { CheckCommand } from '../../judge/scripts/expand.js';
 import { toolOf } from '../../judge/scripts/tools.js';
 import { newMark } from '../../process/mark.js';
+import { count } from '../../report/wording.js';
 import { quoteWord } from '../../shell/script.js';
 import type { CommandRun } from '../../task/check-result.js';
 import { originOf } from '../../task/origin.js';
@@ -52,31 +54,30 @@ export interface PlanTrial {
   leftBehind: string[];
 }
 
-export interface TrialPlace {
-  repo: Repository;
-  base: string;
-  logs: string;
-  expand: Expand;
-  signal: AbortSignal;
-  say(message: string): void;
+/** What it takes to run set-up and checks on the base as an attempt would, but with no task. */
+export async function trialContext(
+  repo: Repository,
+  settings: Settings,
+  logs: string,
+  signal: AbortSignal,
+): Promise<AttemptContext> {
+  const task = { id: newId('trial'), base: await resolveBase(repo, settings.base), settings, origin: originOf(repo) };
+  return openContext(repo, task, { mark: newMark(), logs, signal });
 }
 
-/** Runs set-up and the checks on the base with the default settings, as an attempt would. */
-export async function tryPlan(plan: Plan, place: TrialPlace): Promise<PlanTrial> {
-  const { repo, base, logs, signal, say } = place;
-  const task = {
-    id: newId('trial'),
-    base,
-    settings: { ...defaultSettings(), setup: plan.setup },
-    origin: originOf(repo),
-  };
-  const context = await openContext(repo, task, { mark: newMark(), logs, signal });
+/** `context` has the plan's set-up. */
+export function tryPlan(
+  context: AttemptContext,
+  plan: Plan,
+  expand: Expand,
+  say: (message: string) => void,
+): Promise<PlanTrial> {
   say(`Trying the commands from ${plan.source} in the sandbox`);
   for (const command of plan.setup) say(`  set-up: ${firstLine(command)}`);
   const began = Date.now();
-  return inCleanCheckout(context, base, 'trial', async (worktree, failure) => {
+  return inCleanCheckout(context, context.task.base, 'trial', async (worktree, failure) => {
     say(
-      failure ? `    ${firstLine(failure.command)} ${failure.ending}` : `    ready in ${prettyMs(Date.now() - began)}`,
+      `    ${failure ? `${firstLine(failure.command)} ${failure.ending}` : `ready in ${prettyMs(Date.now() - began)}`}`,
     );
     if (failure) {
       const fix = fixFor(observe(failure, failure.output, undefined)) ?? SETUP_FIX;
@@ -86,7 +87,7 @@ export async function tryPlan(plan: Plan, place: TrialPlace): Promise<PlanTrial>
     const checks: Tried[] = [];
     for (const [index, found] of plan.checks.entries()) {
       say(`  check: ${firstLine(found.run)}`);
-      checks.push(await tryAndMend(context, worktree, found, `check-${index + 1}`, place.expand));
+      checks.push(await tryAndMend({ context, worktree, expand }, found, `check-${index + 1}`));
       say(`    ${checks.at(-1)?.detail}`);
     }
     const loose = await untrackedFiles(worktree, ['--exclude-standard']);
@@ -95,27 +96,28 @@ export async function tryPlan(plan: Plan, place: TrialPlace): Promise<PlanTrial>
   });
 }
 
+const RED_FIX = 'Mend that, or narrow the check. A task stops where an old failure could hide a new one.';
 const SETUP_FIX =
   'If it works in your checkout, name the files that it needs under "copy", and the variables under "env".';
 
-/** A red check stops every task if it hides the tests, so it gives way to a form of it that gets further. */
-async function tryAndMend(
-  context: AttemptContext,
-  worktree: Worktree,
-  found: DetectedCheck,
-  log: string,
-  expand: Expand,
-): Promise<Tried> {
-  const tried = await tryCheck(context, worktree, found, log, expand);
+interface Checkout {
+  context: AttemptContext;
+  worktree: Worktree;
+  expand: Expand;
+}
+
+/** A check that fails before its tests run would stop every task. So other forms of it are tried, and one that works is kept. */
+async function tryAndMend(checkout: Checkout, found: DetectedCheck, log: string): Promise<Tried> {
+  const tried = await tryCheck(checkout, found, log);
   if (tried.status !== 'red') return tried;
-  const narrowed = tried.tests ? undefined : testsAlone(expand(found), found.cwd);
+  const narrowed = tried.tests ? undefined : testsAlone(checkout.expand(found), found.cwd);
   if (narrowed !== undefined) {
-    const alone = await tryCheck(context, worktree, { ...found, run: narrowed }, `${log}-tests`, expand);
+    const alone = await tryCheck(checkout, { ...found, run: narrowed }, `${log}-tests`);
     if (alone.tests) return { ...alone, insteadOf: found.run };
   }
   // swarm sets NO_COLOR, which a CI does not, and tests of coloured output fail under it.
   const run = `unset NO_COLOR && ${found.run}`;
-  const coloured = await tryCheck(context, worktree, { ...found, run }, `${log}-colour`, expand, true);
+  const coloured = await tryCheck(checkout, { ...found, run }, `${log}-colour`, true);
   return coloured.status === 'passed' ? coloured : tried;
 }
 
@@ -130,23 +132,16 @@ function testsAlone(steps: CheckCommand[], cwd = '.'): string | undefined {
   const commands = tests.map(({ words, via }) => {
     const name = via.at(-1)?.name ?? '';
     const lints = ofKind('lint').some((step) =>
-      step.via.some((each) => [name, `pre${name}`].includes(each.name ?? '')),
+      step.via.some((each) => each.name === name || each.name === `pre${name}`),
     );
-    return lints
-      ? `export PATH="$PWD/node_modules/.bin:$PATH" && ${words.map(quoteWord).join(' ')}`
-      : `npm run ${quoteWord(name)}`;
+    if (!lints) return `npm run ${quoteWord(name)}`;
+    return `export PATH="$PWD/node_modules/.bin:$PATH" && ${words.map(quoteWord).join(' ')}`;
   });
   return [...new Set(commands)].join(' && ');
 }
 
-async function tryCheck(
-  context: AttemptContext,
-  worktree: Worktree,
-  found: DetectedCheck,
-  log: string,
-  expand: Expand,
-  once = false,
-): Promise<Tried> {
+async function tryCheck(checkout: Checkout, found: DetectedCheck, log: string, once = false): Promise<Tried> {
+  const { context, worktree, expand } = checkout;
   const check = { ...found, source: 'project' } as const;
   const isSettled = (run: Observation): boolean =>
     once || run.passed || run.exitCode === null || Boolean(run.missingProgram);
@@ -163,21 +158,14 @@ async function tryCheck(
     const fix = 'It is flaky. swarm reruns a failed check once, so it may reject good work.';
     return { ...tried, status: 'flaky', detail: 'passed only at its second run', fix };
   }
-  if (passed) {
-    const count = tests?.passed ? ` ${tests.passed} test${tests.passed === 1 ? '' : 's'}` : '';
-    return { ...tried, status: 'passed', detail: `passed${count} in ${prettyMs(durationMs)}` };
-  }
+  const amount = tests?.passed ? ` ${count(tests.passed, 'test')}` : '';
+  if (passed) return { ...tried, status: 'passed', detail: `passed${amount} in ${prettyMs(durationMs)}` };
   const failures = failuresOf(observation);
   const fix = fixFor(observation);
   if (fix !== undefined && !(failures.length > 0 && report?.passed))
     return { ...tried, status: 'failed', detail: ending, fix, output };
-  return {
-    ...tried,
-    status: 'red',
-    detail: failures.length > 0 ? `is red already: ${listed(failures)}` : `is red already: it ${ending}`,
-    fix: fix ?? 'Mend that, or narrow the check. A task stops where an old failure could hide a new one.',
-    output,
-  };
+  const detail = `is red already: ${failures.length > 0 ? listed(failures) : `it ${ending}`}`;
+  return { ...tried, status: 'red', detail, fix: fix ?? RED_FIX, output };
 }
 
 function fixFor({ missingProgram, missingScript, outage, denial, exitCode }: Observation): string | undefined {
@@ -185,7 +173,6 @@ function fixFor({ missingProgram, missingScript, outage, denial, exitCode }: Obs
   if (missingScript) return `The last commit has no script or target "${missingScript}". Commit it.`;
   if (outage) return 'It cannot reach something. Start a database under "services", or list hosts under "network".';
   if (denial) return `The sandbox refused it something (${denial}). Name that path under "sandbox.write".`;
-  return exitCode === null
-    ? 'If it needs longer, give it a "timeout". If it watches files, make it run once.'
-    : undefined;
+  if (exitCode === null) return 'If it needs longer, give it a "timeout". If it watches files, make it run once.';
+  return undefined;
 }

@@ -3,6 +3,9 @@ import which from 'which';
 import { parseCommands } from '../../shell/parse.js';
 import { changesShell, failFast, withoutQuoted, withPlainSpaces } from '../../shell/script.js';
 
+// Beside its commands, a Verify line may hold only the words that are listed here. With any other it is refused, and
+// the user is asked to reword it: "`grep x` finds nothing" would otherwise become a check for the opposite.
+
 /** Programs that need not be on this machine's PATH, since set-up may install them. */
 const TOOLS =
   /^(?:(?:\.{1,2}|~|\.venv|bin|scripts)\/\S+|npm|npx|pnpm|yarn|bunx?|deno|node|tsc|vitest|jest|eslint|python[\d.]*|pytest|uvx?|poetry|tox|ruff|mypy|go|cargo|make|just|mvn|gradle|dotnet|bundle|rake|rspec|php|composer|Rscript|(?:ba|z)?sh|git|grep|rg|cmp|curl|docker|cd|export|source|\.|\[\[?)$/;

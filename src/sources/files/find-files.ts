@@ -2,9 +2,10 @@ import type { Stats } from 'node:fs';
 import { lstat, readdir, stat } from 'node:fs/promises';
 import { basename, dirname, join, parse, relative, resolve } from 'node:path';
 import { glob, isDynamicPattern } from 'tinyglobby';
+import { refuse } from '../../config/bad-input.js';
 import { expandHome } from '../../config/repository-path.js';
 import { nearest } from '../../config/suggest.js';
-import { messageOf, SwarmError } from '../../error/swarm-error.js';
+import { messageOf } from '../../error/swarm-error.js';
 
 const TASK_EXTENSION = /\.(?:md|markdown|txt)$/i;
 const README = /^readme(?:[._-][a-z]{2}(?:[_-][a-z]{2})?)?(?:\.(?:md|markdown|txt))?$/i;
@@ -13,8 +14,7 @@ const naturally = new Intl.Collator('en', { numeric: true }).compare;
 
 /** The absolute paths of the task files that `arg`, one of `args`, stands for. */
 export async function findFiles(arg: string, args: string[], cwd: string): Promise<string[]> {
-  if (arg.trim() === '')
-    throw new SwarmError('input', { message: 'an argument is empty', hint: 'Name a task file or folder' });
+  if (arg.trim() === '') refuse(undefined, 'an argument is empty', 'Name a task file or folder');
   const path = locate(arg, cwd);
   const stats = await statIfThere(path);
   if (stats === undefined) return expandGlob(path, cwd);
@@ -22,7 +22,7 @@ export async function findFiles(arg: string, args: string[], cwd: string): Promi
   // The shell has already expanded tasks/*.md, so the only sign of a glob is a neighbour among the arguments.
   const amongOthers = (): boolean =>
     args.map((other) => locate(other, cwd)).some((other) => other !== path && dirname(other) === dirname(path));
-  return isBystander(basename(path)) && amongOthers() ? [] : [path];
+  return isNoTask(basename(path)) && amongOthers() ? [] : [path];
 }
 
 export function locate(arg: string, cwd: string): string {
@@ -41,22 +41,16 @@ export async function assertExists(path: string, cwd: string): Promise<void> {
   const [name = '', ...below] = rest;
   const names = await readdir(folder).catch(() => []);
   const match = names.find((other) => parse(other).name === name) ?? nearest(name, names);
-  throw new SwarmError('input', {
-    file: shownPath(path, cwd),
-    message: below.length > 0 ? `no such folder: ${shownPath(join(folder, name), cwd)}` : 'no such file or folder',
-    hint:
-      match === undefined
-        ? 'Name a task file, a folder or a glob, such as tasks/fix-login.md'
-        : `Did you mean "${shownPath(join(folder, match, ...below), cwd)}"?`,
-  });
+  const message = below.length > 0 ? `no such folder: ${shownPath(join(folder, name), cwd)}` : 'no such file or folder';
+  const guess = match && `Did you mean "${shownPath(join(folder, match, ...below), cwd)}"?`;
+  refuse(shownPath(path, cwd), message, guess ?? 'Name a task file, a folder or a glob, such as tasks/fix-login.md');
 }
 
 async function listFolder(folder: string, cwd: string): Promise<string[]> {
-  const names = await readdir(folder).catch((error: unknown) => {
-    const message = `the folder cannot be read (${messageOf(error)})`;
-    throw new SwarmError('input', { file: shownPath(folder, cwd), message, hint: 'Check its permissions' });
-  });
-  const tasks = names.filter((name) => TASK_EXTENSION.test(name) && !isBystander(name));
+  const names = await readdir(folder).catch((error: unknown) =>
+    refuse(shownPath(folder, cwd), `the folder cannot be read (${messageOf(error)})`, 'Check its permissions'),
+  );
+  const tasks = names.filter((name) => TASK_EXTENSION.test(name) && !isNoTask(name));
   const paths = tasks.sort(naturally).map((name) => join(folder, name));
   // A broken link stays in, to be reported: it was meant as a task.
   const stats = await Promise.all(paths.map(statIfThere));
@@ -67,18 +61,14 @@ async function expandGlob(path: string, cwd: string): Promise<string[]> {
   // Folders that exist are taken literally, whatever characters their names hold.
   const { folder, rest } = await splitAtMissing(path);
   const pattern = rest.join('/');
-  const matches = await glob(pattern, {
-    cwd: folder,
-    absolute: true,
-    expandDirectories: false,
-    ignore: '**/node_modules/**',
-  });
+  const ignore = '**/node_modules/**';
+  const matches = await glob(pattern, { cwd: folder, absolute: true, expandDirectories: false, ignore });
   // "fix [v2].md" is a mistyped name far more often than a glob that matches nothing.
   const isGlob = /[*?]|\{.*,/.test(rest[0] ?? '') || (isDynamicPattern(pattern) && matches.length > 0);
   if (!isGlob) return assertExists(path, cwd).then(() => [path]);
   const namesExtension = /\.(?:\w+|\{[\w,]+\})$/.test(pattern);
   return matches
-    .filter((match) => (namesExtension || TASK_EXTENSION.test(match)) && !isBystander(basename(match)))
+    .filter((match) => (namesExtension || TASK_EXTENSION.test(match)) && !isNoTask(basename(match)))
     .sort(naturally);
 }
 
@@ -92,7 +82,8 @@ async function splitAtMissing(path: string): Promise<{ folder: string; rest: str
   return { folder, rest };
 }
 
-export function isBystander(name: string): boolean {
+/** A README, or what an editor leaves beside the tasks. */
+export function isNoTask(name: string): boolean {
   return README.test(name) || LEFT_BY_EDITOR.test(name);
 }
 

@@ -1,5 +1,6 @@
+import { refuse } from '../../config/bad-input.js';
 import { nearest } from '../../config/suggest.js';
-import { type Problem, SwarmError } from '../../error/swarm-error.js';
+import type { Problem } from '../../error/swarm-error.js';
 import type { Line } from './body.js';
 import { readLabel } from './label.js';
 
@@ -20,20 +21,21 @@ export function splitFrontMatter(source: string, file: string, knownKeys: string
   const lines = source.split('\n');
   const open = lines.findIndex((line) => line.trim() !== '');
   const opener = lines[open] ?? '';
-  if (opener.trim() === '+++') {
-    const hint = 'Write it as YAML between "---" lines, as in verify: npm test';
-    throw new SwarmError('input', { file, line: open + 1, message: 'TOML front matter is not supported', hint });
-  }
-  if (!RULE.test(opener)) return parts(lines, [], 0, 0);
+  if (opener.trim() === '+++')
+    refuse(file, 'TOML front matter is not supported', 'Write it as YAML between "---" lines', open + 1);
   // A rule that is indented further is part of a value.
   const closes = (line: string): boolean =>
     (RULE.test(line) || /^\.{3}\s*$/.test(line)) && line.search(/\S/) <= opener.search(/\S/) + 1;
   const close = lines.findIndex((line, index) => index > open && closes(line));
   const block = lines.slice(open + 1, close === -1 ? undefined : close);
-  if (!holdsSettings(block, close !== -1, knownKeys)) return parts(lines, [], 0, 0);
-  if (close !== -1) return parts(lines, block, open + 1, close + 1);
+  const hasFront = RULE.test(opener) && holdsSettings(block, close !== -1, knownKeys);
   const hint = 'Add a "---" line after the last setting, or remove this line if it is only a rule';
-  throw new SwarmError('input', { file, line: open + 1, message: 'the front matter is never closed', hint });
+  if (hasFront && close === -1) refuse(file, 'the front matter is never closed', hint, open + 1);
+  const below = hasFront ? close + 1 : 0;
+  const firstText = lines.findIndex((line, index) => index >= below && line.trim() !== '');
+  const start = Math.max(below, firstText);
+  const text = lines.slice(start).join('\n').trimEnd();
+  return { yaml: hasFront ? block.join('\n') : '', yamlLine: hasFront ? open + 2 : 1, text, textLine: start + 1 };
 }
 
 /** Settings below a title, or without their opening line, would otherwise pass for text and have no effect. */
@@ -66,19 +68,7 @@ function holdsSettings(block: string[], closed: boolean, knownKeys: string[]): b
     const lacksColon = knownKeys.includes(/^\s*(\w+)/.exec(first)?.[1] ?? '');
     return closed && (lacksColon || settings.some((key) => key === key.toLowerCase()));
   }
-  if (isLabelled && settings.length === 0) {
-    // Labels below an unclosed `verify:` are the task's text, not a sign that the first line is a rule.
-    return !closed && firstKey === 'verify';
-  }
+  // Labels below an unclosed `verify:` are the task's text, not a sign that the first line is a rule.
+  if (isLabelled && settings.length === 0) return !closed && firstKey === 'verify';
   return closed || nearest(firstKey, knownKeys) !== undefined;
-}
-
-function parts(lines: string[], block: string[], blockStart: number, textStart: number): TaskParts {
-  const rest = lines.slice(textStart);
-  const blanks = Math.max(
-    0,
-    rest.findIndex((line) => line.trim() !== ''),
-  );
-  const text = rest.slice(blanks).join('\n').trimEnd();
-  return { yaml: block.join('\n'), yamlLine: blockStart + 1, text, textLine: textStart + blanks + 1 };
 }

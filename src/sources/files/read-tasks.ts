@@ -1,19 +1,18 @@
 import { realpath } from 'node:fs/promises';
 import { parse } from 'node:path';
+import { gather } from '../../config/bad-input.js';
+import { folded } from '../../config/suggest.js';
 import { readTextFile } from '../../config/text-file.js';
 import { type Problem, SwarmError } from '../../error/swarm-error.js';
 import type { TaskSpec } from '../../task/spec.js';
 import { assertExists, findFiles, locate, shownPath } from './find-files.js';
-import { gather } from './gather.js';
-import { type Project, parseTask } from './parse-task.js';
+import { parseTask, type TaskContext } from './parse-task.js';
 
-export interface TaskContext extends Project {
-  /** What relative arguments are relative to. */
-  cwd: string;
-}
+/** `cwd` is what relative arguments are relative to. */
+type FileContext = TaskContext & { cwd: string };
 
 /** Reads files, folders and globs, in order. If anything is wrong, one error holds every problem of every file. */
-export async function readTasks(args: string[], context: TaskContext): Promise<TaskSpec[]> {
+export async function readTasks(args: string[], context: FileContext): Promise<TaskSpec[]> {
   const problems: Problem[] = [];
   const byRealPath = new Map<string, string>();
   for (const arg of args) {
@@ -27,12 +26,13 @@ export async function readTasks(args: string[], context: TaskContext): Promise<T
     const task = await gather(problems, () => readTask(path, context));
     if (task !== undefined) tasks.push(task);
   }
-  problems.push(...nameClashes([...byRealPath.values()], context.cwd));
+  const named = [...byRealPath.values()].map((path) => ({ name: nameOf(path), file: shownPath(path, context.cwd) }));
+  problems.push(...nameClashes(named));
   if (problems.length > 0) throw new SwarmError('input', ...problems);
   return tasks;
 }
 
-export async function readTask(file: string, context: TaskContext): Promise<TaskSpec> {
+export async function readTask(file: string, context: FileContext): Promise<TaskSpec> {
   const path = locate(file, context.cwd);
   const shown = shownPath(path, context.cwd);
   await assertExists(path, context.cwd);
@@ -45,16 +45,12 @@ function nameOf(path: string): string {
   return parse(path).name.normalize('NFC');
 }
 
-function nameClashes(paths: string[], cwd: string): Problem[] {
-  const owners = new Map<string, string>();
-  return paths.flatMap((path) => {
-    const key = nameOf(path).toLowerCase();
-    const owner = owners.get(key) ?? path;
-    owners.set(key, owner);
-    if (owner === path) return [];
-    const message = `two tasks have the name "${nameOf(path)}": this one and ${shownPath(owner, cwd)}`;
-    return [
-      { file: shownPath(path, cwd), message, hint: "Rename one: a task's name is its file name without the extension" },
-    ];
+export function nameClashes(tasks: Pick<TaskSpec, 'name' | 'file'>[]): Problem[] {
+  const owners = new Map(tasks.toReversed().map((task) => [folded(task.name), task]));
+  const hint = "Rename one: a file's task has its name, without the extension";
+  return tasks.flatMap((task) => {
+    const owner = owners.get(folded(task.name));
+    const message = `two tasks have the name "${task.name}": this one and ${owner?.file}`;
+    return owner === task ? [] : { file: task.file, message, hint };
   });
 }

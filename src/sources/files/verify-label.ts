@@ -20,7 +20,7 @@ const HINT =
 
 /**
  * The commands of every `Verify` label. What cannot be read as a command is a problem, so no check is lost silently.
- * With `onText`, a step in a list or a line without the label is told to that instead.
+ * With `onText`, such a line in a list, or one without the label, stays text, and `onText` gets its number.
  */
 export function readVerifyLabels(lines: Line[], onText?: (line: number) => void): LabelledChecks {
   const found: LabelledChecks = { commands: [], problems: [] };
@@ -35,9 +35,9 @@ export function readVerifyLabels(lines: Line[], onText?: (line: number) => void)
       else found.problems.push(...problems);
     } else if (line.kind === 'text' && isMislabelled(line, lines[index + 1])) {
       const hint = 'Start a line with "Verify:" to have swarm run it, or reword this line';
+      const message = 'this looks like a check, but has no Verify label';
       if (onText) onText(line.number);
-      else
-        found.problems.push({ line: line.number, message: 'this looks like a check, but has no Verify label', hint });
+      else found.problems.push({ line: line.number, message, hint });
     } else if (line.kind === 'code' && label?.kind === 'verify' && label.hasColon && fence?.fence?.closed === false) {
       const message = `this code fence is never closed, so it hides the check on line ${line.number}`;
       found.problems.push({ line: fence.number, message, hint: 'Close it with a ``` line' });

@@ -1,3 +1,4 @@
+import { refuse } from '../../config/bad-input.js';
 import { SwarmError } from '../../error/swarm-error.js';
 
 /** A repository on GitHub. `site` is an origin, such as `https://github.com`. */
@@ -30,13 +31,11 @@ export function parseRequest(typed: string): Request {
   const number = /^github:\s*#?([1-9]\d{0,8})$/i.exec(arg)?.[1];
   const issue = number === undefined ? issueAt(arg) : { number: Number(number) };
   if (issue) return { kind: 'issue', arg, ...issue, namedAt };
-  throw new SwarmError('input', {
-    message: `${whole.replace(/\/\/[^/]*@/, '//')} names no issue`,
-    hint: "Write github:123, an issue's URL, github:label=NAME or github:feedback",
-  });
+  const hint = "Write github:123, an issue's URL, github:label=NAME or github:feedback";
+  refuse(undefined, `${whole.replace(/\/\/[^/]*@/, '//')} names no issue`, hint);
 }
 
-/** A schedule names an issue once, and not anew each night: a stranger could edit it in between. */
+/** Adds the time, so that a schedule does not approve an issue anew each night, after a stranger has edited it. */
 export function namedNow(arg: string): string {
   const request = parseRequest(arg);
   if (request.kind !== 'issue' || request.namedAt) return arg;
@@ -48,10 +47,8 @@ export function issueAt(address: string): { home: Home; number: number } | undef
   const url = /^https?:/i.test(address) && URL.canParse(address) ? new URL(address) : undefined;
   const [, owner, repo, number] = issuePath.exec(url?.pathname ?? '') ?? [];
   if (!url || !owner || !repo) return undefined;
-  return {
-    home: { site: url.origin.replace('//www.github.com', '//github.com'), owner, repo },
-    number: Number(number),
-  };
+  const site = url.origin.replace('//www.github.com', '//github.com');
+  return { home: { site, owner, repo }, number: Number(number) };
 }
 
 /** In lower case, so that one issue has one address. */

@@ -17,7 +17,9 @@ const mostRedirects = 3;
 const cloudTokens = ['GH_TOKEN', 'GITHUB_TOKEN'];
 const tokenVariables = ['GH_ENTERPRISE_TOKEN', 'GITHUB_ENTERPRISE_TOKEN', ...cloudTokens];
 
-type Parameters = Record<string, unknown>;
+const unfinishedSchema = z.object({ data: z.object({}).nullable(), errors: z.array(z.unknown()).min(1) });
+
+type Fields = Record<string, unknown>;
 
 export interface ClientOptions {
   notice(message: string): void;
@@ -74,69 +76,53 @@ export class GitHub {
     return new GitHub(home, api, token, options);
   }
 
-  call<T>(route: string, schema: z.ZodType<T>, parameters: Parameters = {}): Promise<T> {
-    const ask = async (): Promise<unknown> => (await this.octokit.request(route, this.within(parameters))).data;
-    return this.checked(route, schema, ask);
+  call<T>(route: string, schema: z.ZodType<T>, parameters: Fields = {}): Promise<T> {
+    const answer = this.octokit.request(route, this.within(parameters)).then(({ data }) => data);
+    return this.checked(route, schema, answer);
   }
 
   /** Every page. */
-  list<T>(route: string, item: z.ZodType<T>, parameters: Parameters = {}): Promise<T[]> {
-    const ask = (): Promise<unknown> =>
-      composePaginateRest(this.octokit, route, this.within({ per_page: 100, ...parameters }));
-    return this.checked(route, z.array(item), ask);
+  list<T>(route: string, item: z.ZodType<T>, parameters: Fields = {}): Promise<T[]> {
+    const pages = composePaginateRest(this.octokit, route, this.within({ per_page: 100, ...parameters }));
+    return this.checked(route, z.array(item), pages);
   }
 
   /**
    * `undefined` if this server's GraphQL cannot answer that. With `mustFinish`, a query that it began and could not
    * finish is an outage. Only such a reply has `data`: one that refuses the query has errors alone.
    */
-  async query<T>(
-    query: string,
-    schema: z.ZodType<T>,
-    variables: Parameters,
-    mustFinish = false,
-  ): Promise<T | undefined> {
+  async query<T>(query: string, schema: z.ZodType<T>, variables: Fields, mustFinish = false): Promise<T | undefined> {
     const url = `${this.api.replace(/\/v3$/, '')}/graphql`;
-    const ask = async (): Promise<unknown> =>
-      (await this.octokit.request({ method: 'POST', url, query, variables })).data;
-    const reply = await this.checked('GraphQL', z.unknown(), ask).catch(unless(400, 403, 404, 405, 410, 422, 501));
-    if (
-      mustFinish &&
-      z.object({ data: z.object({}).nullable(), errors: z.array(z.unknown()).min(1) }).safeParse(reply).success
-    )
-      throw new SwarmError('missing', {
-        message: "GitHub's GraphQL could not finish its answer",
-        hint: 'Try again later',
-      });
+    const answer = this.octokit.request({ method: 'POST', url, query, variables }).then(({ data }) => data);
+    const reply = await this.checked('GraphQL', z.unknown(), answer).catch(unless(400, 403, 404, 405, 410, 422, 501));
+    if (mustFinish && unfinishedSchema.safeParse(reply).success)
+      throw outage("GitHub's GraphQL could not finish its answer");
     // An answer that comes with errors is partial, and a missing edit would read as none.
     return z.object({ data: schema, errors: z.tuple([]).nullish() }).safeParse(reply).data?.data;
   }
 
-  private within(parameters: Parameters): Parameters {
+  private within(parameters: Fields): Fields {
     return { owner: this.home.owner, repo: this.home.repo, ...parameters };
   }
 
   /** Octokit's errors hold the request, so none is passed on. */
-  private async checked<T>(route: string, schema: z.ZodType<T>, ask: () => Promise<unknown>): Promise<T> {
+  private async checked<T>(route: string, schema: z.ZodType<T>, answer: Promise<unknown>): Promise<T> {
     try {
-      return schema.parse(await ask());
+      return schema.parse(await answer);
     } catch (error) {
       const { cause, status, response } = error as Error & { status?: number; response?: { url: string } };
       if (cause instanceof SwarmError) throw cause;
       const what = route.replace('{owner}/{repo}', `${this.home.owner}/${this.home.repo}`);
-      if (status && response)
-        throw new Refusal(
-          status,
-          `GitHub refused ${what}: HTTP ${status}, ${oneLine(this.redact(messageOf(error)), 200)}`,
-        );
-      const message = `${new URL(this.api).host} did not answer ${what} as GitHub does`;
-      throw new SwarmError('missing', { message, hint: 'Check GITHUB_API_URL and your proxy, or try again later' });
+      const why = oneLine(this.redact(messageOf(error)), 200);
+      if (status && response) throw new Refusal(status, `GitHub refused ${what}: HTTP ${status}, ${why}`);
+      const hint = 'Check GITHUB_API_URL and your proxy, or try again later';
+      throw outage(`${new URL(this.api).host} did not answer ${what} as GitHub does`, hint);
     }
   }
 
   private async fetch(address: string, { method, headers, body }: HttpRequest): Promise<Response> {
     const { notice, hurry } = this.options;
-    // The address of a next page is the server's word. Only its path is taken, so that the token goes nowhere else.
+    // The server gives the address of a next page. Only its path is taken, so that the token goes nowhere else.
     const url = new URL(this.api);
     ({ pathname: url.pathname, search: url.search } = new URL(address));
     const isRepeatable = method !== 'POST' || url.pathname.endsWith('/graphql');
@@ -148,13 +134,12 @@ export class GitHub {
       if (limitedMs !== undefined) {
         const until = new Date(Date.now() + limitedMs).toLocaleTimeString([], { timeStyle: 'short' });
         const message = `GitHub's rate limit is reached, until ${until}`;
-        if (isLast || limitedMs > longestWaitMs) throw new SwarmError('missing', { message, hint: 'Try again then' });
+        if (isLast || limitedMs > longestWaitMs) throw outage(message, 'Try again then');
         notice(`${message}. Waiting`);
         await sleep(limitedMs);
       } else if (reply instanceof Error || isOutage(reply)) {
         const why = reply instanceof Error ? reply.message : reply.ok ? 'its answer broke off' : `HTTP ${reply.status}`;
-        const message = `GitHub is not answering at ${url.host} (${why})`;
-        if (isLast || !isRepeatable) throw new SwarmError('missing', { message, hint: 'Try again later' });
+        if (isLast || !isRepeatable) throw outage(`GitHub is not answering at ${url.host} (${why})`);
         await sleep(500 * tries);
       } else {
         const type = reply.headers.get('content-type') ?? '';
@@ -177,6 +162,10 @@ export class GitHub {
       throw new Error('it redirects elsewhere');
     return this.follow(next, next.origin === url.origin ? request : { method: 'GET' }, left - 1);
   }
+}
+
+function outage(message: string, hint = 'Try again later'): SwarmError {
+  return new SwarmError('missing', { message, hint });
 }
 
 /** A variable's token is for the one host that the user has chosen. Any other gets only gh's login for that very host. */

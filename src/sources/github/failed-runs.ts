@@ -9,21 +9,20 @@ const longestEnd = 8000;
 /** Redacted before it is cut, with room for a key that spans many lines. */
 const longestWindow = 100_000;
 
-const jobSchema = z.object({ id: z.number(), name: z.string(), conclusion: z.string().nullish() });
+const text = z.string().nullish();
+const jobSchema = z.object({ id: z.number(), name: z.string(), conclusion: text });
 const runSchema = z.object({
   id: z.number(),
   workflow_id: z.number().optional(),
   check_suite_id: z.number().optional(),
   event: z.string().optional(),
   actor: accountSchema,
-  conclusion: z.string().nullish(),
+  conclusion: text,
 });
 const checkSchema = jobSchema.extend({
   check_suite: z.object({ id: z.number() }).nullish(),
   app: z.object({ slug: z.string().optional() }).nullish(),
-  output: z
-    .object({ title: z.string().nullish(), summary: z.string().nullish(), text: z.string().nullish() })
-    .nullish(),
+  output: z.object({ title: text, summary: text, text }).nullish(),
 });
 
 export interface FailedRun {
@@ -81,6 +80,6 @@ export function endOfLog(log: string, redact: Redact): string {
   const error = log.lastIndexOf('##[error]');
   const end = error === -1 ? -1 : log.indexOf('\n', error);
   const window = log.slice(0, end === -1 ? undefined : end).slice(-longestWindow);
-  const text = redact(visibleCharacters(window).replace(/^\d{4}-\d\d-\d\dT[\d:.]+Z ?/gm, ''));
-  return text.trimEnd().split('\n').slice(-mostLines).join('\n').slice(-longestEnd);
+  const shown = redact(visibleCharacters(window).replace(/^\d{4}-\d\d-\d\dT[\d:.]+Z ?/gm, ''));
+  return shown.trimEnd().split('\n').slice(-mostLines).join('\n').slice(-longestEnd);
 }

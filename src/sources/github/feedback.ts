@@ -14,14 +14,8 @@ import type { GitHub } from './client.js';
 import { failedRuns } from './failed-runs.js';
 import { type Account, accountSchema, commentSchema, type Trust } from './trust.js';
 
-const sideSchema = z.object({ ref: z.string(), sha: z.string(), repo: z.object({ id: z.number() }).nullish() });
-const pullSchema = z.object({
-  number: z.number(),
-  html_url: z.string(),
-  user: accountSchema,
-  head: sideSchema,
-  base: sideSchema,
-});
+const side = z.object({ ref: z.string(), sha: z.string(), repo: z.object({ id: z.number() }).nullish() });
+const pullSchema = z.object({ number: z.number(), html_url: z.string(), user: accountSchema, head: side, base: side });
 type Pull = z.infer<typeof pullSchema>;
 
 const reviewSchema = commentSchema.extend({ state: z.string() });
@@ -117,10 +111,9 @@ async function reviewPoints(context: Context): Promise<Point[]> {
       state === 'CHANGES_REQUESTED' &&
       !reviews.some((other) => other.id > id && other.state === 'APPROVED' && other.user?.login === user?.login),
   );
-  // A review's `updated_at`, where a server gives one, is that of its state.
-  for (const { id, user, text } of await trust.maintainers(
-    requests.map((it) => ({ ...it, updated_at: it.created_at })),
-  )) {
+  // A review's `updated_at` moves with its state, so it is no sign of an edit.
+  const unedited = requests.map((it) => ({ ...it, updated_at: it.created_at }));
+  for (const { id, user, text } of await trust.maintainers(unedited)) {
     const commented = points.filter(({ review }) => review === id).flatMap(({ tasks }) => tasks);
     points.push({
       what: `the review by ${user?.login}`,
@@ -177,19 +170,19 @@ async function resolvedThreads(github: GitHub, number: number, after: string | n
 /** The task whose commit wrote the line, or else the last that changed the file. */
 async function authorsOf({ project, opened, tasks }: Context, comment: LineComment): Promise<Task[]> {
   const { repo, store } = project;
-  const { path, original_commit_id: original, original_line, side } = comment;
+  const { path, original_commit_id: original, original_line } = comment;
   const isKnown = original && original_line && /^[\da-f]+$/.test(original) && (await findCommit(repo, original));
   const [commit, line] = isKnown ? [original, original_line] : [opened.commit, comment.line];
   const trailerIn = async (...range: string[]): Promise<string> =>
     (await tryGit(repo, ['log', '-1', '--format=%(trailers:key=Swarm-Task,valueonly)', ...range])).stdout.trim();
   const blame = ['blame', '--porcelain', '--no-textconv', `-L${line},${line}`, commit, '--', path];
-  const blamed = line && side !== 'LEFT' ? (await tryGit(repo, blame)).stdout.split(' ')[0] : undefined;
+  const blamed = line && comment.side !== 'LEFT' ? (await tryGit(repo, blame)).stdout.split(' ')[0] : undefined;
   for (const id of [blamed && (await trailerIn(blamed)), await trailerIn(commit, '--', `:(top,literal)${path}`)]) {
     // By name, since the comment may be on an earlier push, whose task has been revised since.
     const name = id && (await store.has(id)) ? (await store.get(id)).name : undefined;
     const own = tasks.filter((task) => task.name === name);
-    if (own.length > 0)
-      return own.length > 1 && own.some((task) => task.id === id) ? own.filter((task) => task.id === id) : own;
+    const exact = own.filter((task) => task.id === id);
+    if (own.length > 0) return exact.length > 0 ? exact : own;
   }
   return [];
 }

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
+import { refuse } from '../../config/bad-input.js';
 import type { Settings } from '../../config/settings.js';
-import { SwarmError } from '../../error/swarm-error.js';
 import type { TaskSpec } from '../../task/spec.js';
-import { oneLine } from '../files/title.js';
+import { clipTitle } from '../files/body.js';
 import { addressOf, type Request } from './address.js';
 import { type GitHub, unless } from './client.js';
 import { type Account, accountSchema, type Comment, commentSchema, type Trust } from './trust.js';
@@ -42,9 +42,9 @@ export interface Reading {
   github: GitHub;
   trust: Trust;
   settings: Settings;
-  /** Names an issue anew. */
+  /** Approves an issue that is named by number as it is now, whoever has edited it. */
   force: boolean;
-  /** By the way that an issue was taken, and its address. */
+  /** The key is the request's kind and the issue's address. */
   approved: Map<string, Approved>;
 }
 
@@ -58,16 +58,13 @@ export async function findIssues(github: GitHub, request: IssueRequest): Promise
     return listed.filter(({ pull_request }) => !pull_request).sort((a, b) => a.number - b.number);
   }
   const { arg, number } = request;
-  const route = 'GET /repos/{owner}/{repo}/issues/{number}';
-  const issue = await github.call(route, issueSchema, { number }).catch(unless(404, 410));
-  const refuse = (message: string, hint: string): never => {
-    throw new SwarmError('input', { file: arg, message, hint });
-  };
+  const issue = await issueNumbered(github, number);
   const { owner, repo } = github.home;
   if (!issue)
-    return refuse(`${owner}/${repo} has no such issue`, 'Check the number, GH_REPO, and what the token may read');
-  if (issue.pull_request) refuse('it is a pull request', 'For the comments on one of swarm’s own, use github:feedback');
-  if (issue.number !== number) refuse('it has been moved to another repository', 'Name it there');
+    refuse(arg, `${owner}/${repo} has no such issue`, 'Check the number, GH_REPO, and what the token may read');
+  if (issue.pull_request)
+    refuse(arg, 'it is a pull request', 'For the comments on one of swarm’s own, use github:feedback');
+  if (issue.number !== number) refuse(arg, 'it has been moved to another repository', 'Name it there');
   return [issue];
 }
 
@@ -88,16 +85,14 @@ export async function readIssue(reading: Reading, issue: Issue, request: IssueRe
   const comments = await trust.maintainers(await commentsOn(github, number));
   const added = comments.map(({ user, text }) => `## A comment by ${user?.login}, a maintainer\n\n${text}`);
   const name = `issue-${number}`;
+  const text = `${[own, ...added].join('\n\n')}\n`;
   // Comments are not in the digest, or a "thanks" would have the work done again.
-  const spec = {
-    name,
-    title: oneLine(title) || name,
-    file,
-    text: `${[own, ...added].join('\n\n')}\n`,
-    digest: sha256(own),
-    settings,
-  };
+  const spec = { name, title: clipTitle(title) || name, file, text, digest: sha256(own), settings };
   return { file, spec, approval: [key, earlier?.hash === hash ? earlier : { format: 1, at: issue.updated_at, hash }] };
+}
+
+export function issueNumbered(github: GitHub, number: number): Promise<Issue | undefined> {
+  return github.call('GET /repos/{owner}/{repo}/issues/{number}', issueSchema, { number }).catch(unless(404, 410));
 }
 
 export function commentsOn(github: GitHub, number: number): Promise<Comment[]> {
@@ -123,7 +118,7 @@ async function whyUntrusted(
   if (!isOwn && !isApproved) {
     const message = `neither its author nor whoever ${verb} it is a person who can write to the repository`;
     if (request.kind === 'label') return message;
-    throw new SwarmError('input', { file: request.arg, message, hint: 'Copy what you want of it into a task file' });
+    refuse(request.arg, message, 'Copy what you want of it into a task file');
   }
   if (isUnchanged || (isApproved && approval?.at === undefined)) return undefined;
 

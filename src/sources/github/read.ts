@@ -1,4 +1,5 @@
 import pLimit from 'p-limit';
+import { gather, refuse } from '../../config/bad-input.js';
 import type { Settings } from '../../config/settings.js';
 import { type Problem, SwarmError } from '../../error/swarm-error.js';
 import { homeRepository } from '../../land/pull-request-route.js';
@@ -7,7 +8,6 @@ import { readTable } from '../../store/documents.js';
 import type { Project } from '../../store/project.js';
 import { openQuestions } from '../../store/successors.js';
 import type { TaskSpec } from '../../task/spec.js';
-import { gather } from '../files/gather.js';
 import type { WantedChange } from '../revision.js';
 import { addressOf, configuredApi, type Home, isSameName, issueAt, type Request } from './address.js';
 import { GitHub } from './client.js';
@@ -41,9 +41,7 @@ export async function readGitHub(
   const outcomes = await readIssues({ github, trust, settings, force, approved }, requests, notice);
   const taken = outcomes.filter((outcome) => 'spec' in outcome);
   const specs = [...new Map(taken.map(({ file, spec }) => [file, spec])).values()];
-  const left = outcomes
-    .filter((outcome) => 'why' in outcome)
-    .filter(({ file }) => !specs.some((it) => it.file === file));
+  const left = outcomes.filter((it): it is Skipped => 'why' in it && !specs.some(({ file }) => file === it.file));
 
   const wantsFeedback = requests.some(({ kind }) => kind === 'feedback');
   const answers: FromGitHub['answers'] = [];
@@ -89,15 +87,10 @@ async function homeFor({ repo }: Project, requests: Request[]): Promise<Home> {
   for (const request of requests) {
     if (request.kind !== 'issue' || !request.home) continue;
     const named = request.home;
-    if (
-      isSameName(named, home) &&
-      [site, home.site].includes(named.site.replace(/^http:(?=\/\/github\.com$)/, 'https:'))
-    )
-      continue;
-    throw new SwarmError('input', {
-      message: `${addressOf(named, request.number)} is not an issue of ${home.site}/${home.owner}/${home.repo}`,
-      hint: 'If this project keeps its issues there, say so: GH_REPO=HOST/OWNER/NAME',
-    });
+    const isThisSite = [site, home.site].includes(named.site.replace(/^http:(?=\/\/github\.com$)/, 'https:'));
+    if (isThisSite && isSameName(named, home)) continue;
+    const message = `${addressOf(named, request.number)} is not an issue of ${home.site}/${home.owner}/${home.repo}`;
+    refuse(undefined, message, 'If this project keeps its issues there, say so: GH_REPO=HOST/OWNER/NAME');
   }
   return home;
 }

@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import { z } from 'zod';
 import { messageOf } from '../../error/swarm-error.js';
 import { withLock } from '../../process/lock.js';
 import type { Redact } from '../../redact/redact.js';
@@ -12,7 +11,7 @@ import { decidingAttempt, questionsOf, type Task } from '../../task/task.js';
 import { cloneFolder } from '../../worktree/places.js';
 import { issueAt } from './address.js';
 import { GitHub, unless } from './client.js';
-import { commentsOn } from './issues.js';
+import { commentsOn, issueNumbered } from './issues.js';
 import { type Comment, commentSchema, statusMark, Trust } from './trust.js';
 
 const deadlineMs = 15_000;
@@ -36,9 +35,7 @@ export async function updateComments(project: Project): Promise<void> {
 
 /** What maintainers have written on the issue since the task's question appeared there. Closing it is no answer. */
 export async function replyTo(github: GitHub, trust: Trust, task: Task, number: number): Promise<string | undefined> {
-  const route = 'GET /repos/{owner}/{repo}/issues/{number}';
-  const issue = await github.call(route, z.object({ state: z.string() }), { number }).catch(unless(404, 410));
-  if (issue?.state !== 'open') return undefined;
+  if ((await issueNumbered(github, number))?.state !== 'open') return undefined;
   const comments = await commentsOn(github, number);
   const asked = (await ownAmong(trust, comments))?.body ?? '';
   if (!asked.startsWith(markOf(task))) return undefined;
@@ -54,10 +51,14 @@ async function updateComment({ notice, redact }: Project, task: Task): Promise<v
   const write = async (): Promise<true> => {
     const comments = await commentsOn(github, issue.number);
     const own = await ownAmong(new Trust(github, notice), comments);
-    // The mark names the last comment so far, which tells replies from what was said before. A repeat must keep it.
+    // The mark names the last comment so far, so that later ones count as replies. An update must keep it.
     const kept = own?.body?.startsWith(markOf(task)) ? own.body.split('\n')[0] : undefined;
     const mark = kept ?? `${markOf(task)}${comments.at(-1)?.id ?? 0} -->`;
-    const body = `${mark}\n${statusText(task, (text) => github.redact(redact(text)))}`;
+    const parts = [
+      ...statusText(task, (text) => github.redact(redact(text))),
+      `Task ${inlineCode(redact(task.id), 200)}`,
+    ];
+    const body = `${mark}\n${parts.join('\n\n')}`;
     if (own?.body === body) return true;
     const route = own
       ? 'PATCH /repos/{owner}/{repo}/issues/comments/{id}'
@@ -83,26 +84,24 @@ function markOf({ id, round, state }: Task): string {
 }
 
 /** The issue may be public, so this has no output of a command and no path. An agent's words are set as code. */
-function statusText(task: Task, redact: Redact): string {
+function statusText(task: Task, redact: Redact): string[] {
   const { state } = task;
-  const code = (text: string): string => inlineCode(redact(text), 200);
-  const questions = questionsOf(task).slice(0, 10);
-  const findings = [...new Set(decidingAttempt(task)?.findings.map((finding) => code(finding.code)))];
-  const parts = ((): string[] => {
-    if (questions.length > 0) {
-      const asked = questions.map((question) => fence(redact(question).slice(0, 3000)));
-      return ['**swarm: the agent has a question.**', ...asked, 'A maintainer can answer it in a comment below.'];
-    }
-    if (state.kind === 'failed') {
-      const found = findings.length > 0 ? [`Findings: ${findings.join(', ')}`] : [];
-      const what = task.revises ? 'a revision failed' : 'failed';
-      return [`**swarm: ${what}** (${code(state.reason)}).`, ...found];
-    }
-    if (state.kind !== 'completed') return ['**swarm: in progress.**'];
-    const doubt = whyNotReady(task);
-    const review = decidingAttempt(task)?.review ? '' : ' There was no reviewer.';
-    const standing = doubt ? `It is not ready to land, since ${doubt}.` : 'It is ready to land.';
-    return [`**swarm: completed, ${state.proof}:** ${proofMeaning[state.proof]}.`, `${standing}${review}`];
-  })();
-  return [...parts, `Task ${code(task.id)}`].join('\n\n');
+  const attempt = decidingAttempt(task);
+  const questions = questionsOf(task).map((question) => fence(redact(question).slice(0, 3000)));
+  if (questions.length > 0)
+    return [
+      '**swarm: the agent has a question.**',
+      ...questions.slice(0, 10),
+      'A maintainer can answer it in a comment below.',
+    ];
+  if (state.kind === 'failed') {
+    const findings = [...new Set(attempt?.findings.map(({ code }) => inlineCode(code)))].join(', ');
+    const headline = `**swarm: ${task.revises ? 'a revision failed' : 'failed'}** (${inlineCode(state.reason)}).`;
+    return findings ? [headline, `Findings: ${findings}`] : [headline];
+  }
+  if (state.kind !== 'completed') return ['**swarm: in progress.**'];
+  const doubt = whyNotReady(task);
+  const standing = doubt ? `It is not ready to land, since ${doubt}.` : 'It is ready to land.';
+  const review = attempt?.review ? '' : ' There was no reviewer.';
+  return [`**swarm: completed, ${state.proof}:** ${proofMeaning[state.proof]}.`, standing + review];
 }

@@ -51,7 +51,7 @@ export class Trust {
     private readonly notice: (message: string) => void,
   ) {}
 
-  /** A bot is none: it passes on what anyone has told it. Nor does `author_association` tell, as a member may only read. */
+  /** A bot is none, since it may repeat a stranger's words. `author_association` is no help: a member may be read-only. */
   async isMaintainer(account: Account): Promise<boolean> {
     if (!account || account.type === 'Bot' || account.login.endsWith('[bot]')) return false;
     const { login } = account;
@@ -60,7 +60,7 @@ export class Trust {
     return known;
   }
 
-  /** Whose the token is. That of an app or a workflow is nobody's. */
+  /** The token's user. An app's or a workflow's token has none. */
   self(): Promise<Account> {
     this.own ??= this.github.call('GET /user', accountSchema).catch(unless(403, 404));
     return this.own;

@@ -1,6 +1,6 @@
 import { lstat } from 'node:fs/promises';
+import { refuse } from '../../config/bad-input.js';
 import { readTextFile } from '../../config/text-file.js';
-import { SwarmError } from '../../error/swarm-error.js';
 import { assertExists, locate, shownPath } from '../files/find-files.js';
 
 const pathAlone = /^[\x21-\x7e]*(?:\/[\w.-]*|\.(?:md|markdown|txt|rst))$/i;
@@ -12,6 +12,5 @@ export async function readGoal(goal: string, cwd: string): Promise<string> {
   if (pathAlone.test(goal) && !URL.canParse(goal)) await assertExists(path, cwd);
   const file = goal !== '' && (await lstat(path).catch(() => undefined)) ? shownPath(path, cwd) : undefined;
   const text = (file === undefined ? goal : await readTextFile(path, file)).trim();
-  if (text !== '') return text;
-  throw new SwarmError('input', { file, message: 'the goal is empty', hint: 'Say what you want done' });
+  return text || refuse(file, 'the goal is empty', 'Say what you want done');
 }

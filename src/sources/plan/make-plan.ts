@@ -1,22 +1,24 @@
+import { parse } from 'unbash';
 import { ask } from '../../agents/ask.js';
 import type { Run, Session } from '../../agents/run.js';
-import type { AgentChoice } from '../../config/settings.js';
+import type { AgentChoice, Check } from '../../config/settings.js';
 import { nameOfCheck } from '../../judge/checks/check-rules.js';
+import { runWithRerun } from '../../judge/checks/run-check.js';
+import { mask } from '../../redact/spans.js';
 import { oneLine, plain } from '../../report/markdown.js';
 import { count } from '../../report/wording.js';
 import { overspent, totalUsage, type Usage } from '../../task/usage.js';
 import { inCleanCheckout } from '../../worktree/clean-checkout.js';
 import type { AttemptContext } from '../../worktree/run-command.js';
-import type { Project } from '../files/parse-task.js';
+import type { TaskContext } from '../files/parse-task.js';
 import { type Answer, answerSchema, type Fault } from './answer.js';
 import { checkPlan, type Step } from './check-plan.js';
 import { faultsPrompt, planPrompt } from './prompt.js';
-import { tryVerify } from './try-verify.js';
 
 export interface PlanRequest {
   goal: string;
   agent: AgentChoice;
-  project: Project;
+  project: TaskContext;
   /** The names in the folder that the tasks go to, as they are now. */
   existing(): Promise<string[]>;
   onNotice?(message: string): void;
@@ -27,39 +29,35 @@ export interface CheckedPlan {
   files: Step[];
   questions: string[];
   faults: Fault[];
+  usage?: Usage;
+  /** Why there is no plan. */
+  failure?: Run['failure'];
 }
 
-/** Has an agent plan a goal, checks the plan, and sends its faults back once. `failure` is why there is no plan. */
-export async function makePlan(
-  context: AttemptContext,
-  request: PlanRequest,
-): Promise<CheckedPlan & { usage?: Usage; failure?: Run['failure'] }> {
-  const { settings } = context.task;
+/** Has an agent plan a goal, checks the plan, and sends its faults back once. */
+export async function makePlan(context: AttemptContext, request: PlanRequest): Promise<CheckedPlan> {
   const prompt = planPrompt(request.goal, request.project.config.settings, await request.existing());
   const first = await askPlanner(context, request, prompt);
+  let { usage, failure, setupFault } = first;
   if (first.value === undefined) {
     const faults: Fault[] = [{ task: null, severity: 'error', message: noPlan(first) }];
-    return { files: [], questions: [], faults, usage: first.usage, failure: first.failure };
+    return { files: [], questions: [], faults, usage, failure };
+  }
+  const tried = setupFault ? undefined : new Map<string, string | undefined>();
+  let plan = await examine(context, request, first.value, tried);
+  if (plan.faults.length > 0 && !overspent(context.task.settings, { task: usage })) {
+    request.onNotice?.(`Sending ${count(plan.faults.length, 'fault')} back to the planner`);
+    const again = first.session ? faultsPrompt(plan.faults) : `${prompt}\n\n${faultsPrompt(plan.faults, first.value)}`;
+    const second = await askPlanner(context, request, again, first.session);
+    usage = totalUsage([usage, second.usage]);
+    const mended = second.value && (await examine(context, request, second.value, tried));
+    if (mended && (isUsable(mended) || !isUsable(plan))) plan = mended;
+    else request.onNotice?.(`The first plan stands, since ${mended ? 'the second has errors' : noPlan(second)}`);
   }
   // No planner can mend a set-up that fails, so that fault is not sent back.
-  const untried: Fault = { task: null, severity: 'warning', message: `no verify was tried, since ${first.setupFault}` };
-  const settled = (plan: CheckedPlan, usage?: Usage): CheckedPlan & { usage?: Usage } => ({
-    ...plan,
-    faults: first.setupFault ? [...plan.faults, untried] : plan.faults,
-    usage,
-  });
-  const tried = first.setupFault ? undefined : new Map<string, string | undefined>();
-  const plan = await examine(context, request, first.value, tried);
-  if (plan.faults.length === 0 || overspent(settings, { task: first.usage })) return settled(plan, first.usage);
-
-  request.onNotice?.(`Sending ${count(plan.faults.length, 'fault')} back to the planner`);
-  const again = first.session ? faultsPrompt(plan.faults) : `${prompt}\n\n${faultsPrompt(plan.faults, first.value)}`;
-  const second = await askPlanner(context, request, again, first.session);
-  const usage = totalUsage([first.usage, second.usage]);
-  const mended = second.value && (await examine(context, request, second.value, tried));
-  if (mended && (isUsable(mended) || !isUsable(plan))) return settled(mended, usage);
-  request.onNotice?.(`The first plan stands, since ${mended ? 'the second has errors' : noPlan(second)}`);
-  return settled(plan, usage);
+  if (setupFault)
+    plan.faults.push({ task: null, severity: 'warning', message: `no verify was tried, since ${setupFault}` });
+  return { ...plan, usage };
 }
 
 function askPlanner(
@@ -73,7 +71,8 @@ function askPlanner(
     const setupFault = failure && oneLine(context.redact(`set-up fails: \`${failure.command}\` ${failure.ending}`));
     const call = { agent, model: settings.model, worktree, resume, prompt: context.redact(prompt) };
     const run = await ask(context, { ...call, role: 'planner', access: 'write', schema: answerSchema });
-    // The checkout's path dies with it, and a secret may be whole only once the control characters are out.
+    // The checkout is thrown away, so its path must not reach a task.
+    // Control characters go first, since one could hide a secret from the redactor.
     const tidy = (_: string, value: unknown): unknown =>
       typeof value === 'string' ? context.redact(plain(value).replaceAll(worktree.cwd, '.')) : value;
     return { ...run, setupFault, value: run.value && JSON.parse(JSON.stringify(run.value, tidy)) };
@@ -110,4 +109,23 @@ function isUsable({ faults }: CheckedPlan): boolean {
 
 function noPlan({ failure, unfit }: Run<Answer>): string {
   return failure?.cause ?? `the planner's answer is of no use: ${unfit}`;
+}
+
+/** Runs a planned check on the base, in a checkout of its own. Says what is wrong with it, or nothing if it fails as it should. */
+async function tryVerify(context: AttemptContext, check: Check, log: string): Promise<string | undefined> {
+  // It would fail for that alone, today and after the work.
+  if (check.run.includes(mask)) return 'has lost what looked like a secret, so it may never pass';
+  const [syntax] = parse(check.run).errors ?? [];
+  if (syntax) return `cannot start: it is no valid shell (${syntax.message})`;
+  return inCleanCheckout(context, context.task.base, log, async (worktree, setupFailure) => {
+    if (setupFailure) return 'was not tried, since set-up failed';
+    const { runs, observation } = await runWithRerun(context, worktree, check, log, { isSettled: () => true });
+    const { passed, exitCode, missingProgram, denial, report } = observation;
+    if (passed) return 'already passes, so it cannot show that the task is done';
+    if (exitCode === null) return `gives no result: it ${runs[0]?.ending}`;
+    // A missing file or package script is no fault, since writing it may be the task.
+    if (missingProgram) return `cannot start: ${missingProgram} was not found`;
+    if (exitCode === 126) return 'cannot start: its program is not executable';
+    return denial && !report ? `cannot start: it is refused something ("${oneLine(denial)}")` : undefined;
+  });
 }

@@ -21,7 +21,7 @@ export interface Step {
   unfit?: string;
 }
 
-const text = z.union([z.string(), z.number(), z.boolean()]).transform(String);
+const text = z.string();
 const optionalText = text.optional().catch(undefined);
 const texts = z.record(z.string(), text.catch('')).catch({});
 const anything = z.record(z.string(), z.unknown()).catch({});
@@ -31,6 +31,7 @@ const shared = { if: optionalText, uses: optionalText, with: texts, env: texts, 
 const steps = z.array(z.object({ ...shared, ...place, run: optionalText })).catch([]);
 const inputs = z.record(z.string(), z.object({ default: optionalText }).catch({})).catch({});
 const actionSchema = z.object({ inputs, runs: z.object({ steps }) });
+const image = z.union([text, z.object({ image: text }).transform((service) => service.image)]).catch('');
 const jobSchema = z.object({
   ...shared,
   defaults,
@@ -38,9 +39,7 @@ const jobSchema = z.object({
   'runs-on': z.unknown().optional(),
   environment: z.unknown().optional(),
   strategy: z.object({ matrix: anything }).catch({ matrix: {} }),
-  services: z
-    .record(z.string(), z.union([text, z.object({ image: text }).transform(({ image }) => image)]).catch(''))
-    .catch({}),
+  services: z.record(z.string(), image).catch({}),
 });
 const workflowSchema = z.object({ on: z.unknown(), env: texts, defaults, jobs: z.record(z.string(), jobSchema) });
 
@@ -51,10 +50,10 @@ const OTHER_SYSTEM = /windows|macos/i;
 const DEEPEST_ACTION = 3;
 
 /** The jobs that run on Linux for a pull request or a push to a branch. A workflow that GitHub would refuse has none. */
-export async function readJobs(top: Folder): Promise<Job[]> {
+export function readJobs(top: Folder): Job[] {
   const jobs: Job[] = [];
   for (const file of top.files.filter((path) => /^\.github\/workflows\/[^/]+\.ya?ml$/.test(path)).sort()) {
-    const workflow = workflowSchema.safeParse(await readYaml(top, file)).data;
+    const workflow = workflowSchema.safeParse(readYaml(top, file)).data;
     if (workflow === undefined || !runsOnChanges(workflow.on)) continue;
     for (const [name, job] of Object.entries(workflow.jobs)) {
       const values = { ...RUNNER, ...firstEntry(job.strategy.matrix) };
@@ -65,20 +64,21 @@ export async function readJobs(top: Folder): Promise<Job[]> {
         continue;
       const outer = { ...workflow.defaults.run, ...job.defaults.run, env: { ...workflow.env, ...job.env }, values };
       const services = Object.entries(job.services).map(([key, image]) => fillIn(image, values) || key);
-      jobs.push({ file, name, services, steps: await stepsOf(top, job.steps, outer, 0) });
+      jobs.push({ file, name, services, steps: stepsOf(top, job.steps, outer, 0) });
     }
   }
   return jobs;
 }
 
-interface Surroundings {
+/** What a step gets from its workflow, its job and the actions that it is in. */
+interface Inherited {
   shell?: string;
   'working-directory'?: string;
   env: Record<string, string>;
   values: Values;
 }
 
-async function stepsOf(top: Folder, all: z.infer<typeof steps>, outer: Surroundings, depth: number): Promise<Step[]> {
+function stepsOf(top: Folder, all: z.infer<typeof steps>, outer: Inherited, depth: number): Step[] {
   const found: Step[] = [];
   for (const step of all) {
     const env = filled({ ...outer.env, ...step.env }, outer.values);
@@ -87,12 +87,10 @@ async function stepsOf(top: Folder, all: z.infer<typeof steps>, outer: Surroundi
     if (applies === false || step['continue-on-error'] === 'true') continue;
     if (step.uses?.startsWith('./') && applies && depth < DEEPEST_ACTION) {
       const file = ['action.yml', 'action.yaml'].map((name) => posix.join(step.uses ?? '', name)).find(top.has);
-      const action = actionSchema.safeParse(await readYaml(top, file ?? '')).data;
+      const action = actionSchema.safeParse(readYaml(top, file ?? '')).data;
       const preset = Object.entries(action?.inputs ?? {}).map(([name, input]) => [name, input.default ?? '']);
       const given = prefixed('inputs', filled({ ...Object.fromEntries(preset), ...step.with }, values));
-      found.push(
-        ...(await stepsOf(top, action?.runs.steps ?? [], { env, values: { ...values, ...given } }, depth + 1)),
-      );
+      found.push(...stepsOf(top, action?.runs.steps ?? [], { env, values: { ...values, ...given } }, depth + 1));
     }
     if (step.run === undefined) continue;
     const run = fillIn(step.run, values);
@@ -112,10 +110,10 @@ async function stepsOf(top: Folder, all: z.infer<typeof steps>, outer: Surroundi
   return found;
 }
 
-async function readYaml(top: Folder, file: string): Promise<unknown> {
+function readYaml(top: Folder, file: string): unknown {
   try {
     // Every scalar stays text, or Python 3.10 would become 3.1.
-    return parse(await top.read(file), { schema: 'failsafe', merge: true, logLevel: 'error' });
+    return parse(top.read(file), { schema: 'failsafe', merge: true, logLevel: 'error' });
   } catch {
     return undefined;
   }
@@ -125,9 +123,8 @@ function runsOnChanges(on: unknown): boolean {
   const events = typeof on === 'string' || Array.isArray(on) ? [on].flat() : Object.keys(anything.parse(on));
   const push = anything.parse(anything.parse(on).push);
   const onlyTags = 'tags' in push && !('branches' in push || 'branches-ignore' in push);
-  return events.some(
-    (event) => /^(?:pull_request|merge_group|workflow_call)$/.test(event) || (event === 'push' && !onlyTags),
-  );
+  const wanted = ['pull_request', 'merge_group', 'workflow_call', ...(onlyTags ? [] : ['push'])];
+  return events.some((event) => wanted.includes(event));
 }
 
 /** The first value of each axis that is not for another system, and what `include` adds to those. */
@@ -135,11 +132,12 @@ function firstEntry({ include, exclude: _, ...axes }: Record<string, unknown>): 
   const firstFit = (list: unknown[]): unknown =>
     list.find((each) => !OTHER_SYSTEM.test(JSON.stringify(each))) ?? list[0];
   const entry = Object.fromEntries(Object.entries(axes).map(([key, list]) => [key, firstFit([list].flat())]));
-  const fitting = (Array.isArray(include) ? include : [])
-    .map((each) => anything.parse(each))
-    .filter((each) => Object.keys(each).every((key) => !(key in entry) || entry[key] === each[key]));
+  const included = z.array(anything).catch([]).parse(include);
+  const fitting = included.filter((each) =>
+    Object.keys(each).every((key) => !(key in entry) || entry[key] === each[key]),
+  );
   // GitHub gives an empty text for a key that only other entries have.
-  const unset = (Array.isArray(include) ? include : []).flatMap((each) => Object.keys(anything.parse(each)));
+  const unset = included.flatMap(Object.keys);
   const all = { ...Object.fromEntries(unset.map((key) => [key, ''])), ...anything.parse(firstFit(fitting)), ...entry };
   return prefixed('matrix', all);
 }
@@ -156,10 +154,6 @@ function prefixed(prefix: string, values: Record<string, unknown>): Values {
 
 /** Without those that cannot be resolved, such as secrets. */
 function filled(all: Record<string, string>, values: Values): Record<string, string> {
-  return Object.fromEntries(
-    Object.entries(all).flatMap(([name, written]) => {
-      const value = fillIn(written, values);
-      return value === undefined ? [] : [[name, value]];
-    }),
-  );
+  const entries = Object.entries(all).map(([name, written]) => [name, fillIn(written, values)]);
+  return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
 }

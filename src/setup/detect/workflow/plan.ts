@@ -15,46 +15,43 @@ interface Line extends DetectedCheck {
 
 /** swarm sets these itself, or they only colour the output. */
 const NEEDLESS_VARIABLE = /^CI$|COLORS?$|^TERM$/;
-/** Their goals in CI need downloads that only the same goals would make, so the commands for the manifest serve better. */
+/** A workflow's Maven and Gradle commands download as they run, which a check cannot. Those for the manifest are used. */
 const JAVA_BUILD = /(?:^|[\s/])(?:mvnw?|gradlew?)(?:\s|$)/;
 const COMPARES = /^(?:git (?:--no-pager )?diff (?:.* )?--(?:exit-code|quiet)|diff |cmp )/;
 const GLOBAL_PIP = /(?:^|&& )(?:python[\d.]* -m )?pip3? install/m;
+const SERVICES_ADVICE =
+  'Checks cannot reach this machine\'s servers, so start what the tests need under "services" in swarm.yaml.';
 
 /** How the project's GitHub Actions workflows install and test it. */
-export async function readWorkflows(top: Folder, expand: Expand): Promise<{ plan?: Plan; notes: string[] }> {
-  const jobs = (await readJobs(top)).map((job) => ({ job, lines: linesOf(job, expand) }));
-  const has = (lines: Line[], wanted: Purpose): boolean => lines.some(({ purpose }) => purpose === wanted);
-  const testing = jobs.filter(({ lines }) => has(lines, 'test'));
-  const covered = new Set<string>();
-  const plan: Plan = { source: '', setup: [], checks: [] };
-  const used: typeof jobs = [];
-  for (const { job, lines } of [...testing, ...jobs.filter((each) => !testing.includes(each))]) {
+export function readWorkflows(top: Folder, expand: Expand): { plan?: Plan; notes: string[] } {
+  const jobs = readJobs(top).map((job) => ({ ...job, lines: linesOf(job, expand) }));
+  const images = [...new Set(jobs.flatMap(({ services }) => services))].join(' and ');
+  const notes = new Set(images ? [`Your workflow starts ${images}. ${SERVICES_ADVICE}`] : []);
+  const testing = jobs.filter(({ lines }) => lines.some(({ purpose }) => purpose === 'test'));
+  if (testing.length === 0) return { notes: [...notes] };
+
+  const [files, coveredTools] = [new Set<string>(), new Set<string>()];
+  const plan: Omit<Plan, 'source'> = { setup: [], checks: [] };
+  for (const { file, lines } of new Set([...testing, ...jobs])) {
     // A second job with the same tools mostly repeats the first for another version or platform.
-    const checks = lines.filter(
-      (line) =>
-        /^(?:test|lint)$/.test(String(line.purpose)) && toolsOf(line, expand).some((tool) => !covered.has(tool)),
-    );
+    const checks = lines
+      .filter(({ purpose }) => purpose === 'test' || purpose === 'lint')
+      .filter((line) => toolsOf(line, expand).some((tool) => !coveredTools.has(tool)));
     const last = checks.at(-1);
     if (last === undefined) continue;
-    for (const tool of checks.flatMap((line) => toolsOf(line, expand))) covered.add(tool);
-    const setup = lines
-      .slice(0, lines.indexOf(last))
-      .filter(({ purpose }) => /^(?:install|build)$/.test(String(purpose)));
+    for (const tool of checks.flatMap((line) => toolsOf(line, expand))) coveredTools.add(tool);
+    const setup = lines.slice(0, lines.indexOf(last)).filter(({ purpose }) => purpose === 'setup');
     // A runner's Python is the job's own, and the user's is not.
-    const needsVenv = setup.some(({ run }) => GLOBAL_PIP.test(run));
-    if (needsVenv) plan.setup.push(CREATE_VENV);
+    const inVenv = setup.some(({ run }) => GLOBAL_PIP.test(run));
+    if (inVenv) plan.setup.push(CREATE_VENV);
     for (const line of setup)
-      plan.setup.push((line.cwd ? `cd ${quoteWord(line.cwd)} && ` : '') + commandOf(line, needsVenv));
-    for (const line of checks)
-      plan.checks.push({ run: commandOf(line, needsVenv), ...(line.cwd && { cwd: line.cwd }) });
-    used.push({ job, lines });
+      plan.setup.push((line.cwd ? `cd ${quoteWord(line.cwd)} && ` : '') + commandOf(line, inVenv));
+    for (const line of checks) plan.checks.push({ run: commandOf(line, inVenv), ...(line.cwd && { cwd: line.cwd }) });
+    files.add(file);
+    for (const { run, purpose } of lines)
+      if (typeof purpose !== 'string') notes.add(`Left out of ${file}, since it ${purpose.unfit}: ${firstLine(run)}`);
   }
-  const source = [...new Set(used.map(({ job }) => job.file))].join(' and ');
-  const notes = [...servicesNote(jobs.map(({ job }) => job)), ...(testing.length > 0 ? used.flatMap(leftOut) : [])];
-  return {
-    plan: testing.length > 0 ? { source, setup: [...new Set(plan.setup)], checks: plan.checks } : undefined,
-    notes: [...new Set(notes)],
-  };
+  return { plan: { ...plan, source: [...files].join(' and ') }, notes: [...notes] };
 }
 
 function linesOf({ steps }: Job, expand: Expand): Line[] {
@@ -99,13 +96,10 @@ function splitStep(step: Step): Step[] {
     if (within.length > 0 || negated || !['&&', ';'].includes(next)) return whole();
     const run = script.slice(start, end);
     const [program, ...args] = words;
+    const assignments = args.filter((arg) => arg.includes('=')).map((arg) => arg.split(/=(.*)/s));
     const isLiteral = !/[$`~*]/.test(run);
     if (program === 'cd' && isLiteral && /^[\w.]/.test(args[0] ?? '')) cwd = posix.join(cwd, args[0] ?? '', '.');
-    else if (program === 'export' && isLiteral)
-      env = {
-        ...env,
-        ...Object.fromEntries(args.filter((arg) => arg.includes('=')).map((arg) => arg.split(/=(.*)/s))),
-      };
+    else if (program === 'export' && isLiteral) env = { ...env, ...Object.fromEntries(assignments) };
     else if (changesShell(run)) return whole();
     else parts.push({ ...step, run, cwd, env });
   }
@@ -125,28 +119,11 @@ function commandOf({ run, env, cwd }: Line, inVenv: boolean): string {
     .filter(([name]) => /^[A-Za-z_]\w*$/.test(name) && !NEEDLESS_VARIABLE.test(name))
     .map(([name, value]) => `${name}=${quoteWord(value)}`);
   const toRoot = '../'.repeat(cwd?.split('/').length ?? 0);
-  return [
-    ...(inVenv ? [`. ${toRoot}.venv/bin/activate`] : []),
-    ...(variables.length > 0 ? [`export ${variables.join(' ')}`] : []),
-    run,
-  ].join(' && ');
-}
-
-function leftOut({ job, lines }: { job: Job; lines: Line[] }): string[] {
-  return lines.flatMap(({ run, purpose }) =>
-    typeof purpose === 'string' ? [] : `Left out of ${job.file}, since it ${purpose.unfit}: ${firstLine(run)}`,
-  );
+  const activate = inVenv ? `. ${toRoot}.venv/bin/activate && ` : '';
+  return `${activate}${variables.length > 0 ? `export ${variables.join(' ')} && ` : ''}${run}`;
 }
 
 export function firstLine(command: string): string {
   const [first = ''] = command.replace(/^set -e\n/, '').split('\n');
   return command.includes('\n') || first.length > 120 ? `${first.slice(0, 120)} …` : first;
-}
-
-function servicesNote(jobs: Job[]): string[] {
-  const images = [...new Set(jobs.flatMap(({ services }) => services))];
-  if (images.length === 0) return [];
-  return [
-    `Your workflow starts ${images.join(' and ')}. Checks cannot reach this machine's servers, so start what the tests need under "services" in swarm.yaml.`,
-  ];
 }

@@ -7,7 +7,7 @@ import { UNFIT } from '../node.js';
 export type Expand = (line: DetectedCheck) => CheckCommand[];
 
 /** What a workflow's command is for. `other` is all that swarm does not know, which it never runs. */
-export type Purpose = 'install' | 'build' | 'test' | 'lint' | 'other' | { unfit: string };
+export type Purpose = 'setup' | 'test' | 'lint' | 'other' | { unfit: string };
 
 const PUBLISHES =
   /^(?:(?:npm|pnpm|yarn|bun|lerna|changeset|cargo|poetry|uv|hatch|pdm|flit|vsce|jsr|gem|twine|mvnw?|gradlew?|make|git|helm)(?: \S+)*? (?:publish|deploy|release|upload|push)|(?:python[\d.]* -m )?(?:twine|semantic-release|release-it|goreleaser|gh|gh-pages|pkg-pr-new|codecov|coveralls|vercel|netlify|wrangler|aws|gcloud|kubectl|scp|ssh)(?: |$))/;
@@ -24,14 +24,13 @@ const SCRIPT = /^(?:npm|pnpm|yarn|bun|make|just|turbo|composer)(?: (?:-\S+|\w+=\
 const NAMES: [RegExp, Purpose][] = [
   [/^(?:lint|type-?check|check[:-]types|test:types)\b/, 'lint'],
   [/^(?:tests?|check$)(?![a-z])/, 'test'],
-  [/^(?:build|compile|generate|codegen|all)$/, 'build'],
-  [/^(?:deps|bootstrap)$/, 'install'],
+  [/^(?:build|compile|generate|codegen|all|deps|bootstrap)$/, 'setup'],
 ];
 
 /** Set-up has the network and the user's registry logins, so only commands of known kinds are taken for it. */
 export function purposeOf(line: DetectedCheck, expand: Expand): Purpose {
   const lineOf = ({ words: [program = '', ...args] }: CheckCommand): string => [basename(program), ...args].join(' ');
-  const commands = expandCommand(line.run, line.cwd ?? '.', () => undefined);
+  const commands = asWritten(line);
   const written = commands.map(lineOf);
   const expanded = expand(line);
   const all = [...written, ...expanded.map(lineOf)];
@@ -42,13 +41,17 @@ export function purposeOf(line: DetectedCheck, expand: Expand): Purpose {
   if (unfit) return { unfit };
 
   const named = written.filter((each) => !PREPARES.test(each)).map(byName);
-  if (named.length > 0 && named.every((each) => each === 'install' || each === 'build'))
-    return named.includes('install') ? 'install' : 'build';
+  if (named.length > 0 && named.every((each) => each === 'setup')) return 'setup';
   const kinds = [...named, ...expanded.map(({ words }) => toolOf(words)?.kind)];
   if (named.includes('lint') && !named.includes('test')) return 'lint';
   if (kinds.includes('test')) return 'test';
   if (kinds.includes('lint')) return 'lint';
   return commands.some(runsTestScript) ? 'test' : 'other';
+}
+
+/** The line's commands, without a look into the scripts that they call. */
+export function asWritten({ run, cwd = '.' }: DetectedCheck): CheckCommand[] {
+  return expandCommand(run, cwd, () => undefined);
 }
 
 /** A script of plain commands has no runner to tell by, so its own path must say so. */
@@ -58,7 +61,7 @@ function runsTestScript({ words, cwd }: CheckCommand): boolean {
 }
 
 function byName(command: string): Purpose {
-  if (INSTALLS.test(command)) return 'install';
+  if (INSTALLS.test(command)) return 'setup';
   const script = SCRIPT.exec(command)?.[1] ?? '';
-  return NAMES.find(([name]) => name.test(script))?.[1] ?? (BUILDS.test(command) ? 'build' : 'other');
+  return NAMES.find(([name]) => name.test(script))?.[1] ?? (BUILDS.test(command) ? 'setup' : 'other');
 }
