@@ -1,7 +1,8 @@
+import type { LandSettings } from '../land/context.js';
 import { fixHeld } from '../land/fix-held.js';
-import { type LandSettings, landChosen } from '../land/land-tasks.js';
+import { landTasks } from '../land/land-tasks.js';
 import { hasResult, type Landing } from '../land/landing.js';
-import { chooseAmong, chooseNamed } from '../land/selection.js';
+import { type Choice, chooseAmong, chooseNamed } from '../land/selection.js';
 import { type Project, type ProjectOptions, withProject } from '../store/project.js';
 import { select } from '../store/select.js';
 import type { Task } from '../task/task.js';
@@ -23,15 +24,13 @@ export function land(options: LandOptions = {}): Promise<Landing> {
   return withProject({ ...options, patient: true }, async (project) => {
     const { repo, store } = project;
     const { tasks: names = [], onto, fix, pr, all = true } = options;
-    if (names.length === 0)
-      return landChosen(project, options, async () =>
-        chooseAmong(repo, await store.getAll(await store.allIds()), onto),
-      );
     const named = (): Promise<Task[]> => resultsNamed(project, names);
-    const onlyFixes = fix && !pr ? await fixHeld(project, await named(), options) : undefined;
-    return (
-      onlyFixes ?? landChosen(project, { ...options, byName: all }, async () => chooseNamed(repo, await named(), onto))
-    );
+    const choose = async (): Promise<Choice> =>
+      names.length > 0
+        ? chooseNamed(repo, await named(), onto)
+        : chooseAmong(repo, await store.getAll(await store.allIds()), onto);
+    const onlyFixes = names.length > 0 && fix && !pr && (await fixHeld(project, await named(), options));
+    return onlyFixes || landTasks(project, { ...options, byName: names.length > 0 && all, choose });
   });
 }
 

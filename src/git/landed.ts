@@ -20,13 +20,10 @@ type CommitIndex = Map<string, Patch[]>;
 const mostMergesEach = 8;
 const mostLandBranches = 10;
 
-/** Whether `target` holds what `commit` changes since `base`, which is by default where the two forked. */
-export async function isContained(repo: Repository, commit: string, target: string, base?: string): Promise<boolean> {
-  const since = base ?? (await tryGit(repo, ['merge-base', commit, target])).stdout;
-  return (
-    since !== '' &&
-    (await containedAmong(repo, [{ base: since, commit, edited: base === undefined }], target)).length > 0
-  );
+/** Whether `target` holds what `commit` changes since the two forked. */
+export async function isContained(repo: Repository, commit: string, target: string): Promise<boolean> {
+  const base = (await tryGit(repo, ['merge-base', commit, target])).stdout;
+  return base !== '' && (await containedAmong(repo, [{ base, commit, edited: true }], target)).length > 0;
 }
 
 /** The work that is in `target` or its history: merged, rebased, picked or squashed. In doubt, it is not. */
@@ -82,19 +79,18 @@ async function shownAmong<T extends Work>(repo: Repository, all: T[], target: st
 
   const holds = async (work: Work): Promise<boolean> => {
     const patch = own.get(work.commit);
-    const mergedOrEmpty = patch === undefined;
-    if (mergedOrEmpty) return true;
+    // It is merged, or changes nothing.
+    if (patch === undefined) return true;
     if (!work.edited && wasCopied(patch, seen)) return true;
-    const candidates = candidatesFor(patch, seen);
-    if (candidates.length === 0) return false;
+    const alike = commitsShowing(patch, seen);
+    if (alike.length === 0) return false;
     // Only commits after the base count: an older one may have made the same change, and been reverted.
     if (!newer.has(work.base)) newer.set(work.base, listCommits(repo, [target, `^${work.base}`]));
     const afterBase = new Set(await newer.get(work.base));
-    const later = candidates.filter(({ commit }) => afterBase.has(commit));
+    const later = alike.filter(({ commit }) => afterBase.has(commit));
     if (later.length === 0) return false;
-    if (later.some((candidate) => patch.files.every(({ outcome }) => seen.get(outcome)?.includes(candidate))))
-      return true;
-    for (const commit of new Set([...later.slice(0, mostMergesEach).map((candidate) => candidate.commit), target])) {
+    if (later.some((each) => patch.files.every(({ outcome }) => seen.get(outcome)?.includes(each)))) return true;
+    for (const commit of new Set([...later.slice(0, mostMergesEach).map((each) => each.commit), target])) {
       if (await changesNothing(repo, commit, work)) return true;
     }
     return false;
@@ -112,7 +108,7 @@ function wasCopied({ stamp, files }: Patch, seen: CommitIndex): boolean {
 }
 
 /** The commits that show a part of the patch, those that show most first. None unless every file's change shows. */
-function candidatesFor({ files }: Patch, seen: CommitIndex): Patch[] {
+function commitsShowing({ files }: Patch, seen: CommitIndex): Patch[] {
   const shown = new Map<Patch, number>();
   for (const file of files) {
     const commits = new Set(cluesOf(file).flatMap((clue) => seen.get(clue) ?? []));
@@ -170,7 +166,7 @@ function pairOf({ commit, base }: Work): string {
 }
 
 /** What a commit did to one file. */
-export interface FilePatch {
+interface FilePatch {
   /** As the diff's header has it. */
   name: string;
   /** The same for any two changes that leave this file alike, in content and mode. */
@@ -179,7 +175,7 @@ export interface FilePatch {
   lines: string[];
 }
 
-export interface Patch {
+interface Patch {
   commit: string;
   /** The author's time and the `Swarm-Task` trailer, both of which a pick or a rebase keeps. */
   stamp: string;

@@ -1,15 +1,14 @@
 import { randomUUID } from 'node:crypto';
-import { loadConfig } from '../config/load-config.js';
 import { isContained } from '../git/landed.js';
 import { findCommit } from '../git/refs.js';
 import type { Project } from '../store/project.js';
 import { receive, requireWork } from '../store/transfer.js';
 import type { Task } from '../task/task.js';
 import { ensureWorker } from '../worker/background.js';
+import { type LandSettings, openLanding } from './context.js';
 import { type Misfit, queueFixes } from './fixes.js';
-import type { LandSettings } from './land-tasks.js';
 import { hasResult, type Landing } from './landing.js';
-import { recallHolds } from './last-landing.js';
+import { currentHolds } from './last-landing.js';
 import { resolveTarget } from './target.js';
 
 /**
@@ -20,30 +19,26 @@ export async function fixHeld(project: Project, named: Task[], settings: LandSet
   const { repo, store } = project;
   const tasks = new Map(named.map((task) => [task.id, task]));
   for (const task of tasks.values()) for (const need of await store.getAll(task.needs)) tasks.set(need.id, need);
-  const holds = await recallHolds(store, [...tasks.values()]);
-  const onto = settings.onto ?? holds.get(named[0]?.id ?? '')?.onto;
-  if (onto === undefined || named.some(({ id }) => holds.get(id)?.onto !== onto)) return undefined;
+  const holds = await currentHolds(store, [...tasks.values()]);
+  const onto = settings.onto ?? holds.get(named[0]?.id ?? '')?.stored.onto;
+  const heldThere = (id: string): boolean => holds.get(id)?.stored.onto === onto && !!holds.get(id)?.stored.landing;
+  if (onto === undefined || !named.every(({ id }) => heldThere(id))) return undefined;
 
   const target = await resolveTarget(repo, onto);
   const misfits: Misfit[] = [];
   for (const task of [...tasks.values()].filter(hasResult)) {
-    const hold = holds.get(task.id);
-    if (hold?.onto !== onto) continue;
-    const { held, base, tip } = hold;
+    const stored = holds.get(task.id)?.stored;
+    if (stored?.onto !== onto || !stored.landing) continue;
+    const { base, tip, ...evidence } = stored.landing;
+    const held = { id: task.id, reason: stored.reason, message: stored.message, ...evidence };
     if (held.reason !== 'missing') await requireWork(project, task);
     const isHere = (await findCommit(repo, tip)) !== undefined || (await receive(project, tip));
     // Once the land branch has been taken, the target has all of it, and perhaps more.
     const isAhead = isHere && tip !== base && !(await isContained(repo, tip, target.tip));
-    misfits.push({ task, held, tip: isAhead ? tip : target.tip, branch: target.branch });
+    misfits.push({ task, held, tip: isAhead ? tip : target.tip });
   }
-  const held = await queueFixes(project, misfits, {
-    series: randomUUID(),
-    run: named[0]?.run ?? '',
-    limited: false,
-    inTurns: false,
-    checks: (await loadConfig(repo.cwd)).settings.checks,
-    signal: settings.signal ?? new AbortController().signal,
-  });
+  const context = await openLanding(project, target, settings);
+  const held = await queueFixes(context, misfits, { series: randomUUID(), run: named[0]?.run ?? '', inTurns: false });
   if (settings.start !== false) await ensureWorker(project);
   const nothing = { branch: null, commit: null, command: null, landed: [], skipped: [], checks: [], warnings: [] };
   return { schema: 1, onto: target.name, base: target.tip, ...nothing, held, rounds: 0 };

@@ -3,7 +3,7 @@ import { containedAmong } from '../git/landed.js';
 import type { Repository } from '../git/repository.js';
 import { branchName, earlierResults, type Task } from '../task/task.js';
 
-export type Landable = Pick<Task, 'id' | 'base' | 'baseBranch' | 'state' | 'cleaned' | 'revises' | 'formerResults'>;
+type Landable = Pick<Task, 'id' | 'base' | 'baseBranch' | 'state' | 'cleaned' | 'revises' | 'formerResults'>;
 
 /**
  * The completed tasks whose result is in one of their home branches, by id, each with the tip that has it, unless it
@@ -28,7 +28,7 @@ export async function landedAmong(repo: Repository, tasks: Landable[]): Promise<
   return landed;
 }
 
-export interface Branches {
+interface Branches {
   tips: Map<string, string>;
   current?: string;
   remotes: string[];
@@ -46,15 +46,25 @@ export async function readBranches(repo: Repository): Promise<Branches> {
 export function homeTips({ tips, current, remotes }: Branches, baseBranch: string | undefined): string[] {
   const names: (string | undefined)[] = [];
   if (isUsersBranch(baseBranch)) {
-    const remote = remotes.find((known) => baseBranch.startsWith(`${known}/`));
-    const local = remote === undefined ? baseBranch : baseBranch.slice(remote.length + 1);
+    const local = splitRemote(remotes, baseBranch)?.branch ?? baseBranch;
     names.push(baseBranch, local, ...remotes.map((known) => `${known}/${local}`));
   }
   if (!isUsersBranch(baseBranch) || !tips.has(baseBranch)) names.push(current);
   return [...new Set(names.filter(isUsersBranch).flatMap((name) => tips.get(name) ?? []))];
 }
 
+/** The branch that a task belongs on. For one from a detached HEAD or a deleted branch, the checked-out one. */
+export function homeBranch({ tips, current }: Branches, { baseBranch }: Task): string | undefined {
+  return [baseBranch, current].find((name) => isUsersBranch(name) && tips.has(name));
+}
+
+/** Takes a name such as `origin/main` apart. */
+export function splitRemote(remotes: string[], name: string): { remote: string; branch: string } | undefined {
+  const remote = remotes.find((known) => name.startsWith(`${known}/`));
+  return remote === undefined ? undefined : { remote, branch: name.slice(remote.length + 1) };
+}
+
 /** swarm's own branches have a result from the start, so they must not count as where it has landed. */
-export function isUsersBranch(name: string | undefined): name is string {
+function isUsersBranch(name: string | undefined): name is string {
   return name !== undefined && !name.startsWith('swarm/');
 }

@@ -1,5 +1,5 @@
 import type { CheckResult } from '../task/check-result.js';
-import { decidingAttempt, type Task, type TaskState } from '../task/task.js';
+import type { Task, TaskState } from '../task/task.js';
 
 export type Completed = Task & { state: Extract<TaskState, { kind: 'completed' }> };
 
@@ -58,11 +58,6 @@ export interface Landing {
 /** Whether the task has a result that has been neither removed nor replaced. */
 export function hasResult(task: Task): task is Completed {
   return task.state.kind === 'completed' && !task.cleaned && !task.supersededBy;
-}
-
-/** Whether a failed task has left work that a person could take as its result. */
-export function canBeAccepted(task: Task): boolean {
-  return !task.cleaned && Boolean(decidingAttempt(task)?.snapshot);
 }
 
 /** What a held task's fix is submitted as, in place of a file. */

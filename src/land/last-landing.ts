@@ -6,18 +6,17 @@ import { readDocument, readTable, writeDocument, writeRows } from '../store/docu
 import { isUnended } from '../store/runs.js';
 import type { TaskStore } from '../store/task-store.js';
 import type { Task } from '../task/task.js';
-import { fixFingerprint, type Held, type Hold, type HoldReason, hasResult, type Landing } from './landing.js';
-import type { Candidate } from './line-up.js';
+import type { LandContext } from './context.js';
+import { fixFingerprint, type Hold, hasResult, type Landing } from './landing.js';
+import type { Entry } from './line-up.js';
 import { type Target, takeCommand } from './target.js';
 
 const format = 1;
 
-interface StoredHold {
+interface StoredHold extends Pick<Hold, 'reason' | 'message'> {
   format: typeof format;
   /** The result that was held. */
   commit: string;
-  reason: HoldReason;
-  message: string;
   onto: string;
   /** The ids of the tasks that it was held for: those that it needs, or else those that went before it. */
   others: string[];
@@ -38,13 +37,14 @@ interface StoredBranch extends Pick<Landing, 'landed' | 'pullRequest' | 'unsigne
 
 /** Stores the branch and the holds. A task's hold stays until a later landing tries that same task. */
 export async function rememberLanding(
-  store: TaskStore,
+  { store, target }: LandContext,
   { branch, commit, onto, base, landed, held, pullRequest, unsigned }: Landing,
-  { candidates, target, nextAt }: { candidates: Candidate[]; target: Target; nextAt?: string },
+  entries: Entry[],
+  nextAt?: string,
 ): Promise<void> {
   const before: string[] = [];
-  const holds = candidates.map(({ id, task, needs }): [string, StoredHold | undefined] => {
-    const hold = held.find((entry) => entry.id === id);
+  const holds = entries.map(({ id, task, needs }): [string, StoredHold | undefined] => {
+    const hold = held.find((each) => each.id === id);
     if (hold === undefined) {
       before.push(id);
       return [id, undefined];
@@ -56,18 +56,20 @@ export async function rememberLanding(
     return [id, { format, commit: task.state.commit, reason, message, onto, others: [...others], landing, ...turn }];
   });
   if (branch && commit) {
-    const results = candidates.map(({ task }) => task.state.commit);
+    const results = entries.map(({ task }) => task.state.commit);
     const stored: StoredBranch = { format, branch, commit, target, landed, results, pullRequest, unsigned };
     await writeDocument(store, ['land-branch'], stored);
   }
   await writeRows(store, 'land-holds', holds);
 }
 
+type Holds = Map<string, CurrentHold & { stored: StoredHold }>;
+
 /** By id. A hold lapses with its result, and when a task that it may have clashed with is dropped or replaced. */
-export async function currentHolds(store: TaskStore, tasks: Task[]): Promise<Map<string, CurrentHold>> {
+export async function currentHolds(store: TaskStore, tasks: Task[]): Promise<Holds> {
   const records = await readTable<StoredHold>(store, 'land-holds');
   const known = new Map(tasks.map((task) => [task.id, task]));
-  const holds = new Map<string, CurrentHold>();
+  const holds: Holds = new Map();
   for (const task of tasks.filter(hasResult)) {
     const stored = records.get(task.id);
     if (stored?.format !== format || stored.commit !== task.state.commit) continue;
@@ -85,27 +87,10 @@ export async function currentHolds(store: TaskStore, tasks: Task[]): Promise<Map
       onto: onto === (task.baseBranch ?? 'HEAD') ? undefined : onto,
       fix: standing,
       inLine,
+      stored,
     });
   }
   return holds;
-}
-
-/** The current holds among these tasks as their landings left them, by id. */
-export async function recallHolds(
-  store: TaskStore,
-  tasks: Task[],
-): Promise<Map<string, { held: Held; onto: string; base: string; tip: string }>> {
-  const [records, current] = await Promise.all([
-    readTable<StoredHold>(store, 'land-holds'),
-    currentHolds(store, tasks),
-  ]);
-  return new Map(
-    [...records].flatMap(([id, { reason, message, onto, landing }]) => {
-      if (!current.has(id) || !landing) return [];
-      const { base, tip, ...evidence } = landing;
-      return [[id, { held: { id, reason, message, ...evidence }, onto, base, tip }] as const];
-    }),
-  );
 }
 
 /** The last land branch, if it has one of these tasks, all of its results stand, and the target can still move to it. */

@@ -4,17 +4,21 @@ import { containedAmong } from '../git/landed.js';
 import { findCommit } from '../git/refs.js';
 import { type Clone, receiveWork } from '../store/transfer.js';
 import type { Proof } from '../task/attempt.js';
+import type { CheckResult } from '../task/check-result.js';
 import { whyNotReady } from '../task/ready.js';
-import { earlierResults, type Task } from '../task/task.js';
+import { decidingNumber, earlierResults, type Task } from '../task/task.js';
 import { type Completed, type Hold, hasResult, type Landing } from './landing.js';
 import type { Choice } from './selection.js';
 
 /** The least proof that a task must have. */
 export type Only = 'proven' | 'checked';
 
-export interface Candidate {
+/** A result in line to land. */
+export interface Entry {
   id: string;
   task: Completed;
+  /** The checks as they went on its own commit. */
+  verdict: CheckResult[];
   /** The tasks that must land before it, since the target lacks them. */
   needs: Task[];
   /** Known before anything is tried. */
@@ -29,9 +33,9 @@ const enough: Record<Only, Proof[]> = { proven: ['proven'], checked: ['proven', 
  */
 export async function lineUp(
   clone: Clone,
-  { wanted, target }: Choice,
+  { wanted, target, skipped: passedOver }: Choice,
   { only, all, named = [] }: { only?: Only; all?: boolean; named?: string[] },
-): Promise<{ candidates: Candidate[]; skipped: Landing['skipped'] }> {
+): Promise<{ entries: Entry[]; skipped: Landing['skipped'] }> {
   const related = await relatives(clone, wanted, target.tip);
   const results = [...related.values()].flatMap(({ task }) =>
     task.state.kind === 'completed'
@@ -45,7 +49,7 @@ export async function lineUp(
     return successor ? standIn(successor) : task;
   };
 
-  const candidates: Candidate[] = [];
+  const entries: Entry[] = [];
   const skipped: Landing['skipped'] = [];
   const visited = new Set<string>();
   const unready = new Set<string>();
@@ -62,26 +66,22 @@ export async function lineUp(
       return void skipped.push({ id, why: `it is ${state.proof}, not ${only}` });
     const doubt = all || named.includes(id) ? undefined : whyNotReady(task);
     if (doubt) return void leaveUnready(id, `not ready, since ${doubt}`);
-    const { needs: wants = [], beneath = [], missing } = related.get(id) ?? {};
+    const { needs: wants = [], beneath = [], verdict = [], missing } = related.get(id) ?? {};
     // A need's replacement may itself build on this task, which would be a cycle.
     const needs = [...new Set(wants.map(standIn))].filter((need) => !isThere(need) && ![...path, id].includes(need.id));
     for (const earlier of [...beneath.filter((other) => !isThere(other)), ...needs]) visit(earlier, [...path, id]);
     const unreadyNeed = needs.find((need) => unready.has(need.id));
     if (unreadyNeed) return void leaveUnready(id, `it needs ${unreadyNeed.name}, which is not ready`);
-    candidates.push({
-      id,
-      task,
-      needs,
-      hold: missing ? { reason: 'missing', message: missing, files: [] } : undefined,
-    });
+    const hold: Hold | undefined = missing ? { reason: 'missing', message: missing, files: [] } : undefined;
+    entries.push({ id, task, verdict, needs, hold });
   };
   for (const task of wanted) visit(task, []);
-  return { candidates, skipped };
+  const tried = new Set(entries.map(({ id }) => id));
+  return { entries, skipped: [...passedOver.filter(({ id }) => !tried.has(id)), ...skipped] };
 }
 
-interface Relative {
+interface Relative extends Pick<Entry, 'needs' | 'verdict'> {
   task: Task;
-  needs: Task[];
   /** The tasks on the land branch that it started from. They land first, but it is still tried if they are held. */
   beneath: Task[];
   missing?: string;
@@ -100,7 +100,8 @@ async function relatives(clone: Clone, wanted: Task[], tip: string): Promise<Map
     const beneath = beneathOf.get(task.pinned) ?? (await tasksBetween(clone, tip, task.pinned));
     beneathOf.set(task.pinned, beneath);
     const needs = await allNeeds(store, task);
-    found.set(task.id, { task, needs, beneath, missing });
+    const verdict = (await store.detail(task.id, decidingNumber(task)))?.checks ?? [];
+    found.set(task.id, { task, needs, verdict, beneath, missing });
     line.push(...needs, ...beneath, ...(task.supersededBy ? [await store.get(task.supersededBy)] : []));
   }
   return found;

@@ -26,7 +26,7 @@ const standings: Record<Standing, string> = {
   proves: 'passed',
 };
 
-export interface Evidence {
+interface Evidence {
   task: Completed;
   /** The agent's report. */
   report: Partial<Sections>;
@@ -64,9 +64,11 @@ export function pullRequestText(
   const reviewed = reviews.length > 0 ? `${within(longestBody / 4, ['\n## Review and mutants\n', ...reviews])}\n` : '';
   const room = longestBody - measured.length - reviewed.length;
   const each = Math.max(200, Math.min(longestAccount, Math.floor(room / tasks.length) - 200));
+  const account = ({ summary = '', risks = 'Not reported.' }: Evidence['report']): string =>
+    `${oneLine(redact(summary), each / 2)}\n\nRemaining risks: ${oneLine(redact(risks), each / 2)}`;
   const said = within(room, [
     '\n## What the agents said\n\nThese are their own words, which swarm has not measured.',
-    ...tasks.map(({ task, report }) => `\n${code(task.id)}\n\n${fence(account(report, redact, each))}`),
+    ...tasks.map(({ task, report }) => `\n${code(task.id)}\n\n${fence(account(report))}`),
   ]);
   const titles = tasks.map(({ task }) => task.title).join('; ');
   const title = tasks.length === 1 ? titles : `Land ${tasks.length} tasks: ${titles}`;
@@ -97,14 +99,6 @@ function describeTask(task: Completed, code: (text: string) => string): string[]
     ...(choice ? [`  - ${choice}`] : []),
     ...findings.slice(0, 5).map((finding) => `  - ${finding.severity} ${code(`${finding.code}: ${finding.message}`)}`),
   ];
-}
-
-function account(
-  { summary = '', risks = 'Not reported.' }: Evidence['report'],
-  redact: Redact,
-  longest: number,
-): string {
-  return `${oneLine(redact(summary), longest / 2)}\n\nRemaining risks: ${oneLine(redact(risks), longest / 2)}`;
 }
 
 /** Whole parts only: after a cut inside a code block, GitHub would render an agent's text as Markdown. */

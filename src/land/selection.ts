@@ -1,13 +1,12 @@
 import { SwarmError } from '../error/swarm-error.js';
-import { currentBranch } from '../git/branches.js';
 import { findCommit, isAncestor } from '../git/refs.js';
 import type { Repository } from '../git/repository.js';
 import type { LandOrder } from '../store/runs.js';
 import { type Clone, receiveWork } from '../store/transfer.js';
-import type { Task } from '../task/task.js';
-import { landedAmong } from './landed.js';
-import { type Completed, canBeAccepted, hasResult, type Landing } from './landing.js';
-import { homeFinder, resolveTarget, type Target } from './target.js';
+import { decidingAttempt, type Task } from '../task/task.js';
+import { homeBranch, landedAmong, readBranches } from './landed.js';
+import { type Completed, hasResult, type Landing } from './landing.js';
+import { resolveTarget, type Target } from './target.js';
 
 export interface Choice {
   target: Target;
@@ -18,10 +17,13 @@ export interface Choice {
 
 /** Of these tasks, the unlanded ones that belong on one target. Those of other branches wait for their own landing. */
 export async function chooseAmong(repo: Repository, tasks: Task[], onto?: string): Promise<Choice> {
-  const results = oldestFirst(tasks.filter(hasResult));
-  const [landed, homeOf] = await Promise.all([landedAmong(repo, results), homeFinder(repo)]);
+  const results = resultsAmong(tasks);
+  const [landed, branches] = await Promise.all([landedAmong(repo, results), readBranches(repo)]);
+  const homeOf = (task: Task): string | undefined => homeBranch(branches, task);
   const open = results.filter(({ id }) => !landed.has(id));
-  const target = await resolveTarget(repo, onto ?? (await likeliest(repo, open.map(homeOf))));
+  const homes = open.map(homeOf).filter(Boolean);
+  const likeliest = homes.includes(branches.current) ? branches.current : homes.at(-1);
+  const target = await resolveTarget(repo, onto ?? likeliest ?? 'HEAD');
   // A target that no task was based on takes all of them. Any other takes only its own.
   const takesAll = !tasks.some((task) => homeOf(task) === target.name);
   const belongs = (task: Task): boolean => takesAll || (homeOf(task) ?? target.name) === target.name;
@@ -32,8 +34,9 @@ export async function chooseAmong(repo: Repository, tasks: Task[], onto?: string
 }
 
 /** A worker's clone may be out of date. If its branch lacks the run's base, the tasks land on that base instead. */
-export async function chooseForRun(clone: Clone, tasks: Task[]): Promise<Choice> {
-  const { repo } = clone;
+export async function chooseForRun(clone: Clone, run: Task[]): Promise<Choice> {
+  const { repo, store } = clone;
+  const tasks = await store.getAll(run.map(({ id }) => id));
   const choice = await chooseAmong(repo, tasks);
   const first = tasks.find(({ baseBranch }) => baseBranch === choice.wanted[0]?.baseBranch);
   if (first === undefined || first.origin.clone === repo.clone) return choice;
@@ -43,11 +46,11 @@ export async function chooseForRun(clone: Clone, tasks: Task[]): Promise<Choice>
   return { ...choice, target: { name: baseBranch ?? 'HEAD', tip: pinned, branch: baseBranch } };
 }
 
-/** The tasks of an earlier landing, or what has taken their place. Another clone than the order's may have another target. */
-export async function chooseOrdered(clone: Clone, order: LandOrder): Promise<Choice> {
+/** An order's tasks and `more`, or what has taken their place. Another clone than the order's may have another target. */
+export async function chooseOrdered(clone: Clone, order: LandOrder, more: Task[]): Promise<Choice> {
   const { repo, store } = clone;
   const tasks: Task[] = [];
-  const ids = new Set(order.tasks);
+  const ids = new Set([...order.tasks, ...more.map(({ id }) => id)]);
   for (const id of ids) {
     const task = await store.get(id);
     if (task.supersededBy) ids.add(task.supersededBy);
@@ -57,7 +60,7 @@ export async function chooseOrdered(clone: Clone, order: LandOrder): Promise<Cho
   }
   const isForeign = order.clone !== repo.clone && (await findCommit(repo, order.target.tip));
   const target = isForeign ? order.target : await resolveTarget(repo, order.target.name);
-  return { target, wanted: oldestFirst(tasks.filter(hasResult)), skipped: [] };
+  return { target, wanted: resultsAmong(tasks), skipped: [] };
 }
 
 /** The tasks that a person named, wherever else they have landed. */
@@ -69,8 +72,9 @@ export async function chooseNamed(repo: Repository, tasks: Task[], onto?: string
       hint: wayToComplete(task),
     }));
   if (problems.length > 0) throw new SwarmError('input', ...problems);
-  const wanted = oldestFirst(tasks.filter(hasResult));
-  const homes = [...new Set(wanted.map(await homeFinder(repo)))].filter(Boolean);
+  const wanted = resultsAmong(tasks);
+  const branches = await readBranches(repo);
+  const homes = [...new Set(wanted.map((task) => homeBranch(branches, task)))].filter(Boolean);
   if (onto === undefined && homes.length > 1) {
     const message = `These tasks are based on different branches: ${homes.join(', ')}`;
     throw new SwarmError('input', { message, hint: 'Land them apart, or choose one with --onto' });
@@ -79,15 +83,9 @@ export async function chooseNamed(repo: Repository, tasks: Task[], onto?: string
   return { target: await resolveTarget(repo, onto ?? homes[0] ?? 'HEAD'), wanted, skipped };
 }
 
-/** The checked-out branch if any of the tasks belongs there, and otherwise the last one's branch. */
-async function likeliest(repo: Repository, homes: (string | undefined)[]): Promise<string> {
-  const current = await currentBranch(repo);
-  return (current !== undefined && homes.includes(current) ? current : homes.findLast(Boolean)) ?? 'HEAD';
-}
-
 function wayToComplete(task: Task): string {
   if (task.state.kind !== 'failed') return 'Wait for it';
-  return canBeAccepted(task)
+  return !task.cleaned && decidingAttempt(task)?.snapshot
     ? `Retry it, or take it as it is: swarm accept ${task.id} -m WHY`
     : `Try it again: swarm retry ${task.id}`;
 }
@@ -97,6 +95,7 @@ function whyGone({ cleaned, supersededBy }: Task): string {
   return cleaned === 'landed' ? 'it has landed' : 'it was dropped';
 }
 
-function oldestFirst(tasks: Completed[]): Completed[] {
-  return tasks.toSorted((a, b) => Date.parse(a.submittedAt) - Date.parse(b.submittedAt) || a.place - b.place);
+function resultsAmong(tasks: Task[]): Completed[] {
+  const results = tasks.filter(hasResult);
+  return results.sort((a, b) => Date.parse(a.submittedAt) - Date.parse(b.submittedAt) || a.place - b.place);
 }

@@ -1,7 +1,7 @@
 import type { Check, Settings } from '../config/settings.js';
 import { type CheckResult, checkFailed } from '../task/check-result.js';
 import type { Origin } from '../task/origin.js';
-import type { Completed } from './landing.js';
+import type { Entry } from './line-up.js';
 
 /** Checks that run in one checkout, with the settings that they need. */
 export interface Suite {
@@ -9,21 +9,15 @@ export interface Suite {
   origin: Origin;
 }
 
-/** A task, with the checks as they went on its own commit. */
-export interface Member {
-  task: Completed;
-  verdict: CheckResult[];
-}
-
 /**
- * The project's checks and the members' own, each command once. A task that ran with other settings, such as
+ * The project's checks and the tasks' own, each command once. A task that ran with other settings, such as
  * `network`, has its checks in a suite apart, so that no other task's checks get them.
  */
-export function suitesFor(project: Suite, members: Member[]): Suite[] {
+export function suitesFor(project: Suite, entries: Entry[]): Suite[] {
   const suites = new Map<string, Suite>();
-  const own = members.map((member) => ({
-    settings: { ...member.task.settings, checks: ownChecks(member) },
-    origin: member.task.origin,
+  const own = entries.map((entry) => ({
+    settings: { ...entry.task.settings, checks: ownChecks(entry) },
+    origin: entry.task.origin,
   }));
   for (const { settings, origin } of [project, ...own].filter((suite) => suite.settings.checks.length > 0)) {
     const key = JSON.stringify(surroundings({ settings, origin }));
@@ -43,7 +37,7 @@ export function surroundings({ settings, origin }: Suite): unknown[] {
 }
 
 /** Whether a person took the task although this check failed on it. */
-export function overrules({ task, verdict }: Member, check: Check): boolean {
+export function overrules({ task, verdict }: Entry, check: Check): boolean {
   return task.state.proof === 'accepted' && verdict.some((ran) => isSame(ran.check, check) && isUnexcused(ran));
 }
 
@@ -55,7 +49,7 @@ export function isSame(a: Check, b: Check): boolean {
   return a.run === b.run && (a.cwd ?? '.') === (b.cwd ?? '.');
 }
 
-function ownChecks({ task, verdict }: Member): Check[] {
+function ownChecks({ task, verdict }: Entry): Check[] {
   const own = task.settings.checks.filter(({ source }) => source === 'task');
   const ran = (check: Check): CheckResult | undefined => verdict.find((result) => isSame(result.check, check));
   if (task.state.proof === 'accepted') return own.filter((check) => ran(check)?.runs.at(-1)?.passed);
@@ -64,7 +58,7 @@ function ownChecks({ task, verdict }: Member): Check[] {
   return own.map((check) => (onlyGuards(check) ? { ...check, source: 'project' } : check));
 }
 
-/** Of two alike, the stricter. */
+/** Each command once. Of two alike, the stricter settings hold. */
 function distinct(checks: Check[]): Check[] {
   const kept: Check[] = [];
   for (const check of checks) {

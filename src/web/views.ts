@@ -77,6 +77,6 @@ async function filesOf(
 
 async function lineUpOf(project: Project, { tasks, onto }: z.infer<typeof lineUpBody>): Promise<LineUp> {
   const choice = await chooseNamed(project.repo, (await select(project, tasks)).tasks, onto);
-  const { candidates } = await lineUp(project, choice, { all: true });
-  return candidates.map(({ id, task, needs }) => ({ id, name: task.name, needs: needs.map((need) => need.id) }));
+  const { entries } = await lineUp(project, choice, { all: true });
+  return entries.map(({ id, task, needs }) => ({ id, name: task.name, needs: needs.map((need) => need.id) }));
 }
