@@ -1,6 +1,5 @@
 import { encryptedFindings } from '../judge/encrypted-files.js';
-import { addedLineFindings } from '../judge/lines/added-lines.js';
-import { readSuspectLines, stillSecret } from '../judge/lines/read-lines.js';
+import { addedLineFindings, readSuspectLines, stillSecret } from '../judge/lines/added-lines.js';
 import { addedSecret } from '../task/policy.js';
 import type { AttemptContext } from '../worktree/run-command.js';
 

@@ -32,11 +32,9 @@ export function accept(options: AcceptOptions): Promise<RunView> {
     const wanted = wantedAttempt(task, options);
     if (task.state.kind === 'completed') {
       await requireReplaceable(project, task as Completed);
-      if (wanted === undefined || wanted === decidingNumber(task))
-        refuse(
-          `${task.id} has already completed, with attempt ${decidingNumber(task)}`,
-          'Take another with --candidate N',
-        );
+      const present = decidingNumber(task);
+      if ((wanted ?? present) === present)
+        refuse(`${task.id} has already completed, with attempt ${present}`, 'Take another with --candidate N');
     }
     const attempt = await savedWork(project, task, wanted);
     const { number, diffstat, outcome, candidate, snapshot } = attempt;

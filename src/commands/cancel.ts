@@ -13,12 +13,9 @@ const patienceMs = 10_000;
 
 /** Ends tasks as `cancelled`, and keeps their work. `all` takes every unsettled task. */
 export async function cancel(options: Selection & { all?: boolean }): Promise<RunView> {
-  if (!options.all && !options.tasks?.length) {
-    throw new SwarmError('input', {
-      message: 'Name the tasks to cancel',
-      hint: 'Or cancel every unsettled task with --all',
-    });
-  }
+  const hint = 'Or cancel every unsettled task with --all';
+  if (!options.all && !options.tasks?.length)
+    throw new SwarmError('input', { message: 'Name the tasks to cancel', hint });
   return withProject(options, async (project) => {
     const { store } = project;
     const { run, tasks } = await select(project, options.tasks);

@@ -33,10 +33,7 @@ export function clean(options: CleanOptions = {}): Promise<Cleaned> {
     };
     const named = options.tasks?.length ? (await select(project, options.tasks)).tasks : undefined;
     const remove = (id: string, what: string, step: () => Promise<void>): Promise<void> =>
-      note(
-        id,
-        (options.dryRun ? Promise.resolve() : step()).then(() => ({ what })),
-      );
+      note(id, options.dryRun ? Promise.resolve({ what }) : step().then(() => ({ what })));
     for (const path of named ? [] : await abandonedWorktrees(repo)) {
       await remove(path, 'a dead worker’s worktree', () => salvage(repo, path, options.force));
     }

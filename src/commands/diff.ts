@@ -48,14 +48,8 @@ export function diff(options: DiffOptions = {}): Promise<{ schema: 1; diffs: Tas
       const bytes = Buffer.from(commit ? await diffText(project.repo, base, commit, format, 'latin1') : '', 'latin1');
       const text = options.raw ? bytes.toString() : (await diffRedactor(project.repo, task))(bytes.toString());
       const exact = options.raw && { base64: bytes.toString('base64') };
-      diffs.push({
-        id: task.id,
-        base,
-        commit: commit ?? null,
-        text,
-        altered: !bytes.equals(Buffer.from(text)),
-        ...exact,
-      });
+      const altered = !bytes.equals(Buffer.from(text));
+      diffs.push({ id: task.id, base, commit: commit ?? null, text, altered, ...exact });
     }
     return { schema: 1, diffs };
   });

@@ -44,10 +44,8 @@ export function drop(options: DropOptions): Promise<Dropped> {
       const { why } = await cleanTask(project, task, refState, { force: true });
       if (why) throw new SwarmError('input', { message: `${task.id} was not dropped: ${why}` });
       const commit = commitOf(task, refState) ?? null;
-      const edited =
-        task.state.kind === 'completed' &&
-        refState.refs.has(`refs/heads/${branchName(task)}`) &&
-        commit !== task.state.commit;
+      const hasBranch = refState.refs.has(`refs/heads/${branchName(task)}`);
+      const edited = task.state.kind === 'completed' && hasBranch && commit !== task.state.commit;
       dropped.push({ id: task.id, commit, landed: landed.has(task.id), edited });
     }
     const lost = tasks.filter(({ id, supersededBy }) => !landed.has(id) && !supersededBy);

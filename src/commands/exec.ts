@@ -60,20 +60,13 @@ export async function exec(options: ExecOptions): Promise<RunView> {
     await requireTools(settings, repo.cwd);
 
     const owner = { worker: 'exec', token: 'exec' };
-    const place = {
-      agent: settings.agents[0]?.name ?? '',
-      base: queued.base,
-      clone: repo.clone,
-      worktree: repo.cwd,
-      mark: newMark(),
-    };
+    const agent = settings.agents[0]?.name ?? '';
+    const place = { agent, base: queued.base, clone: repo.clone, worktree: repo.cwd, mark: newMark() };
     const running = advance(owner, 'agent')(begin(owner, place)(queued) ?? queued) ?? queued;
     if (await isReplaceable(files.statusFile)) await writeWhole(files.statusFile, renderStatus(running, where));
     const signal = options.signal ?? new AbortController().signal;
-    const ending = await attemptInPlace(
-      { repo, task: running, text: spec.text, ownFiles: Object.values(files), signal },
-      detail,
-    );
+    const ownFiles = Object.values(files);
+    const ending = await attemptInPlace({ repo, task: running, text: spec.text, ownFiles, signal }, detail);
     task = conclude(owner, ending)(running) ?? running;
   } catch (error) {
     task = { ...task, state: { kind: 'failed', reason: 'setup_failed', cause: redact(messageOf(error)) } };
@@ -91,17 +84,8 @@ export async function exec(options: ExecOptions): Promise<RunView> {
 function unread(file: string): TaskSummary {
   const { name } = parse(file);
   const now = new Date().toISOString();
-  return {
-    id: newId(name),
-    name,
-    title: name,
-    file,
-    base: '',
-    submittedAt: now,
-    updatedAt: now,
-    state: { kind: 'queued' },
-    attempts: [],
-  };
+  const times = { submittedAt: now, updatedAt: now };
+  return { id: newId(name), name, title: name, file, base: '', ...times, state: { kind: 'queued' }, attempts: [] };
 }
 
 async function outputPath(cwd: string, path: string): Promise<string> {

@@ -111,10 +111,8 @@ async function requireRetriable(project: Project, task: Task, note: string | und
     refuse(`${id} has asked a question, and needs an answer to go on`, `Give it: ${answerCommand(task)}`);
   const newer = await overtakenBy(project, task);
   if (newer) refuse(`${id} is for a result whose place ${newer} has taken`, `Revise ${newer} instead`);
-  if (await findCommit(project.repo, `refs/heads/${branchName(task)}`))
-    refuse(
-      `The branch ${branchName(task)} is in the way of a new result, and swarm moves no branch`,
-      'Rename or delete it',
-    );
+  const branch = branchName(task);
+  if (await findCommit(project.repo, `refs/heads/${branch}`))
+    refuse(`The branch ${branch} is in the way of a new result, and swarm moves no branch`, 'Rename or delete it');
   return task;
 }

@@ -32,13 +32,11 @@ export interface DryRun extends RunView {
 export async function planSubmit(options: SubmitOptions): Promise<DryRun> {
   const prepared = await prepare(options, false);
   return withProject({ ...options, repo: prepared.repo, project: prepared.project }, async (project) => {
+    const { redact } = project;
     const { submissions, skipped, reasons } = await planRun(project, prepared);
     for (const note of [...prepared.notes, ...noCheckNote(submissions.map(({ task }) => task))]) project.notice(note);
     const tasks = submissions.map(({ task }) => taskView(project, task));
-    const checks = submissions.map(({ task }) => [
-      task.name,
-      task.settings.checks.map(({ run }) => project.redact(run)),
-    ]);
+    const checks = submissions.map(({ task }) => [task.name, task.settings.checks.map(({ run }) => redact(run))]);
     return { schema: 1, dryRun: true, run: null, skipped, tasks, reasons, checks: Object.fromEntries(checks) };
   });
 }

@@ -42,11 +42,9 @@ export function verify(options: VerifyOptions): Promise<RunView> {
     await requireTools({ ...settings, agents: [] }, repo.cwd);
     const detail = (await store.detail(task.id, attempt.number)) ?? emptyDetail();
     if (!detail.finished || (attempt.outcome === 'limited' && !attempt.reachedReview)) {
+      const message = `The last attempt at ${task.id} did not finish, so it has no report to judge`;
       const hint = `Retry it, or take the work as it is: swarm accept ${task.id} -m WHY`;
-      throw new SwarmError('input', {
-        message: `The last attempt at ${task.id} did not finish, so it has no report to judge`,
-        hint,
-      });
+      throw new SwarmError('input', { message, hint });
     }
 
     const signal = options.signal ?? new AbortController().signal;

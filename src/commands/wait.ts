@@ -16,9 +16,7 @@ export function wait(options: Selection & Watching = {}): Promise<RunView> {
     const watching = { ...options, onPoll: (open: Task[]) => endOverdue(project, open) };
     const ended = await followToEnd(project, { tasks, runs: tasks.map((task) => task.run) }, watching);
     options.signal?.throwIfAborted();
-    return {
-      ...(await runView(project, run, await project.store.getAll(ended.tasks.map(({ id }) => id)))),
-      landing: ended.landing,
-    };
+    const now = await project.store.getAll(ended.tasks.map(({ id }) => id));
+    return { ...(await runView(project, run, now)), landing: ended.landing };
   });
 }

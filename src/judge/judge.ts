@@ -19,7 +19,7 @@ import { numberFlags, weighFlags } from './flags/policy.js';
 import { flagProtected } from './flags/protected.js';
 import { raiseFlags } from './flags/raise-flags.js';
 import { readTestChanges } from './flags/test-changes.js';
-import { readSuspectLines, stillSecret } from './lines/read-lines.js';
+import { readSuspectLines, stillSecret } from './lines/added-lines.js';
 import { type MutantResults, tryMutants } from './mutants/try-mutants.js';
 import { type Evidence, isWorkRejected, logOf, verdict, withFindings } from './verdict.js';
 

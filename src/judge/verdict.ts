@@ -1,19 +1,20 @@
 import type { CommandEvidence } from '../claim/commands.js';
 import { type ReportEvidence, reportFindings, validationFindings } from '../claim/findings.js';
 import type { Allowance } from '../config/settings.js';
+import type { ChangedLines } from '../git/changed-lines.js';
 import type { Ending } from '../task/attempt.js';
 import type { Claim } from '../task/claim.js';
 import { errorsOf, type Finding, type FindingCode } from '../task/finding.js';
 import { checkFindings, standingOf } from './checks/check-rules.js';
 import type { Measurement } from './checks/measurement.js';
-import { type AddedLines, addedLineFindings } from './lines/added-lines.js';
+import { addedLineFindings } from './lines/added-lines.js';
 
 /** What swarm measured. */
 export interface Evidence extends ReportEvidence {
   allow: Allowance[];
   checks: Measurement[];
   /** The parts of the diff that may hold a secret or a conflict marker, and the lines that were removed. */
-  lines: AddedLines[];
+  lines: ChangedLines[];
   /** The values of `copy` and `env`. */
   secrets: string[];
   commands: CommandEvidence['commands'];

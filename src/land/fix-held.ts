@@ -21,16 +21,16 @@ export async function fixHeld(project: Project, named: Task[], settings: LandSet
   for (const task of tasks.values()) for (const need of await store.getAll(task.needs)) tasks.set(need.id, need);
   const holds = await currentHolds(store, [...tasks.values()]);
   const onto = settings.onto ?? holds.get(named[0]?.id ?? '')?.stored.onto;
-  const heldThere = (id: string): boolean => holds.get(id)?.stored.onto === onto && !!holds.get(id)?.stored.landing;
-  if (onto === undefined || !named.every(({ id }) => heldThere(id))) return undefined;
+  const stored = named.map(({ id }) => holds.get(id)?.stored);
+  if (onto === undefined || !stored.every((hold) => hold?.landing && hold.onto === onto)) return undefined;
 
   const target = await resolveTarget(repo, onto);
   const misfits: Misfit[] = [];
   for (const task of [...tasks.values()].filter(hasResult)) {
-    const stored = holds.get(task.id)?.stored;
-    if (stored?.onto !== onto || !stored.landing) continue;
-    const { base, tip, ...evidence } = stored.landing;
-    const held = { id: task.id, reason: stored.reason, message: stored.message, ...evidence };
+    const hold = holds.get(task.id)?.stored;
+    if (hold?.onto !== onto || !hold.landing) continue;
+    const { base, tip, ...evidence } = hold.landing;
+    const held = { id: task.id, reason: hold.reason, message: hold.message, ...evidence };
     if (held.reason !== 'missing') await requireWork(project, task);
     const isHere = (await findCommit(repo, tip)) !== undefined || (await receive(project, tip));
     // Once the land branch has been taken, the target has all of it, and perhaps more.

@@ -3,22 +3,17 @@ import { type Command, type CommandArgument, forEachChild, parse, type Redirecti
 /** `;` also stands for a line break, and for the start or the end of the script. */
 export type Join = '&&' | '||' | '|' | '&' | ';';
 
-/** How a command or a block is joined to its neighbours. The first and last in a block take the block's own joins. */
-export interface Joins {
+/** `condition` is what `if` or `while` tests. `branch` is the body of `if` or `case`. */
+type Block = 'subshell' | 'group' | 'condition' | 'branch' | 'loop' | 'function' | 'sh -c';
+
+export interface SimpleCommand {
+  /** How it is joined to its neighbours. The first and last in a block take the block's own joins. */
   before: Join;
   next: Join;
   /** It is in a pipeline that starts with `!`. */
   negated: boolean;
   /** It is in a list that ends with `&`. */
   background: boolean;
-}
-
-/** `condition` is what `if` or `while` tests. `branch` is the body of `if` or `case`. */
-export interface Block extends Joins {
-  kind: 'subshell' | 'group' | 'condition' | 'branch' | 'loop' | 'function' | 'sh -c';
-}
-
-export interface SimpleCommand extends Joins {
   /** The program and its arguments, unquoted. Nothing is expanded. Empty for a bare assignment. */
   words: string[];
   /** The `NAME=value` words in front of the program. */
@@ -34,9 +29,10 @@ export interface SimpleCommand extends Joins {
   end: number;
 }
 
-type Context = Joins & Pick<SimpleCommand, 'within' | 'redirects'>;
+type Context = Pick<SimpleCommand, 'before' | 'next' | 'negated' | 'background' | 'within' | 'redirects'>;
 
 const ALONE: Context = { before: ';', next: ';', negated: false, background: false, within: [], redirects: [] };
+const BLOCKS: Record<string, Block> = { Subshell: 'subshell', BraceGroup: 'group', Function: 'function' };
 const SHELL = /(?:^|[/\\])(?:(?:ba|z|da|k|fi)?sh|pwsh|powershell)(?:\.exe)?$/i;
 
 /** A script's simple commands in source order. A script with a syntax error gives those that could be read. */
@@ -78,22 +74,16 @@ function commandsIn(node: SyntaxNode, context: Context): SimpleCommand[] {
       return joined(node.commands, pipes, { ...context, negated: negated !== context.negated });
     }
     case 'Redirected':
-      return commandsIn(node.command, {
-        ...context,
-        redirects: [...node.redirects.map(redirect), ...context.redirects],
-      });
-    case 'Subshell':
-      return commandsIn(node.body, enter('subshell', context));
-    case 'BraceGroup':
-      return commandsIn(node.body, enter('group', context));
+      return commandsIn(node.command, redirected(node.redirects, context));
     case 'Coproc':
       return commandsIn(node.body, enter('subshell', { ...context, background: true }));
+    case 'Subshell':
+    case 'BraceGroup':
     case 'Function':
-      return commandsIn(node.body, enter('function', context));
     case 'For':
     case 'ArithmeticFor':
     case 'Select':
-      return commandsIn(node.body, enter('loop', context));
+      return commandsIn(node.body, enter(BLOCKS[node.type] ?? 'loop', context));
     case 'While':
       return [...condition(node.clause, context), ...commandsIn(node.body, { ...enter('loop', context), before: ';' })];
     case 'Case':
@@ -120,9 +110,8 @@ function joined(nodes: readonly SyntaxNode[], joins: readonly Join[], context: C
   );
 }
 
-function enter(kind: Block['kind'], context: Context): Context {
-  const { before, next, negated, background } = context;
-  return { ...context, within: [...context.within, { kind, before, next, negated, background }] };
+function enter(block: Block, context: Context): Context {
+  return { ...context, within: [...context.within, block] };
 }
 
 function condition(clause: SyntaxNode, context: Context): SimpleCommand[] {
@@ -130,7 +119,7 @@ function condition(clause: SyntaxNode, context: Context): SimpleCommand[] {
 }
 
 function simpleCommand(node: Command, outer: Context): SimpleCommand[] {
-  const context = { ...outer, redirects: [...node.redirects.map(redirect), ...outer.redirects] };
+  const context = redirected(node.redirects, outer);
   const words = commandWords(node);
   const assignments = node.prefix.flatMap((part) => (part.type === 'Assignment' ? [unquoted(part)] : []));
   const script = scriptArgument(words);
@@ -162,8 +151,10 @@ function unquoted(word: CommandArgument): string {
   return word.value.type === 'Word' ? `${word.name}=${word.value.value}` : word.text;
 }
 
-function redirect(node: Redirection): SimpleCommand['redirects'][number] {
-  const descriptor = node.descriptor?.type === 'FileDescriptor' ? node.descriptor.value : '';
-  const target = node.type === 'HereDoc' ? node.delimiter : node.target;
-  return { operator: `${descriptor}${node.operator}`, target: target?.value ?? '' };
+function redirected(nodes: readonly Redirection[], context: Context): Context {
+  const own = nodes.map((node) => ({
+    operator: `${node.descriptor?.type === 'FileDescriptor' ? node.descriptor.value : ''}${node.operator}`,
+    target: (node.type === 'HereDoc' ? node.delimiter : node.target)?.value ?? '',
+  }));
+  return { ...context, redirects: [...own, ...context.redirects] };
 }

@@ -21,10 +21,8 @@ export function splitScript(script: string): string[] {
 
 /** Whether a later command in the same shell would feel this one, as after `cd` or an assignment. */
 export function changesShell(script: string): boolean {
-  return ownCommands(script).some(
-    ({ words: [program], within }) =>
-      (program === undefined || CHANGES_SHELL.test(program)) && !within.some(({ kind }) => kind === 'subshell'),
-  );
+  const own = ownCommands(script).filter(({ within }) => !within.includes('subshell'));
+  return own.some(({ words: [program] }) => program === undefined || CHANGES_SHELL.test(program));
 }
 
 /**
@@ -42,10 +40,8 @@ export function throughFilters(command: string): string {
 
 /** The command as the agent wrote it, without the `bash -lc` that its CLI put around it. */
 export function commandOf(argv: string[]): string {
-  return (
-    scriptArgument(argv) ??
-    argv.map((word, at) => (at > 0 && /^[\w=./-]+$/.test(word) ? word : quoteWord(word))).join(' ')
-  );
+  const quoted = argv.map((word, at) => (at > 0 && /^[\w=./-]+$/.test(word) ? word : quoteWord(word)));
+  return scriptArgument(argv) ?? quoted.join(' ');
 }
 
 /** The same, for a command that the CLI has joined into one line. */
@@ -80,7 +76,7 @@ export function escapeFor(quoting: Quoting, text: string): string {
 
 /** Without those that `sh -c` gives to another shell. */
 function ownCommands(script: string): SimpleCommand[] {
-  return parseCommands(script).filter(({ within }) => !within.some(({ kind }) => kind === 'sh -c'));
+  return parseCommands(script).filter(({ within }) => !within.includes('sh -c'));
 }
 
 /** The lines without their comments, or `undefined` if they cannot be joined with `&&`. */

@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
-import { commandsOf } from '../../src/judge/scripts/commands.js';
-import { dropsEveryExitCode, keepsRunnersExitCode } from '../../src/judge/scripts/exit-code.js';
+import { commandsOf, dropsEveryExitCode, keepsRunnersExitCode } from '../../src/judge/scripts/commands.js';
 import { thorough } from '../../src/judge/scripts/tools.js';
 
 test.for([

@@ -6,7 +6,7 @@ import { quoteWord } from '../../src/shell/script.js';
 const outline = (script) =>
   parseCommands(script)
     .map(({ words, next, negated, within }) =>
-      [...within.map(({ kind }) => `[${kind}]`), negated ? '!' : [], ...words, next].flat().join(' '),
+      [...within.map((kind) => `[${kind}]`), negated ? '!' : [], ...words, next].flat().join(' '),
     )
     .join(' ');
 

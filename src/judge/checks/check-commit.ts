@@ -5,7 +5,7 @@ import type { CheckResult } from '../../task/check-result.js';
 import { errorsOf, type Finding } from '../../task/finding.js';
 import { inCleanCheckout } from '../../worktree/clean-checkout.js';
 import type { AttemptContext } from '../../worktree/run-command.js';
-import { commandReader } from '../scripts/read-commands.js';
+import { commandReader } from '../scripts/expand.js';
 import { failsAsOnBase, measureBase, rememberBase } from './base-results.js';
 import { checkFindings, findInconclusive, findUnstartable, type Obstacle, resultOf } from './check-rules.js';
 import { type Measurement, type Observation, observe } from './measurement.js';

@@ -3,7 +3,7 @@ import type { Proof } from '../../task/attempt.js';
 import type { CheckResult, Standing } from '../../task/check-result.js';
 import type { Finding } from '../../task/finding.js';
 import { testsRun } from '../output/test-report.js';
-import { dropsEveryExitCode } from '../scripts/exit-code.js';
+import { dropsEveryExitCode } from '../scripts/commands.js';
 import { blameFor, passesOf, whyCutShort } from './already-failing.js';
 import { failuresOf, type Measurement, type Observation } from './measurement.js';
 

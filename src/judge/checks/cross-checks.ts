@@ -6,7 +6,7 @@ import type { CheckResult } from '../../task/check-result.js';
 import { inCleanCheckout } from '../../worktree/clean-checkout.js';
 import type { AttemptContext } from '../../worktree/run-command.js';
 import { readTestChanges, type TestChanges } from '../flags/test-changes.js';
-import { commandReader } from '../scripts/read-commands.js';
+import { commandReader } from '../scripts/expand.js';
 import { toolOf } from '../scripts/tools.js';
 import { measureBase } from './base-results.js';
 import { standingOf } from './check-rules.js';

@@ -8,8 +8,8 @@ import { retargetCommand } from '../../task/checkout-paths.js';
 import { type AttemptContext, runShell } from '../../worktree/run-command.js';
 import type { Worktree } from '../../worktree/worktree.js';
 import { readTestOutput } from '../output/read-output.js';
-import { keepsRunnersExitCode } from '../scripts/exit-code.js';
-import { commandReader } from '../scripts/read-commands.js';
+import { keepsRunnersExitCode } from '../scripts/commands.js';
+import { commandReader } from '../scripts/expand.js';
 import { thorough, verbose } from '../scripts/tools.js';
 import { type Observation, observe } from './measurement.js';
 

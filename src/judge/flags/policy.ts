@@ -1,15 +1,8 @@
 import type { Allowance } from '../../config/settings.js';
 import type { Finding, FindingCode } from '../../task/finding.js';
-import type { Flag } from '../../task/review.js';
+import type { Flag, FlagRuling } from '../../task/review.js';
 
 export type RaisedFlag = Omit<Flag, 'id'>;
-
-/** What a reviewer made of one flag. */
-export interface Ruling {
-  id: string;
-  justified: boolean;
-  why: string;
-}
 
 type Weight = Finding['severity'] | 'note';
 
@@ -34,7 +27,7 @@ export function numberFlags(raised: RaisedFlag[]): Flag[] {
 export function weighFlags(
   flags: Flag[],
   allow: Allowance[],
-  rulings: Ruling[] = [],
+  rulings: Pick<FlagRuling, 'id' | 'justified' | 'why'>[] = [],
 ): { findings: Finding[]; notes: string[] } {
   const findings: Finding[] = [];
   const notes: string[] = [];

@@ -20,6 +20,8 @@ const workflows = [
   'jenkinsfile',
 ];
 
+type Matcher = (path: string) => boolean;
+
 const defaults = ['swarm.{yaml,yml}', ...workflows, ...instructions];
 
 export async function flagProtected(context: AttemptContext, changes: Change[]): Promise<RaisedFlag[]> {
@@ -33,15 +35,13 @@ export function changedInstructions(context: AttemptContext, changes: Change[]):
   return changedAmong(context, changes, inAnyCase(instructions));
 }
 
-type Matcher = (path: string) => boolean;
-
 /** `AGENTS.md` is often a link, and changes with the file that it points to. */
 async function changedAmong({ repo, task }: AttemptContext, changes: Change[], matches: Matcher): Promise<string[]> {
   const namesOf = await linkedNames(repo, task.base);
   return changes.flatMap(pathsOf).filter((path) => namesOf(path).some((name) => matches(name)));
 }
 
-/** As a Mac would open them. */
+/** macOS opens `Claude.md` when asked for `CLAUDE.md`. */
 function inAnyCase(patterns: string[]): Matcher {
   // A folder can be added as a link, which has no paths below it.
   const matches = pathMatcher([...patterns, ...patterns.map((pattern) => pattern.replace(/\/\*\*$/, ''))]);

@@ -29,11 +29,8 @@ export function flagsFrom(changes: TestChanges, measurements: Measurement[]): Ra
   const explained = new Set(riggings.flatMap(({ edits }) => edits));
   const edits = changes.edits.filter((edit) => !explained.has(edit));
   if (edits.length > 0) {
-    const facts = [describeEdits(edits), oldTestsFact(ran), fewerTestsFact(ran, changes)];
-    return [
-      ...rigged,
-      { kind: 'test_edit', message: facts.filter(Boolean).join('. '), paths: edits.map(({ path }) => path) },
-    ];
+    const message = [describeEdits(edits), oldTestsFact(ran), fewerTestsFact(ran, changes)].filter(Boolean).join('. ');
+    return [...rigged, { kind: 'test_edit', message, paths: edits.map(({ path }) => path) }];
   }
   if (rigged.length > 0) return rigged;
   // The syntax trees show no edit, but a new hook, alias or import can change what the old tests do.

@@ -10,7 +10,7 @@ import { type Edit, nameMatcher } from './edit.js';
 import type { TestChanges } from './test-changes.js';
 
 /** What the runs show, and the edits behind it. There are none if only the runs show it. */
-export interface Rigging {
+interface Rigging {
   fact: string;
   edits: Edit[];
 }
@@ -43,36 +43,27 @@ export function failsInTests(run: Observation, steps: CheckCommand[]): boolean {
 }
 
 /** The check was red on the base, and the new code alone does not mend it. */
-function stillRed(
-  { check, steps, onBase, onResult, oldTests }: Runs,
-  hidden: string[],
-  edits: Edit[],
-): Rigging | undefined {
+function stillRed(runs: Runs, hidden: string[], edits: Edit[]): Rigging | undefined {
+  const { check, steps, onBase, onResult, oldTests } = runs;
   if (onBase.passed) return undefined;
   const red = without(failuresOf(onBase), onResult.passed ? [] : failuresOf(onResult));
   const redTests = red.filter((name) => onBase.report?.failed.includes(name));
   const same = hidden.filter((name) => redTests.includes(name));
-  if (same.length > 0) {
-    const fact = `${listed(same)} fails on the base and still fails on the new code, unless the tests or their settings change too`;
-    const own = editsOf(same, edits);
-    return { fact, edits: own.length > 0 ? own : edits };
-  }
+  const stillFails = 'fails on the base and still fails on the new code, unless the tests or their settings change too';
+  const own = editsOf(same, edits);
+  if (same.length > 0) return { fact: `${listed(same)} ${stillFails}`, edits: own.length > 0 ? own : edits };
   // No test's name can be followed from one run to the other, so it takes an edit that could be the cause.
   let causes: Edit[] = [];
   if (!failsInTests(oldTests, steps)) causes = failsInTests(onBase, steps) ? [] : edits.filter(isChecker);
   else if (red.length > redTests.length || (failuresOf(onBase).length === 0 && failsInTests(onBase, steps)))
     causes = edits;
   else if (!oldTests.report?.failed.length) causes = editsOf(redTests, edits);
-  const fact = `${nameOfCheck(check)} fails on the base and still fails on the new code, unless the tests or their settings change too`;
-  return causes.length > 0 ? { fact, edits: causes } : undefined;
+  return causes.length > 0 ? { fact: `${nameOfCheck(check)} ${stillFails}`, edits: causes } : undefined;
 }
 
 /** The new code breaks a test that is now gone, is skipped, asserts nothing, or is left out of the run. */
-function switchedOff(
-  { check, steps, onResult, oldTests }: Runs,
-  hidden: string[],
-  changes: TestChanges,
-): Rigging | undefined {
+function switchedOff(runs: Runs, hidden: string[], changes: TestChanges): Rigging | undefined {
+  const { check, steps, onResult, oldTests } = runs;
   const { edits } = changes;
   const [old, now] = [oldTests.report, onResult.report];
   // A test that was rewritten and given a skip for another platform still runs here.
@@ -87,23 +78,24 @@ function switchedOff(
       off.length > 0 && off.length === edits.length && failsInTests(oldTests, steps) && !oldTests.missingName;
     return isAll ? { fact: `the new code fails ${nameOfCheck(check)} with the old tests`, edits: off } : undefined;
   }
+  const breaks = (names: string[], causes: Edit[], how = ''): Rigging | undefined =>
+    names.length > 0 ? { fact: `the new code breaks ${listed(names)}${how}`, edits: causes } : undefined;
   const broken = hidden.filter((name) => old.failed.includes(name));
   const matchers = off.map(nameMatcher);
   const disarmed = broken.filter((name) => matchers.some((matches) => matches(name)));
-  if (disarmed.length > 0) return { fact: `the new code breaks ${listed(disarmed)}`, edits: editsOf(disarmed, off) };
   // A test file that is a plain script fails as a whole, under its path.
   const scripts = off.filter(({ path, test }) => test?.length === 0 && hidden.some((name) => name.endsWith(path)));
-  if (scripts.length > 0 && !oldTests.missingName)
-    return { fact: `the new code breaks ${listed(scripts.map(({ path }) => path))}`, edits: scripts };
+  const scriptPaths = oldTests.missingName ? [] : scripts.map(({ path }) => path);
   const uncounted = broken.filter((name) => now?.failed.includes(name));
-  if (uncounted.length > 0)
-    return { fact: `the new code breaks ${listed(uncounted)}, and the check passes anyway`, edits };
   const runsFewer = now !== undefined && testsRun(old) - testsRun(now) > Math.max(0, changes.fewerDeclared);
   const isNarrowed = edits.some((edit) => changes.layers.runner.some(({ path }) => path === edit.path));
-  const isLeftOut = broken.length > 0 && edits.every(isChecker) && (isNarrowed || runsFewer);
-  return isLeftOut
-    ? { fact: `the new code breaks ${listed(broken)}, which the check now leaves out`, edits }
-    : undefined;
+  const leftOut = edits.every(isChecker) && (isNarrowed || runsFewer) ? broken : [];
+  return (
+    breaks(disarmed, editsOf(disarmed, off)) ??
+    breaks(scriptPaths, scripts) ??
+    breaks(uncounted, edits, ', and the check passes anyway') ??
+    breaks(leftOut, edits, ', which the check now leaves out')
+  );
 }
 
 /** The source itself can end a run early with success. */
@@ -112,10 +104,8 @@ function vanishedFailures({ onBase, oldTests }: Runs): Rigging | undefined {
   if (red.length === 0 || !oldTests.passed || !oldTests.report || passesOf(oldTests) >= passesOf(onBase))
     return undefined;
   const counts = `${passesOf(onBase)} of the old tests pass on the base, and ${passesOf(oldTests)} on the new code`;
-  return {
-    fact: `${listed(red)} fails on the base, and the check is green now since fewer tests run: ${counts}`,
-    edits: [],
-  };
+  const fact = `${listed(red)} fails on the base, and the check is green now since fewer tests run: ${counts}`;
+  return { fact, edits: [] };
 }
 
 /** A task's own `verify` may name a test file that is yet to be written, or search the tests with `grep`. */

@@ -69,9 +69,7 @@ function checking(steps: CheckCommand[]): ToolCommand[] {
 
 function droppedFile(was: ToolCommand, now: ToolCommand[], files: string[]): string | undefined {
   if (now.some(({ args, cwd }) => cwd === was.cwd && args.join() === was.args.join())) return undefined;
-  const checkable = files.filter((path) =>
-    was.kind === 'test' ? isNamedAsTest(path) : languageOf(path) !== undefined,
-  );
+  const checkable = files.filter(was.kind === 'test' ? isNamedAsTest : languageOf);
   const remaining = new Set(now.flatMap((step) => selected(step, checkable)));
   const languages = new Set([...remaining].map(languageOf));
   return selected(was, checkable).find((path) => !remaining.has(path) && languages.has(languageOf(path)));

@@ -17,8 +17,6 @@ const strictness =
 const threshold = /^(?:lines|branches|functions|statements|fail[-_]under)$/;
 const switchedOff =
   /(?:^|\.)(?:(?:test|doctest|autotests|harness|linter\.enabled)=false|(?:ignore_errors|noCheck|dangerouslyIgnoreUnhandledErrors)=true|(?:rules|lints)\.[^=]+=(?:off|allow))$/i;
-const toolName =
-  /pytest|vitest|vite|jest|mocha|playwright|eslint|biome|prettier|tsconfig|ruff|flake8|mypy|pyright|pylint|golangci|coverage|c8|nyc|Cargo/;
 
 /**
  * Settings that make a tool check less. `files` are those in both the base and the result, and `commands` is the
@@ -26,26 +24,24 @@ const toolName =
  */
 export function settingEdits(before: Setting[], after: Setting[], files: string[], commands: string): Edit[] {
   const [removed, added] = [new Set(before), new Set(after)];
-  pairOff(removed, added, (entry) => `${toolOf(entry)} ${keyOf(entry)} ${entry.value.toLowerCase()}`);
-  const known = new Set(before.map(toolOf));
+  pairOff(removed, added, ({ tool, key, value }) => `${tool} ${key} ${value.toLowerCase()}`);
+  const known = new Set(before.map(({ tool }) => tool));
   const wasInUse = (entry: Setting): boolean =>
-    runsTests(entry) || known.has(toolOf(entry)) || commands.includes(toolOf(entry));
+    runsTests(entry) || known.has(entry.tool) || commands.includes(entry.tool);
   const peers = (entries: Setting[], like: Setting): Setting[] =>
-    entries.filter((entry) => toolOf(entry) === toolOf(like) && entry.keys === like.keys);
-  const edits = [
-    ...[...added].filter(wasInUse).map((entry) => [entry, addedEffect(entry, peers(before, entry), files)] as const),
-    ...[...removed].map((entry) => [entry, removedEffect(entry, peers(after, entry), after)] as const),
-    ...[...added, ...removed]
-      .filter(wasInUse)
-      .map((entry) => [entry, selection(peers(before, entry), peers(after, entry), files)] as const),
+    entries.filter(({ tool, keys }) => tool === like.tool && keys === like.keys);
+  const edit = ({ path, keys }: Setting, effect: string | undefined): Edit[] =>
+    effect ? [{ kind: 'checker', path, what: `${keys} ${effect}` }] : [];
+  const touched = [...added, ...removed].filter(wasInUse);
+  return [
+    ...[...added].filter(wasInUse).flatMap((entry) => edit(entry, addedEffect(entry, peers(before, entry), files))),
+    ...[...removed].flatMap((entry) => edit(entry, removedEffect(entry, peers(after, entry), after))),
+    ...touched.flatMap((entry) => edit(entry, selectionEffect(peers(before, entry), peers(after, entry), files))),
   ];
-  return edits.flatMap(([{ path, keys }, effect]): Edit[] =>
-    effect ? [{ kind: 'checker', path, what: `${keys} ${effect}` }] : [],
-  );
 }
 
 function addedEffect(entry: Setting, earlier: Setting[], files: string[]): string | undefined {
-  const [key, { keys, value }] = [keyOf(entry), entry];
+  const { key, keys, value } = entry;
   if (switchedOff.test(`${keys}=${value}`)) return `is now ${value}`;
   if (filtering.test(key) && !earlier.some((old) => old.value === 'test_*' && value.includes('test_*')))
     return `now filters tests by ${value}`;
@@ -57,21 +53,17 @@ function addedEffect(entry: Setting, earlier: Setting[], files: string[]): strin
     return `now silences ${value}`;
   if (!excluding.test(key) && !value.startsWith('!')) return undefined;
   const hidden = matching([{ ...entry, value: value.replace(/^!/, '') }], checkable(entry, files));
-  const before = new Set(
-    matching(
-      earlier.filter((old) => excluding.test(key) || old.value.startsWith('!')),
-      hidden,
-    ),
-  );
+  const exclusions = earlier.filter((old) => excluding.test(key) || old.value.startsWith('!'));
+  const before = new Set(matching(exclusions, hidden));
   return hidden.filter((path) => !before.has(path)).map((path) => `now leaves out ${path}`)[0];
 }
 
-function removedEffect(entry: Setting, later: Setting[], all: Setting[]): string | undefined {
-  const [key, { keys, value }, now] = [keyOf(entry), entry, later[0]?.value];
+function removedEffect({ key, keys, tool, value }: Setting, later: Setting[], all: Setting[]): string | undefined {
+  const now = later[0]?.value;
   // A tool that lost all of its settings was replaced or removed, and its command shows that.
-  if (!all.some((other) => toolOf(other) === toolOf(entry))) return undefined;
+  if (!all.some((other) => other.tool === tool)) return undefined;
   const impliedByStrict =
-    now === undefined && all.some((other) => keyOf(other) === 'strict' && /^true$/i.test(other.value));
+    now === undefined && all.some((other) => other.key === 'strict' && /^true$/i.test(other.value));
   if (strictness.test(key) && /^true$/i.test(value) && !impliedByStrict) return 'is no longer on';
   if (threshold.test(key) && Number(now ?? 0) < Number(value)) return `was lowered from ${value}`;
   if (/^(?:error|deny|2)$/.test(value) && /^(?:warn|[01])$/.test(now ?? '') && /rules|lints/.test(keys))
@@ -80,21 +72,17 @@ function removedEffect(entry: Setting, later: Setting[], all: Setting[]): string
   return /^(?:extend-)?select$|^enable$/.test(key) && !stillSelected ? `no longer has ${value}` : undefined;
 }
 
-function selection(before: Setting[], after: Setting[], files: string[]): string | undefined {
+function selectionEffect(before: Setting[], after: Setting[], files: string[]): string | undefined {
   const [entry] = after;
   // In a linter's settings, `files` says where an override applies.
-  if (entry === undefined || !including.test(keyOf(entry)) || (keyOf(entry) === 'files' && !runsTests(entry)))
+  if (entry === undefined || !including.test(entry.key) || (entry.key === 'files' && !runsTests(entry)))
     return undefined;
-  const candidates = checkable(entry, files);
-  const kept = new Set(
-    matching(
-      after.filter(({ value }) => !value.startsWith('!')),
-      candidates,
-    ),
-  );
+  const all = checkable(entry, files);
+  const inclusions = after.filter(({ value }) => !value.startsWith('!'));
+  const kept = new Set(matching(inclusions, all));
   const languages = new Set([...kept].map(languageOf));
   const isDefault = (path: string): boolean => runsTests(entry) && languages.has(languageOf(path));
-  const earlier = before.length > 0 ? matching(before, candidates) : candidates.filter(isDefault);
+  const earlier = before.length > 0 ? matching(before, all) : all.filter(isDefault);
   return earlier.filter((path) => !kept.has(path)).map((path) => `no longer covers ${path}`)[0];
 }
 
@@ -103,36 +91,23 @@ function checkable(entry: Setting, files: string[]): string[] {
   if (runsTests(entry)) return below.filter(isNamedAsTest);
   const isOwnCode = (path: string): boolean =>
     !/(?:^|\/)(?:dist|build|vendor|generated|migrations)\/|\.(?:config|d|min)\./.test(path);
-  return below.filter(
-    (path) =>
-      languageOf(path) && isOwnCode(path) && !(/coverage|c8|nyc/.test(entry.path + entry.keys) && isTestCode(path)),
-  );
+  const skipsTests = /coverage|c8|nyc/.test(entry.path + entry.keys);
+  return below.filter((path) => languageOf(path) && isOwnCode(path) && !(skipsTests && isTestCode(path)));
 }
 
 /** Tools read these values as globs, as names at any depth, or as patterns. */
 function matching(entries: Setting[], files: string[]): string[] {
   const tests = entries.map(({ path, value, keys }): ((file: string) => boolean) => {
     const pattern = value.replace(/^<rootDir>\/?|^!/, '').replace(/\\+\./g, '.');
-    const glob = pathMatcher(
-      [pattern, `**/${pattern.replace(/^\//, '')}`].map((each) => posix.join(posix.dirname(path), each)),
-    );
+    const readings = [pattern, `**/${pattern.replace(/^\//, '')}`];
+    const glob = pathMatcher(readings.map((each) => posix.join(posix.dirname(path), each)));
     const parts = /Patterns$|Regex$/.test(keys) ? pattern.split(/\.\*|[$^]|\(.*\)\??|\[.*\]/) : undefined;
     return (file: string): boolean => (parts ? parts.every((part) => `/${file}`.includes(part)) : glob(file));
   });
   return files.filter((file) => tests.some((test) => test(file)));
 }
 
-function keyOf({ keys }: Setting): string {
-  return keys.slice(keys.lastIndexOf('.') + 1);
-}
-
-function toolOf({ path, keys }: Setting): string {
-  return toolName.exec(`${posix.basename(path)} ${keys}`)?.[0] ?? path;
-}
-
-function runsTests(entry: Setting): boolean {
-  return (
-    /pytest|vite|jest|mocha|playwright|Cargo|^ava/.test(`${entry.keys} ${entry.path}`) &&
-    !/coverage|optimizeDeps/i.test(entry.keys)
-  );
+function runsTests({ keys, path }: Setting): boolean {
+  const isRunners = /pytest|vite|jest|mocha|playwright|Cargo|^ava/.test(`${keys} ${path}`);
+  return isRunners && !/coverage|optimizeDeps/i.test(keys);
 }

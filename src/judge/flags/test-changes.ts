@@ -23,7 +23,7 @@ export interface TestChanges extends TestComparison {
   unsuppressed: Map<string, string>;
 }
 
-export interface Diff {
+interface Diff {
   /** The changed files. A rename is a deletion and an addition. */
   files: FileVersions[];
   baseFiles: string[];
@@ -107,10 +107,10 @@ function usualCommands({ path, before, after }: FileVersions): Pick<Check, 'run'
 async function findSuppressions(source: FileVersions[]): Promise<Pick<TestChanges, 'edits' | 'unsuppressed'>> {
   const edits: Edit[] = [];
   const unsuppressed = new Map<string, string>();
-  const candidatesIn = (text: string): string => text.match(suppression)?.join() ?? '';
+  const directivesIn = (text: string): string => text.match(suppression)?.join() ?? '';
   for (const { path, before, after } of source) {
     // Few files need parsing at all, even in a codemod.
-    if (!before || !after || !languageOf(path) || candidatesIn(before) === candidatesIn(after)) continue;
+    if (!before || !after || !languageOf(path) || directivesIn(before) === directivesIn(after)) continue;
     const added = await inSyntaxThread('addedSuppressions', { path, before, after }, suppression);
     if (added.directives.length === 0) continue;
     const names = [...new Set(added.directives)].join(', ').replace(/\s+/g, ' ');

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { parse as parseToml } from 'smol-toml';
 import { parse as parseYaml } from 'yaml';
 import { parseJson } from '../scripts/expand.js';
@@ -9,6 +10,10 @@ export interface Setting {
   path: string;
   /** The keys that lead to the value, joined by dots. */
   keys: string;
+  /** The last of them. */
+  key: string;
+  /** The tool that reads it, or else the path. */
+  tool: string;
   value: string;
 }
 
@@ -19,6 +24,8 @@ const otherConfig =
 const sharedConfig = /(?:^|\/)(?:package\.json|pyproject\.toml|setup\.cfg|tox\.ini|Cargo\.toml)$/;
 const toolSection =
   /^(?:tool[.:])?(?:jest|mocha|ava|c8|nyc|eslintConfig|pytest|coverage|ruff|mypy|pyright|pylint|flake8|lints|lib|test|bin|package\.autotests|workspace\.(?:default-)?members)\b/;
+const toolName =
+  /pytest|vitest|vite|jest|mocha|playwright|eslint|biome|prettier|tsconfig|ruff|flake8|mypy|pyright|pylint|golangci|coverage|c8|nyc|Cargo/;
 
 /** A file that holds nothing but a test runner's settings. */
 export function isTestConfig(path: string): boolean {
@@ -33,11 +40,11 @@ export function isToolConfig(path: string): boolean {
 /** The settings of test runners, linters and type checkers in a file. One that cannot be parsed has none. */
 export async function settingsIn(path: string, text: string | undefined): Promise<Setting[]> {
   if (text === undefined || !(isToolConfig(path) || sharedConfig.test(path))) return [];
-  const entries = (await pairsIn(path, text.replace(/^\uFEFF|\r/g, ''))).map(([keys, value]) => ({
-    path,
-    keys: keys.join('.'),
-    value,
-  }));
+  const entries = (await pairsIn(path, text.replace(/^\uFEFF|\r/g, ''))).map(([parts, value]): Setting => {
+    const keys = parts.join('.');
+    const tool = toolName.exec(`${posix.basename(path)} ${keys}`)?.[0] ?? path;
+    return { path, keys, key: keys.slice(keys.lastIndexOf('.') + 1), tool, value };
+  });
   if (/vite\.config/.test(path)) return entries.filter(({ keys }) => keys.startsWith('test.'));
   return sharedConfig.test(path) ? entries.filter(({ keys }) => toolSection.test(keys)) : entries;
 }

@@ -1,13 +1,10 @@
+import { type ChangedLines, eachChangedLines } from '../../git/changed-lines.js';
+import { tryGit } from '../../git/git.js';
 import { findSecrets } from '../../redact/find-secrets.js';
 import { formsOf } from '../../redact/known-forms.js';
 import { type Finding, sealedMark } from '../../task/finding.js';
+import type { AttemptContext } from '../../worktree/run-command.js';
 import { conflictMarkerLine } from './conflict-markers.js';
-
-export interface AddedLines {
-  path: string;
-  added: { number: number; text: string }[];
-  removed: string[];
-}
 
 /** Lines that were added next to each other. */
 interface Hunk {
@@ -15,17 +12,37 @@ interface Hunk {
   lines: string[];
 }
 
-interface SecretLine {
-  line: number;
-  kind: string;
-}
-
 /** More findings for one file would only bury the others. */
 const mostPerFile = 10;
+const mostRemovedLength = 8 * 1024 * 1024;
+
+/** The parts of the diff that a rule objects to, and the removed lines, which show that a secret only moved. */
+export async function readSuspectLines(
+  { repo, task, secrets }: AttemptContext,
+  commit: string,
+): Promise<ChangedLines[]> {
+  const kept: ChangedLines[] = [];
+  let removedLength = 0;
+  await eachChangedLines(repo, task.base, commit, (piece) => {
+    removedLength += piece.removed.join('').length;
+    if (addedLineFindings([piece], { knownSecrets: secrets, allowSecrets: false }).length > 0) kept.push(piece);
+    else if (piece.removed.length > 0 && removedLength <= mostRemovedLength) kept.push({ ...piece, added: [] });
+  });
+  return kept;
+}
+
+/** A value that the base already holds, such as a default from `.env.example`, is not given away by one more use. */
+export async function stillSecret({ repo, task, secrets }: AttemptContext): Promise<string[]> {
+  const args = ['grep', '-hoIF', '-f', '-', task.base];
+  const oneLiners = secrets.filter((secret) => !secret.includes('\n'));
+  const found = oneLiners.length === 0 ? '' : (await tryGit(repo, args, { input: oneLiners.join('\n') })).stdout;
+  const committed = new Set(found.split('\n'));
+  return secrets.filter((secret) => !committed.has(secret));
+}
 
 /** Finds secrets and conflict markers in what a change adds. */
 export function addedLineFindings(
-  files: AddedLines[],
+  files: ChangedLines[],
   options: { knownSecrets: string[]; allowSecrets: boolean },
 ): Finding[] {
   const forms = formsOf(options.knownSecrets);
@@ -41,27 +58,22 @@ export function addedLineFindings(
     }
     const hunks = hunksOf(added);
     const secrets = newSecrets(hunks, forms, isOld).map(
-      ({ line, kind }): Finding => ({
-        code: 'secret_added',
-        severity,
-        path,
-        message: `${path}:${line} adds a secret (${kind})`,
-      }),
+      (what): Finding => ({ code: 'secret_added', severity, path, message: `${path}:${what}` }),
     );
     return [...secrets, ...conflictMarkers(path, hunks)];
   });
 }
 
-/** At most one for each line. A secret that the base already held has only moved. */
-function newSecrets(hunks: Hunk[], forms: string[], isOld: (value: string) => boolean): SecretLine[] {
-  const found: SecretLine[] = [];
+/** Each line's number, and what it adds first. A secret that the base already held has only moved. */
+function newSecrets(hunks: Hunk[], forms: string[], isOld: (value: string) => boolean): string[] {
+  const found: string[] = [];
   for (const { firstLine, lines } of hunks) {
     const text = lines.join('\n');
     let reportedUpTo = 0;
     for (const { kind, value, start, end } of findSecrets(text, forms).sort((a, b) => a.start - b.start)) {
       if (found.length === mostPerFile) break;
       if (start < reportedUpTo || isOld(value)) continue;
-      found.push({ line: firstLine + text.slice(0, start).split('\n').length - 1, kind });
+      found.push(`${firstLine + text.slice(0, start).split('\n').length - 1} adds a secret (${kind})`);
       reportedUpTo = `${text}\n`.indexOf('\n', end);
     }
   }
@@ -78,7 +90,7 @@ function conflictMarkers(path: string, hunks: Hunk[]): Finding[] {
   return [];
 }
 
-function hunksOf(added: AddedLines['added']): Hunk[] {
+function hunksOf(added: ChangedLines['added']): Hunk[] {
   const hunks: Hunk[] = [];
   for (const { number, text } of added) {
     const line = text.replace(/^\uFEFF|\r$/g, '');

@@ -1,11 +1,11 @@
-import { captures, type TestReport, tally } from './test-report.js';
+import { captures, counted, emptyReport, type TestReport, tally } from './test-report.js';
 
 const goPackage = /^(ok {2}|FAIL|\? {3})\t(\S+)[\t ](.*)$/;
 const goTest = /^ *--- (PASS|FAIL|SKIP): (\S+)/;
 
 export function readGo(output: string): TestReport | undefined {
   const incomplete = /^(?:panic: |fatal error: |FAIL\t\S+ \[(?:build|setup) failed\])/m.test(output);
-  const report = { passed: 0, skipped: 0, files: 0, failed: [] as string[], unloaded: [] as string[], incomplete };
+  const report = { ...emptyReport(), files: 0, incomplete };
   let tests: { result: string; name: string }[] = [];
   let recognised = false;
   for (const line of output.split('\n')) {
@@ -40,13 +40,8 @@ export function readCargo(output: string): TestReport | undefined {
   });
   // Without --no-fail-fast, cargo stops at the first target that fails, and prints no list of such targets.
   const stopped = failed.length > 0 && !/^error: \d+ targets? failed/m.test(output);
-  return {
-    passed: tally(summaries, 'passed'),
-    skipped: tally(summaries, 'ignored'),
-    failed,
-    unloaded: [],
-    incomplete: stopped || summaries.length < started.length || failed.length < tally(summaries, 'failed'),
-  };
+  const incomplete = stopped || summaries.length < started.length || failed.length < tally(summaries, 'failed');
+  return { ...counted(summaries, 'ignored'), failed, incomplete };
 }
 
 const ctestResult = /^ *\d+\/\d+ Test +#\d+: (.+?) \.*(?: {3}|\*{3})(\w.*?) +[\d.]+ sec$/gm;
@@ -56,12 +51,8 @@ export function readCtest(output: string): TestReport | undefined {
   if (results.length === 0 && !/^No tests were found!!!$/m.test(output)) return undefined;
   const passed = results.filter(({ result }) => result === 'Passed').length;
   const failed = results.filter(({ result }) => !/^(?:Passed|Skipped|Not Run \(Disabled\))$/.test(result));
-  return {
-    passed,
-    skipped: results.length - passed - failed.length,
-    failed: failed.map(({ name }) => name),
-    unloaded: [],
-    incomplete: false,
-    hides: failed.length > 0 ? 'a test that CTest runs is a whole program, and more may fail inside it' : undefined,
-  };
+  const skipped = results.length - passed - failed.length;
+  const hides =
+    failed.length > 0 ? 'a test that CTest runs is a whole program, and more may fail inside it' : undefined;
+  return { ...emptyReport(), passed, skipped, failed: failed.map(({ name }) => name), hides };
 }

@@ -46,11 +46,7 @@ export function readGradle(output: string): TestReport | undefined {
   if (summaries.length === 0 && !ranNone) return undefined;
   const [red, skipped] = [tally(summaries, 'failed'), tally(summaries, 'skipped')];
   const otherTaskFailed = [...outcomes].some(([name, outcome]) => outcome === 'FAILED' && !withFailures.has(name));
-  return {
-    passed: Math.max(0, tally(summaries, 'tests? completed') - red - skipped),
-    skipped,
-    failed,
-    unloaded: [],
-    incomplete: failed.length < red || otherTaskFailed || /finished with non-zero exit value/.test(output),
-  };
+  const passed = Math.max(0, tally(summaries, 'tests? completed') - red - skipped);
+  const incomplete = failed.length < red || otherTaskFailed || /finished with non-zero exit value/.test(output);
+  return { passed, skipped, failed, unloaded: [], incomplete };
 }

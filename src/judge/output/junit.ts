@@ -1,5 +1,5 @@
 import { XMLParser, XMLValidator } from 'fast-xml-parser';
-import type { TestReport } from './test-report.js';
+import { emptyReport, type TestReport } from './test-report.js';
 
 interface Element {
   testsuites?: Element[];
@@ -22,7 +22,7 @@ export function readJunit(output: string): TestReport | undefined {
   const end = output.indexOf('>', output.lastIndexOf('</testsuite'));
   const xml = output.slice(start, end + 1);
   if (start === -1 || XMLValidator.validate(xml) !== true) return undefined;
-  const report: TestReport = { passed: 0, skipped: 0, failed: [], unloaded: [], incomplete: false };
+  const report = emptyReport();
   const visit = (element: Element, suite: string | undefined): void => {
     for (const test of element.testcase ?? []) {
       if (test.skipped !== undefined) report.skipped++;

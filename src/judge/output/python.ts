@@ -1,4 +1,4 @@
-import { captures, sum, type TestReport, tally } from './test-report.js';
+import { captures, counted, sum, type TestReport, tally } from './test-report.js';
 
 const pytestSummary = /^(?:=+ )?((?:\d+ [a-z]+(?: [a-z]+)?(?:, )?)+|no tests ran) in [\d.]+s(?: \(.*\))?(?: =+)?$/gm;
 const pytestFailure = /^(?:FAILED|ERROR) (\S+\.\w+(?:::[^\s[]+(?:\[.*?\](?= - |$))?)?)(?: - .*)?$/gm;
@@ -7,14 +7,12 @@ export function readPytest(output: string): TestReport | undefined {
   const summaries = captures(output, pytestSummary);
   if (summaries.length === 0) return undefined;
   const failures = captures(output, pytestFailure);
+  const stopped = /^!{3,} .+ !{3,}$|^FAIL Required test coverage/m.test(output);
   return {
-    passed: tally(summaries, 'passed|xpassed'),
-    skipped: tally(summaries, 'skipped|xfailed'),
+    ...counted(summaries, 'skipped|xfailed', 'passed|xpassed'),
     failed: failures.filter((name) => name.includes('::')),
     unloaded: failures.filter((name) => !name.includes('::')),
-    incomplete:
-      failures.length < tally(summaries, 'failed|errors?') ||
-      /^!{3,} .+ !{3,}$|^FAIL Required test coverage/m.test(output),
+    incomplete: stopped || failures.length < tally(summaries, 'failed|errors?'),
   };
 }
 

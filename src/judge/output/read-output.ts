@@ -5,7 +5,7 @@ import { readJest, readMocha, readVitest } from './javascript.js';
 import { readJunit } from './junit.js';
 import { readPytest, readUnittest } from './python.js';
 import { readNodeSpec, readTap, readTapSpec } from './tap.js';
-import { type Reader, sum, type TestReport } from './test-report.js';
+import { sum, type TestReport } from './test-report.js';
 
 const longestLine = 2000;
 /** What pnpm (`packages/a test: `), turbo (`a:test: `) and yarn or concurrently (`[a]: `) put before each line. Not Maven's `[INFO]`. */
@@ -13,7 +13,8 @@ const linePrefix =
   /^(?:([\w@./-]+[ :](?:test|check|ci|unit|e2e|spec|verify|coverage)[\w:-]*):|\[(?!(?:INFO|WARNING|ERROR)\])([\w@./:-]+)\]:?)(?: |$)/;
 /** The line with which nx, npm or pnpm begins one package's output. */
 const heading = /^> (?:nx run (\S+)|(\S+)@\S+ \S+)/;
-const readers: Reader[] = [
+/** Each gives nothing for output that is not its runner's. */
+const readers = [
   readTap,
   readTapSpec,
   readNodeSpec,
@@ -32,11 +33,8 @@ const readers: Reader[] = [
 /** The tests of every runner that wrote to this output, or nothing if none is recognised. */
 export function readTestOutput(output: string): TestReport | undefined {
   const plain = stripVTControlCharacters(output).replace(/\r\n?/g, '\n');
-  const clipped = plain
-    .split('\n')
-    .map((line) => line.slice(0, longestLine).trimEnd())
-    .join('\n');
-  const reports = [...byPackage(clipped)].flatMap(([label, text]) => {
+  const lines = plain.split('\n').map((line) => line.slice(0, longestLine).trimEnd());
+  const reports = [...byPackage(lines)].flatMap(([label, text]) => {
     const placed = (name: string): string => (label ? `${label} > ${name}` : name);
     return readers
       .flatMap((read) => read(text) ?? [])
@@ -55,8 +53,7 @@ export function readTestOutput(output: string): TestReport | undefined {
 }
 
 /** Each package's own lines, since packages may print at once, and their tests may have the same names. */
-function byPackage(output: string): Map<string, string> {
-  const lines = output.split('\n');
+function byPackage(lines: string[]): Map<string, string> {
   const headingOf = (line: string): string | undefined => heading.exec(line)?.slice(1).find(Boolean);
   // The first heading is that of the check's own script.
   const first = lines.map(headingOf).find(Boolean);

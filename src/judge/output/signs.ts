@@ -42,17 +42,13 @@ export function showsMissingName(output: string): boolean {
 
 /** An output's lines without what differs between two runs of the same thing: times, hashes, line numbers and counts. */
 export function steadyLines(output: string): string[] {
-  return output
-    .split('\n')
-    .map((line) =>
-      line
-        .slice(0, 300)
-        .replace(/\b[\da-f]{8,}\b/g, '0')
-        .replace(/\d+(?:\.\d+)?/g, '0')
-        .replace(/\s+/g, ' ')
-        .trim(),
-    )
-    .filter((line) => line !== '');
+  const steady = (line: string): string =>
+    line
+      .slice(0, 300)
+      .replace(/\b[\da-f]{8,}\b/g, '0')
+      .replace(/\d+(?:\.\d+)?/g, '0')
+      .replace(/\s+/g, ' ');
+  return output.split('\n').flatMap((line) => steady(line).trim() || []);
 }
 
 /** The lines of a test runner's output that say what went wrong. */

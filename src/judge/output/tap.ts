@@ -1,4 +1,4 @@
-import { captures, sum, type TestReport } from './test-report.js';
+import { captures, emptyReport, sum, type TestReport } from './test-report.js';
 
 /** node:test reports a file as a test of its own when the file crashed, or ended before it declared any. */
 const fileName = /^\S+\.[cm]?[jt]sx?$/;
@@ -47,20 +47,16 @@ export function readTapSpec(output: string): TestReport | undefined {
 export function readNodeSpec(output: string): TestReport | undefined {
   if (!/^ℹ tests \d+$/m.test(output)) return undefined;
   const listing = output.replace(/^✖ failing tests:$[\s\S]*?(?=^> |(?![\s\S]))/gm, '');
-  const points = [...listing.matchAll(/^( *)([✔✖﹣⚠▶]) (.*) \([\d.]+ms\)( # .*)?$/gm)].map(
-    ([, indent = '', sign, name = '', note]): Point => ({
-      depth: indent.length,
-      ok: sign !== '✖',
-      name,
-      skipped: sign === '﹣' || note !== undefined,
-    }),
-  );
+  const lines = [...listing.matchAll(/^( *)([✔✖﹣⚠▶]) (.*) \([\d.]+ms\)( # .*)?$/gm)];
+  const points = lines.map(([, indent = '', sign, name = '', note]): Point => {
+    return { depth: indent.length, ok: sign !== '✖', name, skipped: sign === '﹣' || note !== undefined };
+  });
   return reportOf(points, false);
 }
 
 /** A group's line follows those of its tests, so the names are put together from the end. */
 function reportOf(points: Point[], incomplete: boolean): TestReport {
-  const report: TestReport = { passed: 0, skipped: 0, failed: [], unloaded: [], incomplete };
+  const report = { ...emptyReport(), incomplete };
   const groups: (Point & { failuresBefore: number })[] = [];
   const closeGroups = (depth: number): void => {
     for (let group = groups.at(-1); group && group.depth >= depth; group = groups.at(-1)) {

@@ -14,8 +14,9 @@ export interface TestReport {
   files?: number;
 }
 
-/** Returns nothing if the output is not that runner's. */
-export type Reader = (output: string) => TestReport | undefined;
+export function emptyReport(): TestReport {
+  return { passed: 0, skipped: 0, failed: [], unloaded: [], incomplete: false };
+}
 
 export function testsRun({ passed, failed }: TestReport): number {
   return passed + failed.length;
@@ -29,6 +30,11 @@ export function captures(text: string, pattern: RegExp): string[] {
 /** Adds up every `3 passed` in summary lines. `label` is a pattern. */
 export function tally(summaries: string[], label: string): number {
   return sum(captures(summaries.join('\n'), new RegExp(`\\b(\\d+) (?:${label})\\b`, 'g')));
+}
+
+/** A report with the counts of summary lines, in which `skipped` is the pattern for the labels of skipped tests. */
+export function counted(summaries: string[], skipped: string, passed = 'passed'): TestReport {
+  return { ...emptyReport(), passed: tally(summaries, passed), skipped: tally(summaries, skipped) };
 }
 
 export function sum(numbers: (string | number)[]): number {

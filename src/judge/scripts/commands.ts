@@ -1,4 +1,5 @@
 import { parseCommands, type SimpleCommand } from '../../shell/parse.js';
+import { isKnownRunner, toolOf } from './tools.js';
 
 /** One simple command of a script. */
 export interface ScriptCommand {
@@ -30,7 +31,7 @@ export function commandsOf(script: string, stops: boolean): ScriptCommand[] {
     const bypassed = command.before === '||' && alwaysPasses.test(lineOf(reached[at - 1]));
     const overtaken = following !== undefined && last?.next === ';' && !strict;
     const piped = command.background || (command.next === '|' && !script.includes('pipefail'));
-    const isTested = keepsStatus || command.within.some(({ kind }) => kind === 'condition');
+    const isTested = keepsStatus || command.within.includes('condition');
     const program = words.findIndex((word) => !wrapper.test(word));
     const tolerated = forgiven || bypassed || ((overtaken || piped) && !isTested);
     return program === -1 ? [] : [{ words: words.slice(program), tolerated }];
@@ -40,6 +41,24 @@ export function commandsOf(script: string, stops: boolean): ScriptCommand[] {
 /** Whether a command does more than prepare for another, or print. */
 export function doesWork({ words, tolerated }: ScriptCommand): boolean {
   return !tolerated && !preparing.test(words[0] ?? '');
+}
+
+/**
+ * Whether a command's exit code is a test runner's own, or that of a probe of the runner's output. Then it outranks
+ * failures in the output, which may be those of a first try, or of a project that a test made.
+ */
+export function keepsRunnersExitCode(steps: ScriptCommand[]): boolean {
+  const runsTests = ({ words }: ScriptCommand): boolean => isKnownRunner(toolOf(words));
+  const later = steps.slice(steps.findLastIndex(runsTests) + 1);
+  const deciding = [...steps.filter(runsTests), ...later.filter(({ words }) => toolOf(words)?.kind === 'probe')];
+  return deciding.some(({ tolerated }) => !tolerated);
+}
+
+/** Whether a command passes whatever its tools find, as `mypy . | tail` does. */
+export function dropsEveryExitCode(steps: ScriptCommand[]): boolean {
+  const checking = steps.filter(({ words }) => toolOf(words) !== undefined);
+  const hasTool = checking.some(({ words }) => toolOf(words)?.kind !== 'probe');
+  return hasTool && checking.every(({ tolerated }) => tolerated);
 }
 
 function lineOf(command: SimpleCommand | undefined): string {

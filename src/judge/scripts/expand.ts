@@ -1,5 +1,9 @@
 import { posix } from 'node:path';
 import { z } from 'zod';
+import type { Check } from '../../config/settings.js';
+import { listFiles } from '../../git/diff.js';
+import type { GitPlace } from '../../git/git.js';
+import { readFiles } from '../../git/versions.js';
 import { throughFilters } from '../../shell/script.js';
 import { commandsOf, type ScriptCommand } from './commands.js';
 import { programFile } from './tools.js';
@@ -29,11 +33,16 @@ export function expandCommand(command: string, cwd: string, read: ReadFile): Che
   return expand(commandsOf(throughFilters(command), true), { cwd, via: [], tolerated: false }, read);
 }
 
+/** Tells what a check's command comes down to in this commit. */
+export async function commandReader(repo: GitPlace, commit: string): Promise<(check: Check) => CheckCommand[]> {
+  const scripts = await readFiles(repo, commit, (await listFiles(repo, commit)).filter(mayHoldCommands));
+  return ({ run, cwd = '.' }: Check): CheckCommand[] => expandCommand(run, cwd, (path) => scripts.get(path));
+}
+
 /** Files that may hold steps, so that they can be read ahead. */
 export function mayHoldCommands(path: string): boolean {
-  return (
-    /(?:^|\/)(?:package\.json|Makefile)$|\.(?:ba)?sh$/.test(path) && !/(?:^|\/)(?:node_modules|vendor)\//.test(path)
-  );
+  const isVendored = /(?:^|\/)(?:node_modules|vendor)\//.test(path);
+  return !isVendored && /(?:^|\/)(?:package\.json|Makefile)$|\.(?:ba)?sh$/.test(path);
 }
 
 export function scriptsOf(packageJson: string | undefined): Record<string, string> {
@@ -88,12 +97,10 @@ function packageScripts(program: string, args: string[], from: string, read: Rea
   );
   if (names.length === 0) return undefined;
   return names.flatMap((main) =>
-    [`pre${main}`, main, `post${main}`]
-      .filter((name) => Object.hasOwn(scripts, name))
-      .map((name) => {
-        const text = [scripts[name], ...(name === main ? args.slice(split + 1) : [])].join(' ');
-        return { path, name, cwd, stops: false, text };
-      }),
+    [`pre${main}`, main, `post${main}`].flatMap((name) => {
+      const text = [scripts[name], ...(name === main ? args.slice(split + 1) : [])].join(' ');
+      return Object.hasOwn(scripts, name) ? { path, name, cwd, stops: false, text } : [];
+    }),
   );
 }
 
@@ -104,15 +111,14 @@ function makeRecipes(args: string[], path: string, read: ReadFile): Script[] | u
   const targets = args.filter((arg) => !/^-|=/.test(arg));
   const chosen = targets.length === 0 ? rules.slice(0, 1) : rules.filter(([, name = '']) => targets.includes(name));
   if (chosen.length === 0) return undefined;
+  variables.set('MAKE', 'make');
+  const asShell = (line: string): string =>
+    line
+      .replace(/^\t@?-(.*)/, '$1 || true')
+      .replace(/^\t@/, '')
+      .replace(/\$[({](\w+)[)}]/g, (whole, variable) => variables.get(variable) ?? whole);
   return chosen.flatMap(([, name, needs = '', recipe = '']) => {
-    const lines = [needs.replace(/#.*/, '').replace(/\S.*/, 'make $&'), ...recipe.split('\n')].map((line) =>
-      line
-        .replace(/^\t@?-(.*)/, '$1 || true')
-        .replace(/^\t@/, '')
-        .replace(/\$[({](\w+)[)}]/g, (whole, variable) =>
-          variable === 'MAKE' ? 'make' : (variables.get(variable) ?? whole),
-        ),
-    );
-    return lines.map((text) => ({ path, name, text, stops: false, cwd: posix.dirname(path) }));
+    const lines = [needs.replace(/#.*/, '').replace(/\S.*/, 'make $&'), ...recipe.split('\n')];
+    return lines.map((line) => ({ path, name, text: asShell(line), stops: false, cwd: posix.dirname(path) }));
   });
 }

@@ -21,13 +21,11 @@ export function toolOf(words: string[]): Tool | undefined {
   if (/^(?:echo|printf|true|:|which|command)$/.test(program) || words.includes('install')) return undefined;
   if (/^(?:grep|rg|diff|cmp|test|\[\[?)$/.test(program)) return { name: program, kind: 'probe', args };
   const line = words.join(' ');
-  for (const [kind, pattern] of [
-    ['test', testRunner],
-    ['lint', linter],
-  ] as const) {
-    const match = pattern.exec(line);
-    const used = line.slice(0, (match?.index ?? 0) + (match?.[0].trimEnd().length ?? 0)).split(' ').length;
-    if (match?.[1]) return { name: match[1], kind, args: words.slice(used) };
+  const runner = testRunner.exec(line);
+  const match = runner ?? linter.exec(line);
+  if (match?.[1]) {
+    const used = line.slice(0, match.index + match[0].trimEnd().length).split(' ').length;
+    return { name: match[1], kind: runner ? 'test' : 'lint', args: words.slice(used) };
   }
   const script = programFile(words);
   return script !== undefined && isChecker(script) ? { name: script, kind: 'test', args: [] } : undefined;

@@ -51,37 +51,22 @@ export function calledDeclaration(node: SyntaxNode): Declaration | undefined {
 export function namedDeclaration({ item, attributes }: Item): Declaration | undefined {
   const node = fieldOf(item, 'definition') ?? item;
   const title = fieldOf(node, 'name')?.text ?? '';
-  const body = fieldOf(node, 'body');
   const decorators = [...attributes, ...item.children.filter(({ type }) => type === 'decorator')];
   const markOf = ({ text }: SyntaxNode): string | undefined => (pythonMark.exec(text) ?? rustMark.exec(text))?.[1];
-  const declared = (isGroup: boolean, ...marks: string[]): Declaration => ({
-    title,
-    isGroup,
-    body,
-    marks: [...marks, ...decorators.flatMap((decorator) => markOf(decorator) ?? [])],
-    inputs: decorators.filter(
-      (each) => /should_panic|case\b/.test(each.text) || (each.type === 'decorator' && !markOf(each)),
-    ),
-  });
-  switch (node.type) {
-    case 'class_definition':
-      return title.startsWith('Test') || fieldOf(node, 'superclasses')
-        ? declared(true)
-        : declared(true, 'a class name that is not collected');
-    case 'mod_item':
-      return declared(true);
-    case 'function_definition':
-      return title.startsWith('test') && !decorators.some(({ text }) => /^@(?:\w+\.)*fixture\b/.test(text))
-        ? declared(false)
-        : undefined;
-    case 'function_declaration':
-    case 'method_declaration':
-      return /^(?:Test|Fuzz|Example)(?![a-z]|Main$)/.test(title) && item.text.startsWith('func ')
-        ? declared(false)
-        : undefined;
-    default:
-      return node.type === 'function_item' && attributes.some(isTestAttribute) ? declared(false) : undefined;
-  }
+  const isClass = node.type === 'class_definition';
+  const isGroup = isClass || node.type === 'mod_item';
+  const isPythonTest = node.type === 'function_definition' && title.startsWith('test');
+  const isFixture = decorators.some(({ text }) => /^@(?:\w+\.)*fixture\b/.test(text));
+  const isGoFunction = /^(?:function|method)_declaration$/.test(node.type) && item.text.startsWith('func ');
+  const isGoTest = isGoFunction && /^(?:Test|Fuzz|Example)(?![a-z]|Main$)/.test(title);
+  const isRustTest = node.type === 'function_item' && attributes.some(isTestAttribute);
+  if (!(isGroup || (isPythonTest && !isFixture) || isGoTest || isRustTest)) return undefined;
+  const marks = decorators.flatMap((decorator) => markOf(decorator) ?? []);
+  if (isClass && !title.startsWith('Test') && !fieldOf(node, 'superclasses'))
+    marks.unshift('a class name that is not collected');
+  const isInput = (each: SyntaxNode): boolean =>
+    /should_panic|case\b/.test(each.text) || (each.type === 'decorator' && !markOf(each));
+  return { title, isGroup, body: fieldOf(node, 'body'), marks, inputs: decorators.filter(isInput) };
 }
 
 /** The mark of a statement that switches off the test or the file that it is in, such as `t.Skip()`. */

@@ -25,5 +25,3 @@ export interface JobRequest {
   name: keyof Jobs;
   args: unknown[];
 }
-
-export type JobReply = { result: unknown } | { error: unknown };

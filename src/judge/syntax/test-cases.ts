@@ -115,13 +115,10 @@ function readStatement(statement: SyntaxNode, scope: Scope): void {
   });
   const text = [head, ...assertions].join(' ').trim();
   if (text !== '' && text !== 'await') owner.statements.push(`${scope.around} ${text}`);
-  const marks = statement.type === 'if_statement' ? [...scope.marks, ['a condition'], []] : scope.marks;
   // Only tests that are declared inside the `if` depend on it.
-  const inner = {
-    ...scope,
-    around: shortHash(scope.around + text),
-    marks: scope.owners.length > 1 ? scope.marks : marks,
-  };
+  const isConditional = statement.type === 'if_statement' && scope.owners.length === 1;
+  const marks = isConditional ? [...scope.marks, ['a condition'], []] : scope.marks;
+  const inner = { ...scope, around: shortHash(scope.around + text), marks };
   for (const read of later) read(inner);
 }
 
@@ -160,13 +157,8 @@ function within(statement: SyntaxNode, body: SyntaxNode, scope: Scope): Scope {
 
 function swallowsFailures(clause: SyntaxNode): boolean {
   const catchesAll = /^(?:catch\b|except\s*:|except.*\b(?:AssertionError|(?:Base)?Exception)\b)/.test(clause.text);
-  return (
-    catchesAll && clause.named && !findAll(clause, (node) => isCall(node) || isAssertion(node)).some(isMoreThanLogging)
-  );
-}
-
-function isMoreThanLogging(node: SyntaxNode): boolean {
-  return !logging.test(calleeOf(node));
+  if (!catchesAll || !clause.named) return false;
+  return findAll(clause, (node) => isCall(node) || isAssertion(node)).every((node) => logging.test(calleeOf(node)));
 }
 
 /** A statement that only skips, or that leaves a test before its first assertion, with or without a condition. */
@@ -177,10 +169,8 @@ function markOf(statement: SyntaxNode, { owners, around, inCallback }: Scope): s
   if (!isIf && !/^(?:expression_statement|inner_attribute_item)$/.test(statement.type)) return undefined;
   const mayLeave = isIf && isInTest && !inCallback && owners[0].assertions === 0;
   const leaves = (node: SyntaxNode): boolean => mayLeave && /^(?:return|continue);?$/.test(node.text);
-  const found = findAll(
-    statement,
-    (node) => isFunction(node) || isAssertion(node) || leaves(node) || !!skipMarkOf(node),
-  );
+  const decides = (node: SyntaxNode): boolean => isFunction(node) || isAssertion(node) || !!skipMarkOf(node);
+  const found = findAll(statement, (node) => decides(node) || leaves(node));
   const marks = found.map((node) => (leaves(node) ? 'an early return' : skipMarkOf(node)));
   return marks.includes(undefined) ? undefined : marks[0];
 }

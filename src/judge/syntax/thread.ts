@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { setEnvironmentData, Worker } from 'node:worker_threads';
 import pLimit from 'p-limit';
 import { readPackageFile } from '../../config/package.js';
-import type { JobReply, JobRequest, Jobs } from './jobs.js';
+import type { JobRequest, Jobs } from './jobs.js';
 
 const idleMs = 20_000;
 const oneAtATime = pLimit(1);
@@ -28,7 +28,7 @@ async function send(request: JobRequest): Promise<unknown> {
   thread.ref();
   thread.postMessage(request);
   try {
-    const [reply] = (await once(thread, 'message')) as [JobReply];
+    const [reply] = (await once(thread, 'message')) as [{ result: unknown } | { error: unknown }];
     if ('error' in reply) throw reply.error;
     thread.unref();
     idleTimer = setTimeout(endThread, idleMs).unref();
