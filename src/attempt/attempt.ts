@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { newMark } from '../process/mark.js';
 import type { Publisher } from '../publish/publisher.js';
 import type { Changes } from '../store/changes.js';
+import { noteUsage } from '../store/runs.js';
 import { type AttemptDetail, type Ending, emptyDetail, type Snapshot } from '../task/attempt.js';
 import { agentOf, currentAttempt, type Owner, type Task } from '../task/task.js';
 import { advance, begin } from '../task/transitions.js';
@@ -10,29 +11,43 @@ import { keepUncommittable } from '../worktree/kept.js';
 import { type Lease, leaseSlot } from '../worktree/pool.js';
 import type { AttemptContext } from '../worktree/run-command.js';
 import { rewordSnapshot } from '../worktree/save.js';
-import { setUp, tearDown } from '../worktree/set-up.js';
+import { tearDown } from '../worktree/set-up.js';
 import { forgetJob, rememberWorktree } from '../worktree/worktree.js';
+import { attemptUsage } from './agent-log.js';
 import { contextOf } from './context.js';
 import { endings } from './endings.js';
 import { endingOf, WorktreeGone } from './failure.js';
 import { finish, saveAttempt, saveForReview } from './finish.js';
+import { type HeadStart, mayStartEarly, setUpForAgent } from './head-start.js';
 import { inherit, readHistory } from './history.js';
 import { jobOf } from './job.js';
 import { type Oversight, watchAttempt } from './oversight.js';
 import { requireTools, unavailableAgents } from './requirements.js';
 import { runRivalTests } from './rival-tests.js';
+import type { Seat, Seats } from './seats.js';
 import { attemptSteps, type Workplace } from './steps.js';
 
+const slowSetupMs = 500;
 const wipedAlert = `SWARM_HOME was deleted under a running worker, whose tasks go on from their last snapshots. If the queue was kept there, commands no longer reach it. To stop the worker, run: kill ${process.pid}`;
 
 export interface WorkerContext extends Publisher {
   worker: string;
   changes: Changes;
+  seats: Seats;
   /** Aborts when the worker has to hand its tasks back. */
   stopping: AbortSignal;
 }
 
+/** What admission has decided. */
+export interface Start {
+  agent: string;
+  base: string;
+}
+
 interface Running {
+  /** The author's, and later the reviewer's. */
+  seat: Seat;
+  headStart?: HeadStart;
   task: Task;
   owner: Owner;
   lease: Lease;
@@ -46,19 +61,21 @@ interface Running {
 export async function runAttempt(
   worker: WorkerContext,
   queued: Task,
-  start: { agent: string; base: string },
+  start: Start,
+  { seat, headStart }: Pick<Running, 'seat' | 'headStart'>,
 ): Promise<boolean> {
   const owner: Owner = { worker: worker.worker, token: randomUUID() };
-  const lease = await leaseSlot(worker.repo);
+  const lease = headStart?.lease ?? (await leaseSlot(worker.repo, start.base));
+  let running: Running | undefined;
   try {
-    const place = { ...start, clone: worker.repo.clone, worktree: lease.slot.path, mark: newMark() };
+    const place = { ...start, clone: worker.repo.clone, worktree: lease.slot.path, mark: headStart?.mark ?? newMark() };
     const task = await worker.record(queued.id, (now) =>
       now.turn === queued.turn ? begin(owner, place)(now) : undefined,
     );
     if (task === undefined) return false;
 
     const oversight = watchAttempt(worker, task, owner, lease);
-    const running: Running = { task, owner, lease, oversight, detail: emptyDetail() };
+    running = { seat, headStart, task, owner, lease, oversight, detail: emptyDetail() };
     let context: AttemptContext | undefined;
     let ending: Ending;
     try {
@@ -73,10 +90,11 @@ export async function runAttempt(
       await worker.alert(`wiped-${worker.worker}`, wipedAlert);
     }
     await oversight.release();
-    await finish(worker, { ...running, ending, context });
+    await finish(worker, { ...running, ending: { ...ending, spentMs: context?.spentMs }, context });
     return true;
   } finally {
-    await lease.release();
+    await (headStart?.end() ?? lease.release());
+    running?.seat.leave();
   }
 }
 
@@ -115,8 +133,17 @@ function leasedWorkplace(
   const attempt = currentAttempt(task);
   const job = jobOf(task, attempt);
   let runsAfterSaving = task.settings.teardown.length > 0 || attempt.reachedReview;
+  const leaveSeat = async (): Promise<void> => {
+    // The next task is admitted by what the run has used.
+    if (task.settings.runBudget) await noteUsage(worker.store, task, await attemptUsage(context.logs, task.settings));
+    running.seat.leave();
+  };
   return {
-    open: () => setUp(context, lease.slot, attempt.start, 'setup'),
+    open: async () => {
+      const opened = await (running.headStart?.takeOver(context) ?? setUpForAgent(context, lease, task));
+      worker.seats.setWorksAhead(mayStartEarly(task) && (context.spentMs?.setup ?? 0) > slowSetupMs);
+      return opened;
+    },
     beforeAgent: (worktree) => {
       rememberWorktree({ ...worktree, job });
       return worker.record(task.id, advance(owner, 'agent'));
@@ -143,6 +170,12 @@ function leasedWorkplace(
       await saveForReview(worker, context, running);
       return running.oversight.reviewBudget();
     },
+    takeSeat: async (signal) => {
+      running.seat = worker.seats.claim('reviewer', signal);
+      await running.seat.ready;
+      signal.throwIfAborted();
+      return leaveSeat;
+    },
     revisit: (worktree, _, use) => {
       runsAfterSaving = true;
       return use(worktree);
@@ -151,6 +184,7 @@ function leasedWorkplace(
       if (!runsAfterSaving) lease.slot.markUntouched();
       await tearDownOnce();
       await lease.release();
+      await leaveSeat();
     },
   };
 }

@@ -17,7 +17,8 @@ export async function openContext(
   task: AttemptContext['task'],
   attempt: Pick<AttemptContext, 'mark' | 'logs' | 'signal' | 'attempt'>,
 ): Promise<AttemptContext> {
-  return { repo, task, ...(await openSupplies(repo, task)), ...attempt };
+  const spentMs = { setup: 0, agent: 0, checks: 0, review: 0 };
+  return { repo, task, spentMs, ...(await openSupplies(repo, task)), ...attempt };
 }
 
 /** The files and secrets that a task is given. */

@@ -9,13 +9,13 @@ import { readReport } from '../claim/read-report.js';
 import { changesBetween } from '../git/compare.js';
 import { treeOf } from '../git/merge.js';
 import { judge, submissionOf } from '../judge/judge.js';
-import { review } from '../judge/review/review.js';
+import { type ReviewOrder, review } from '../judge/review/review.js';
 import { oneLine } from '../report/markdown.js';
 import type { AttemptDetail, Ending, Snapshot } from '../task/attempt.js';
 import { agentOf, currentAttempt, modelOf, type Task } from '../task/task.js';
 import { editedSubmodules } from '../worktree/gitmodules.js';
-import type { AttemptContext } from '../worktree/run-command.js';
-import type { SetupFailure } from '../worktree/set-up.js';
+import { type AttemptContext, timed } from '../worktree/run-command.js';
+import type { SetUpWorktree } from '../worktree/set-up.js';
 import type { Worktree } from '../worktree/worktree.js';
 import { readAuthorLog } from './agent-log.js';
 import { hideNewPlainText } from './context.js';
@@ -30,14 +30,14 @@ const longestAnswer = 4000;
 
 /** Where an attempt's agent works: a worker's worktree, or the user's own under `swarm exec`. */
 export interface Workplace {
-  open(): Promise<{ worktree: Worktree; failure?: SetupFailure }>;
+  open(): Promise<SetUpWorktree>;
   /** Saves what the agent left, once all of its processes are gone. `ignored` is what no commit can hold. */
   save(worktree: Worktree): Promise<{ snapshot: Snapshot; ignored: string[] }>;
   /** Gives the saved work another commit message. */
   reword?(message: string): Promise<Snapshot | undefined>;
   /** Gives `use` a worktree that has the saved work, and in which no change counts any more. */
   revisit<T>(worktree: Worktree, snapshot: Snapshot, use: (worktree: Worktree) => Promise<T>): Promise<T>;
-  /** Gives the worktree back, so that it and its set-up can serve for the checks. */
+  /** Gives back the worktree, which can serve for the checks, and the seat, so that the next agent starts. */
   leave?(): Promise<void>;
   beforeAgent?(worktree: Worktree): Promise<unknown>;
   beforeJudging?(): Promise<unknown>;
@@ -45,6 +45,7 @@ export interface Workplace {
   unavailableAgents?(): Promise<string[]>;
   /** Stores `detail`, for an attempt that has to take over. The signal aborts once a budget is spent. */
   beforeReview?(): Promise<AbortSignal>;
+  takeSeat?: ReviewOrder['takeSeat'];
 }
 
 interface AttemptJob {
@@ -88,7 +89,9 @@ export async function attemptSteps(context: AttemptContext, job: AttemptJob, det
     subjects,
     brokenSetup: brokenSetup?.output,
   });
-  const work = await run(context, { ...author, worktree, role: 'author', access: 'write', prompt });
+  const work = await timed(context, 'agent', () =>
+    run(context, { ...author, worktree, role: 'author', access: 'write', prompt }),
+  );
   Object.assign(detail, { answer: work.answer, errorTail: work.stderr, finished: !work.failure });
 
   const hasSubmodules = existsSync(join(cwd, '.gitmodules'));
@@ -116,7 +119,7 @@ export async function attemptSteps(context: AttemptContext, job: AttemptJob, det
     detail.claim = plain;
   } else {
     const second = await place.revisit(worktree, snapshot, (worktree) =>
-      askAgain(context, { ...author, worktree, text, work }),
+      timed(context, 'agent', () => askAgain(context, { ...author, worktree, text, work })),
     );
     // Only a limit ends the attempt here. After a crash, the next one would start from the base, without the work.
     if (second.failure?.outcome === 'limited') return { ...second.failure, findings: [], snapshot };
@@ -154,5 +157,8 @@ async function reviewStep(
   if (!work || !snapshot || !order) return undefined;
   await place.leave?.();
   const measured = { ...detail, ...work, commit: snapshot.commit };
-  return { ...(await review(context, { ...order, onStart: place.beforeReview }, measured)), snapshot };
+  return {
+    ...(await review(context, { ...order, onStart: place.beforeReview, takeSeat: place.takeSeat }, measured)),
+    snapshot,
+  };
 }

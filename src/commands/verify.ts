@@ -49,7 +49,7 @@ export function verify(options: VerifyOptions): Promise<RunView> {
 
     const signal = options.signal ?? new AbortController().signal;
     const place = { attempt: attempt.number, mark: newMark(), logs: logsFolder(repo, task.id, attempt.number), signal };
-    const context = await openContext(repo, { ...task, settings }, place);
+    const context = { ...(await openContext(repo, { ...task, settings }, place)), measuresAgain: true };
     const commits = { start: attempt.start, commit: attempt.snapshot.commit };
     const authorMs = Date.parse(attempt.endedAt ?? attempt.startedAt) - Date.parse(attempt.startedAt);
     const submission = { ...submissionOf(task, commits, detail), claim: storedClaim(attempt, detail), authorMs };

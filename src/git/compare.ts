@@ -51,6 +51,11 @@ export async function changesBetween(repo: GitPlace, from: string, to: string): 
   return (await compare(repo, from, to)).changes;
 }
 
+/** Cheaper than `changesBetween`, since it reads no file. */
+export async function changedPaths(repo: GitPlace, from: string, to: string): Promise<string[]> {
+  return fields(await git(withoutIndex(repo), [...diffTree, '-z', '--name-only', from, to]));
+}
+
 function entryOf(mode: string, id: string): TreeEntry | undefined {
   return mode === '000000' ? undefined : { mode, id };
 }

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { lockSync } from 'proper-lockfile';
 
-const turns = new Map<string, LimitFunction>();
+const lines = new Map<string, LimitFunction>();
 
 /**
  * Runs `work` while no other process, and nothing else in this one, holds the lock of that path. It waits for as
@@ -12,21 +12,32 @@ const turns = new Map<string, LimitFunction>();
  */
 export function withLock<T>(path: string, work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
   // Callers in one process wait in line, so that only one of them polls the disk.
-  const turn = turns.get(path) ?? pLimit(1);
-  turns.set(path, turn);
+  const line = lines.get(path) ?? pLimit(1);
+  lines.set(path, line);
+  return whenFree(line, signal, async () => {
+    let release: (() => void) | undefined;
+    try {
+      release = await acquire(path, signal);
+      return await work();
+    } finally {
+      release?.();
+      if (line.pendingCount === 0) lines.delete(path);
+    }
+  });
+}
+
+/** Runs `work` under a limit. An abort ends the wait, but not work that has begun. */
+export function whenFree<T>(limit: LimitFunction, signal: AbortSignal | undefined, work: () => Promise<T>): Promise<T> {
   return new Promise((resolve, reject) => {
+    signal?.throwIfAborted();
     const giveUp = (): void => reject(signal?.reason);
     signal?.addEventListener('abort', giveUp);
-    const run = async (): Promise<T> => {
-      const release = await acquire(path, signal).finally(() => signal?.removeEventListener('abort', giveUp));
-      try {
-        signal?.throwIfAborted();
-        return await work();
-      } finally {
-        release();
-      }
+    const begin = (): Promise<T> => {
+      signal?.removeEventListener('abort', giveUp);
+      signal?.throwIfAborted();
+      return work();
     };
-    turn(run).then(resolve, reject);
+    limit(begin).then(resolve, reject);
   });
 }
 

@@ -40,8 +40,10 @@ export async function keepWarm(worktree: string, warm: string): Promise<void> {
   }
 }
 
-/** A copy that shares its blocks with the original, where the file system can do that. */
+/** Has `cp` share the blocks of the original, where the file system can do that. */
+export const cloneFlags: string = process.platform === 'darwin' ? '-c' : '--reflink=auto';
+
 export async function cloneFolder(from: string, to: string): Promise<void> {
   if (!existsSync(from) || existsSync(to)) return;
-  await runScript(`command -p cp -a ${process.platform === 'darwin' ? '-c' : '--reflink=auto'} "$1" "$2"`, from, to);
+  await runScript(`command -p cp -a ${cloneFlags} "$1" "$2"`, from, to);
 }

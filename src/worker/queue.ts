@@ -1,4 +1,6 @@
-import { type Job, Queue, WaitingError, Worker } from 'bullmq';
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Job, Queue, Worker } from 'bullmq';
 import { dueRuns } from '../store/runs.js';
 import type { TaskStore } from '../store/task-store.js';
 import { isSettled, type Task, waitOf } from '../task/task.js';
@@ -10,6 +12,7 @@ export type Turn = Pick<Task, 'id' | 'turn'>;
 type Processor<Data> = (data: Data) => Promise<'done' | 'hand_back'>;
 
 const highestPriority = 1000;
+const lockMs = 12_000;
 const queues = new WeakMap<TaskStore, Map<string, Queue>>();
 const removedWhenOver = { removeOnComplete: true, removeOnFail: true };
 
@@ -49,31 +52,70 @@ export interface Consumer {
   close(): Promise<void>;
 }
 
+/**
+ * Takes a job whenever `hasRoom` says so. BullMQ's own loop counts jobs, and a job whose task is being checked must not
+ * keep the next one out.
+ */
 export function consume<Data>(
   store: TaskStore,
   queue: 'tasks' | 'run-ends',
-  { concurrency, onError }: { concurrency: number; onError: (error: Error) => void },
+  { hasRoom, onError }: { hasRoom(inHand: number): boolean; onError(error: unknown): void },
   processor: Processor<Data>,
-): Consumer {
-  const handle = async (job: Job<Data>, token?: string): Promise<void> => {
-    if ((await processor(job.data)) === 'done') return;
-    await job.moveToWait(token);
-    throw new WaitingError();
-  };
-  const worker = new Worker<Data>(queue, handle, {
+): Consumer & { lookAgain(): void } {
+  const worker = new Worker<Data>(queue, null, {
     ...store.queueOptions,
-    concurrency,
     // A dead worker's job moves on within the lock and two intervals.
-    lockDuration: 12_000,
-    lockRenewTime: 3000,
+    lockDuration: lockMs,
     stalledInterval: 2000,
     // The task's own policy counts lost workers. BullMQ's default would drop the job at the second.
     maxStalledCount: 1_000_000,
   });
+  const inHand = new Set<Promise<void>>();
+  let closing = false;
+  let wake = (): void => {};
   // A lost lock is no news, since the task's record says who owns it. Nor is a connection that will be made again.
-  worker.on('error', (error) => /\block\b|^Missing key/i.test(error.message) || 'syscall' in error || onError(error));
-  worker.on('failed', (_job, error) => onError(error));
-  return { close: () => worker.close() };
+  const report = (error: Error): void => {
+    if (!closing && !/\block\b|^Missing key/i.test(error.message) && !('syscall' in error)) onError(error);
+  };
+  worker.on('error', report);
+
+  const handle = async (job: Job<Data>, token: string): Promise<void> => {
+    const renewal = setInterval(() => job.extendLock(token, lockMs).catch(report), lockMs / 4);
+    const ending = closing ? 'hand_back' : await processor(job.data).catch(onError);
+    clearInterval(renewal);
+    await (ending === 'hand_back' ? job.moveToWait(token) : job.moveToCompleted(null, token, false)).catch(report);
+  };
+  const takeJobs = async (): Promise<void> => {
+    await worker.startStalledCheckTimer();
+    while (!closing) {
+      if (!hasRoom(inHand.size)) {
+        await new Promise<void>((resolve) => {
+          wake = resolve;
+        });
+        continue;
+      }
+      const token = randomUUID();
+      const job = await worker.getNextJob(token).catch((error) => (closing ? undefined : sleep(500, report(error))));
+      if (!job) continue;
+      const handling = handle(job, token).finally(() => {
+        inHand.delete(handling);
+        wake();
+      });
+      inHand.add(handling);
+    }
+  };
+  const taking = takeJobs().catch(report);
+  return {
+    lookAgain: () => wake(),
+    close: async () => {
+      closing = true;
+      wake();
+      await Promise.all(inHand);
+      await worker.close();
+      await taking;
+      await Promise.all(inHand);
+    },
+  };
 }
 
 /** It uses the store's connection, and so needs no closing of its own. */

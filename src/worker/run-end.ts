@@ -30,7 +30,8 @@ export function serveRunEnds(project: Project, worker: WorkerContext): Consumer 
       .catch(onError)
       .then(() => false);
   until(changes, putBack, closed.signal);
-  const consumer = consume<{ run: string }>(store, 'run-ends', { concurrency: 1, onError }, async ({ run }) => {
+  const hasRoom = (inHand: number): boolean => inHand === 0;
+  const consumer = consume<{ run: string }>(store, 'run-ends', { hasRoom, onError }, async ({ run }) => {
     const due = (await dueRuns(store)).find((each) => each.run === run);
     if (due) await endRun(project, worker, due);
     return 'done';

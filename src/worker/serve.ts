@@ -1,9 +1,10 @@
 import { setMaxListeners } from 'node:events';
 import type { WorkerContext } from '../attempt/attempt.js';
+import { Seats } from '../attempt/seats.js';
 import { SwarmError } from '../error/swarm-error.js';
 import { findCommit } from '../git/refs.js';
 import { hasMoved } from '../git/repository.js';
-import { mostAgents } from '../process/agent-seats.js';
+import { checkLane } from '../process/lanes.js';
 import { guardAgainstFreeze } from '../process/watchdog.js';
 import { reachableDestinations } from '../publish/notices/destinations.js';
 import { openPublisher, type Publisher } from '../publish/publisher.js';
@@ -12,12 +13,13 @@ import { dueRuns } from '../store/runs.js';
 import { examineSharedRedis } from '../store/shared-server.js';
 import { announceWorker } from '../store/workers.js';
 import { keepSlots } from '../worktree/pool.js';
-import { consume, type Turn } from './queue.js';
+import { type Consumer, consume, type Turn } from './queue.js';
 import { serveRunEnds } from './run-end.js';
 import { takeTurn } from './turn.js';
 import { startUpkeep } from './upkeep.js';
 
 const longestOutageSeconds = 6;
+const mostInHandPerSeat = 4;
 
 export interface Serving {
   /** Aborts when the worker is told to stop, by its signal or by `swarm stop`. Its tasks are then handed back. */
@@ -38,7 +40,7 @@ export interface ServeOptions {
 export async function serve(project: Project, options: ServeOptions): Promise<Serving | undefined> {
   const { connection, store, repo } = project;
   const { concurrency, background, signal } = options;
-  mostAgents();
+  const seats = new Seats(concurrency);
   for (const warning of await examineSharedRedis(connection)) project.notice(warning);
   const changes = await project.changes();
   const stop = new AbortController();
@@ -68,18 +70,29 @@ export async function serve(project: Project, options: ServeOptions): Promise<Se
   const publisher = openPublisher(project);
   const onError = (error: unknown): void => void (store.isConnected && publisher.onError(error));
   const record: Publisher['record'] = async (...change) => (stopIfMoved() ? undefined : publisher.record(...change));
-  const worker: WorkerContext = { ...publisher, record, onError, worker: presence.id, changes, stopping };
-  let closing = false;
-  const parts = [serveRunEnds(project, worker)];
+  const worker: WorkerContext = { ...publisher, record, onError, worker: presence.id, changes, seats, stopping };
+  const leaving = new AbortController();
+  setMaxListeners(0, leaving.signal);
+  const parts: Consumer[] = [serveRunEnds(project, worker)];
   if (concurrency > 0) {
-    const mustLeave = (): boolean => closing || stopping.aborted;
-    const take = (turn: Turn): Promise<'done' | 'hand_back'> => takeTurn(project, worker, turn, mustLeave);
-    parts.push(consume(store, 'tasks', { concurrency, onError }, take), startUpkeep(project, worker, concurrency));
+    const take = (turn: Turn): Promise<'done' | 'hand_back'> => takeTurn(project, worker, turn, leaving.signal);
+    // Finishing goes before starting: no further agent starts while the checks fall behind.
+    const hasRoom = (inHand: number): boolean =>
+      seats.hasRoom && checkLane.waiting < concurrency && inHand < mostInHandPerSeat * concurrency;
+    const tasks = consume(store, 'tasks', { hasRoom, onError }, take);
+    seats.onChange = tasks.lookAgain;
+    leaving.signal.addEventListener('abort', changes.listen(tasks.lookAgain));
+    parts.push(tasks, startUpkeep(project, worker, concurrency));
   }
   let closed: Promise<unknown> | undefined;
-  const closeParts = (): Promise<unknown> => (closed ??= Promise.all(parts.map((part) => part.close())));
+  const closeParts = (): Promise<unknown> => {
+    leaving.abort();
+    closed ??= Promise.all(parts.map((part) => part.close()));
+    return closed;
+  };
   // At once, or a task that was just handed back would be taken again.
   stopping.addEventListener('abort', () => closeParts().catch(onError));
+  if (stopping.aborted) closeParts().catch(onError);
 
   return {
     stopping,
@@ -89,7 +102,6 @@ export async function serve(project: Project, options: ServeOptions): Promise<Se
       return concurrency === 0 || presence.leaveIfIdle();
     },
     close: async () => {
-      closing = true;
       await unlessCutOff(project, stopping, Promise.all([closeParts(), presence.leave()]));
       stopGuarding();
       clearInterval(watchingPlace);

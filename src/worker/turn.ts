@@ -1,8 +1,8 @@
-import { runAttempt, type WorkerContext } from '../attempt/attempt.js';
+import { runAttempt, type Start, type WorkerContext } from '../attempt/attempt.js';
 import { baseOf, revisedNeeds } from '../attempt/base.js';
+import { type HeadStart, startEarly } from '../attempt/head-start.js';
 import { rescue } from '../attempt/rescue.js';
 import { messageOf } from '../error/swarm-error.js';
-import { inSeat } from '../process/agent-seats.js';
 import type { Publisher } from '../publish/publisher.js';
 import { describeWait } from '../report/wording.js';
 import { blockedCheck } from '../store/blocked-checks.js';
@@ -13,27 +13,60 @@ import { timesEnded } from '../task/policy.js';
 import { type Failure, type Task, type Wait, waitOf } from '../task/task.js';
 import { park, refuse, unlessChanged, unpark } from '../task/transitions.js';
 import { conditionsOf } from './conditions.js';
-import type { Turn } from './queue.js';
+import { countJobs, type Turn } from './queue.js';
 
 const longestQuietWaitMs = 20 * 60_000;
 
-/** What a worker does with one job: starts an attempt, parks the task, or ends it. */
+/** What a worker does with one job: starts an attempt, parks the task, or ends it. `leaving` ends the wait for a seat. */
 export async function takeTurn(
   project: Project,
   worker: WorkerContext,
   { id, turn }: Turn,
-  mustLeave: () => boolean,
+  leaving: AbortSignal,
 ): Promise<'done' | 'hand_back'> {
-  await inSeat(mustLeave, async () => {
-    for (let handled = false; !handled; ) {
+  // Claimed at once, so that tasks start in the queue's order.
+  const seat = worker.seats.claim('author', leaving);
+  let headStart: HeadStart | undefined;
+  try {
+    if (!seat.isQueued) await seat.ready;
+    while (!leaving.aborted) {
+      const wasSeated = seat.isHeld;
       const task = await worker.store.get(id);
-      if (task.turn !== turn) return;
+      if (task.turn !== turn) break;
       // The job came round again while its task was running, so the worker that had it has lost its lock.
-      if (task.state.kind === 'running') return rescue(worker, task, worker.worker);
-      handled = task.state.kind !== 'queued' || (await decide(project, worker, task));
+      if (task.state.kind === 'running') {
+        await rescue(worker, task, worker.worker);
+        break;
+      }
+      const start = task.state.kind === 'queued' ? await decide(project, worker, task) : 'handled';
+      if (start === 'handled') break;
+      if (start === 'changed') continue;
+      if (!wasSeated) {
+        if (await othersHaveRoom(worker)) {
+          worker.seats.setWorksAhead(false);
+          return 'hand_back';
+        }
+        headStart = await startEarly(worker, task, start);
+        // It is decided again with the seat in hand, since a pause, a limit or a budget may have come meanwhile.
+        await seat.ready;
+        continue;
+      }
+      if (!headStart?.isFor(task, start)) headStart = void (await headStart?.end());
+      if (await runAttempt(worker, task, start, { seat, headStart })) break;
+      headStart = undefined;
     }
-  });
-  return mustLeave() && (await isStillDue(worker, { id, turn })) ? 'hand_back' : 'done';
+  } finally {
+    await headStart?.end();
+    seat.leave();
+  }
+  return leaving.aborted && (await isStillDue(worker, { id, turn })) ? 'hand_back' : 'done';
+}
+
+/** Whether another worker may run out of tasks while this one waits here. */
+async function othersHaveRoom({ store, worker }: WorkerContext): Promise<boolean> {
+  const others = (await liveWorkers(store)).filter(({ id }) => id !== worker);
+  const seats = others.reduce((sum, { concurrency }) => sum + concurrency, 0);
+  return seats > 0 && seats > (await countJobs(store)).waiting;
 }
 
 async function isStillDue({ store }: WorkerContext, { id, turn }: Turn): Promise<boolean> {
@@ -41,12 +74,12 @@ async function isStillDue({ store }: WorkerContext, { id, turn }: Turn): Promise
   return task.turn === turn && (task.state.kind === 'running' || (task.state.kind === 'queued' && !task.state.waiting));
 }
 
-/** False if the task or its locks changed meanwhile. */
-async function decide(project: Project, worker: WorkerContext, task: Task): Promise<boolean> {
+/** `handled` if the task was parked or ended, and `changed` if its record is no longer the one given. */
+async function decide(project: Project, worker: WorkerContext, task: Task): Promise<Start | 'handled' | 'changed'> {
   const admission = admit(task, await conditionsOf(project)(task));
-  if (admission.kind === 'wait') return parkTask(worker, task, admission.wait);
-  const end = async (failure: Failure): Promise<boolean> =>
-    (await worker.record(task.id, unlessChanged(task, refuse(failure)))) !== undefined;
+  if (admission.kind === 'wait') return (await parkTask(worker, task, admission.wait)) ? 'handled' : 'changed';
+  const end = async (failure: Failure): Promise<'handled' | 'changed'> =>
+    (await worker.record(task.id, unlessChanged(task, refuse(failure)))) ? 'handled' : 'changed';
   if (admission.kind === 'fail') return end(admission.failure);
   // Recorded, so that its author is told of the revision, and so that it cannot land without it.
   const needs = await revisedNeeds(worker.store, task);
@@ -55,7 +88,7 @@ async function decide(project: Project, worker: WorkerContext, task: Task): Prom
       task.id,
       unlessChanged(task, (same) => ({ ...same, needs })),
     );
-    return false;
+    return 'changed';
   }
   const base = await baseOf(worker, task).catch(
     (error): Failure => ({ reason: 'setup_failed', cause: messageOf(error) }),
@@ -63,7 +96,7 @@ async function decide(project: Project, worker: WorkerContext, task: Task): Prom
   if (typeof base !== 'string') return end(base);
   const blocked = await blockedCheck(worker.store, task, base);
   if (blocked) return end({ reason: 'setup_failed', cause: `not started, since ${blocked}` });
-  return runAttempt(worker, task, { agent: admission.agent, base });
+  return { agent: admission.agent, base };
 }
 
 async function parkTask(publisher: Publisher, task: Task, wait: Wait): Promise<boolean> {

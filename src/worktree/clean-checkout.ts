@@ -1,18 +1,40 @@
+import { checkLane } from '../process/lanes.js';
 import { leaseSlot } from './pool.js';
-import type { AttemptContext } from './run-command.js';
+import { type AttemptContext, timed } from './run-command.js';
 import { type SetupFailure, setUp, tearDown } from './set-up.js';
 import type { Worktree } from './worktree.js';
 
-/** Runs `work` in a checkout that holds the commit and what set-up made, and nothing else. */
-export async function inCleanCheckout<T>(
+type Work<T> = (worktree: Worktree, failure?: SetupFailure) => Promise<T>;
+
+/** Runs checks, when their lane has room, in a checkout that holds the commit and what set-up made, and nothing else. */
+export function inCleanCheckout<T>(
   context: AttemptContext,
   commit: string,
   purpose: string,
-  work: (worktree: Worktree, failure?: SetupFailure) => Promise<T>,
+  work: Work<T>,
+  alter?: (path: string) => Promise<void>,
 ): Promise<T> {
-  const { slot, release } = await leaseSlot(context.repo);
+  const counted: Work<T> = (...given) => timed(context, 'checks', () => work(...given));
+  return checkLane.run(context.signal, () => inAgentCheckout(context, commit, purpose, counted, alter));
+}
+
+/** The same checkout for an agent, which takes minutes and mostly waits, and so must not hold up the lane. */
+export async function inAgentCheckout<T>(
+  context: AttemptContext,
+  commit: string,
+  purpose: string,
+  work: Work<T>,
+  alter?: (path: string) => Promise<void>,
+): Promise<T> {
+  const { slot, release } = await leaseSlot(context.repo, commit);
   try {
-    const { worktree, failure } = await setUp(context, slot, commit, `${purpose}-setup`);
+    const { worktree, failure } = await setUp(
+      context,
+      slot,
+      commit,
+      `${purpose}-setup`,
+      alter && (() => alter(slot.path)),
+    );
     return await work(worktree, failure);
   } finally {
     await tearDown(context, slot.path, `${purpose}-teardown`).finally(release);

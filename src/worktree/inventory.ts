@@ -43,6 +43,10 @@ export function isFolder(stamp: Stamp | undefined): boolean {
   return ((stamp?.mode ?? 0) & constants.S_IFMT) === constants.S_IFDIR;
 }
 
+export function isLink(stamp: Stamp | undefined): boolean {
+  return ((stamp?.mode ?? 0) & constants.S_IFMT) === constants.S_IFLNK;
+}
+
 /** Uses the change time, which no process can set. Not for a folder, where adding any entry would change it. */
 export function stampOf(file: PathLike): Stamp {
   const stats = lstatSync(file);

@@ -3,9 +3,10 @@ import { existsSync } from 'node:fs';
 import type { Repository } from '../git/repository.js';
 import { showLife } from '../process/life-sign.js';
 import { lifeSignOf, makeWorktreesFolder, worktreePath } from './places.js';
+import { SharedInstalls } from './shared-installs.js';
 import { Slot } from './slot.js';
 
-const idleMs = 60_000;
+const idleMs = 10 * 60_000;
 
 /** The sole use of one slot, until it is given back. */
 export interface Lease {
@@ -21,7 +22,8 @@ export interface Lease {
 interface Pool {
   /** Begins the name of each of its worktrees. */
   owner: string;
-  made: number;
+  newSlot(): Slot;
+  installs: SharedInstalls;
   users: number;
   idle: Map<Slot, NodeJS.Timeout>;
   removals: Promise<unknown>;
@@ -30,9 +32,11 @@ interface Pool {
 
 const pools = new Map<string, Pool>();
 
-export async function leaseSlot(repo: Repository): Promise<Lease> {
+/** A slot that is at `commit` already is best, since its set-up serves. */
+export async function leaseSlot(repo: Repository, commit?: string): Promise<Lease> {
   const pool = await join(repo);
-  const slot = [...pool.idle.keys()].at(-1) ?? new Slot(repo, worktreePath(repo, pool.owner, ++pool.made));
+  const idle = [...pool.idle.keys()];
+  const slot = idle.findLast((each) => each.commit === commit) ?? idle.at(-1) ?? pool.newSlot();
   clearTimeout(pool.idle.get(slot));
   pool.idle.delete(slot);
   let ended: Promise<void> | undefined;
@@ -44,18 +48,6 @@ export async function leaseSlot(repo: Repository): Promise<Lease> {
   const { life } = pool;
   const isWiped = (): boolean => pool.life !== life || !existsSync(lifeSignOf(repo, pool.owner));
   return { slot, release: end(true), abandon: end(false), isWiped };
-}
-
-/** A new slot that nobody else gets, before or after. */
-export async function withOwnSlot<T>(repo: Repository, work: (slot: Slot) => Promise<T>): Promise<T> {
-  const pool = await join(repo);
-  const slot = new Slot(repo, worktreePath(repo, pool.owner, ++pool.made));
-  try {
-    return await work(slot);
-  } finally {
-    discard(pool, slot);
-    await leave(repo, pool);
-  }
 }
 
 /** Keeps this process's worktrees for reuse until the returned function is called. The last user removes them. */
@@ -70,7 +62,7 @@ export async function withKeptSlots<T>(repo: Repository, work: () => Promise<T>)
 }
 
 async function join(repo: Repository): Promise<Pool> {
-  const pool = pools.get(repo.clone) ?? newPool();
+  const pool = pools.get(repo.clone) ?? newPool(repo);
   pools.set(repo.clone, pool);
   pool.users++;
   await keepLifeSign(repo, pool).catch((error: unknown) => {
@@ -80,8 +72,12 @@ async function join(repo: Repository): Promise<Pool> {
   return pool;
 }
 
-function newPool(): Pool {
-  return { owner: randomBytes(4).toString('hex'), made: 0, users: 0, idle: new Map(), removals: Promise.resolve() };
+function newPool(repo: Repository): Pool {
+  const owner = randomBytes(4).toString('hex');
+  let made = 0;
+  const newSlot = (): Slot => new Slot(repo, worktreePath(repo, owner, ++made), installs);
+  const installs: SharedInstalls = new SharedInstalls(repo, newSlot);
+  return { owner, newSlot, installs, users: 0, idle: new Map(), removals: Promise.resolve() };
 }
 
 /** Also if it has been deleted, or other processes would take the pool's next worktrees for a dead worker's. */
@@ -90,6 +86,7 @@ async function keepLifeSign(repo: Repository, pool: Pool): Promise<void> {
   const endLife = life && (await life);
   if (pool.life === life && !existsSync(file)) {
     endLife?.();
+    void pool.installs.removeAll();
     pool.life = makeWorktreesFolder(repo).then(() => showLife(file));
   }
   await pool.life;
@@ -99,7 +96,7 @@ async function leave(repo: Repository, pool: Pool): Promise<void> {
   if (--pool.users > 0) return;
   pools.delete(repo.clone);
   for (const slot of pool.idle.keys()) discard(pool, slot);
-  await pool.removals;
+  await Promise.all([pool.removals, pool.installs.removeAll()]);
   (await pool.life)?.();
 }
 

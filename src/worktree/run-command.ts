@@ -12,6 +12,7 @@ import { openSandbox, type Sandbox, type SandboxRequest } from '../sandbox/open.
 import { sandboxed } from '../sandbox/sandbox.js';
 import { arePrivate, type ServicePorts, type ServicesRequest, withServices } from '../sandbox/services/services.js';
 import { throughFilters } from '../shell/script.js';
+import type { Activity } from '../task/attempt.js';
 import type { CommandRun } from '../task/check-result.js';
 import type { Task } from '../task/task.js';
 
@@ -33,8 +34,12 @@ export interface AttemptContext extends Supervision {
   copies: string[];
   /** The folder for this attempt's logs. */
   logs: string;
-  /** Further variables for its commands. */
-  variables?: Record<string, string>;
+  /** Further variables for its commands in a worktree. */
+  variables?: (worktree: string) => Record<string, string>;
+  /** No earlier run of a check on the result counts. */
+  measuresAgain?: boolean;
+  /** Where its time has gone so far. */
+  spentMs?: Record<Activity, number>;
 }
 
 export interface ShellCommand {
@@ -52,6 +57,15 @@ export interface ShellCommand {
 }
 
 type SandboxOptions = Pick<ShellCommand, 'setUp' | 'installs'> & Pick<SandboxRequest, 'readOnly' | 'reach' | 'agent'>;
+
+export async function timed<T>({ spentMs }: AttemptContext, activity: Activity, work: () => Promise<T>): Promise<T> {
+  const started = performance.now();
+  try {
+    return await work();
+  } finally {
+    if (spentMs) spentMs[activity] += Math.round(performance.now() - started);
+  }
+}
 
 /** Runs set-up or a check: in the sandbox, with an allow-listed environment. Throws if the attempt is aborted. */
 export async function runShell(context: AttemptContext, shell: ShellCommand): Promise<CommandRun> {
@@ -131,7 +145,7 @@ export function taskEnvironment(context: AttemptContext, worktree: string): Reco
     ...allowed,
     ...moved,
     ...Object.fromEntries(services.flatMap((service) => Object.entries(service.env))),
-    ...context.variables,
+    ...context.variables?.(worktree),
     SWARM_TASK_ID: task.id,
     SWARM_BASE: task.base,
     SWARM_ATTEMPT: String(attempt),

@@ -8,10 +8,12 @@ import { setUpLayerOf } from '../sandbox/scratch.js';
 import { keepWarm, warmLayer } from '../sandbox/warm.js';
 import type { CommandRun } from '../task/check-result.js';
 import { copyInto, stampOfCopies } from './copy.js';
+import type { CheckoutOptions } from './create.js';
 import { withOwnHooks } from './own-hooks.js';
 import { noteProvisioned } from './provisioned.js';
-import { type AttemptContext, linkSearch, runShell } from './run-command.js';
-import { changesSetup, setupInputs } from './setup-inputs.js';
+import { type AttemptContext, linkSearch, runShell, timed } from './run-command.js';
+import { planSetup, type SetupPlan } from './setup-inputs.js';
+import type { Installer } from './shared-installs.js';
 import type { Slot } from './slot.js';
 import { isRealFolder } from './walk.js';
 import type { Worktree } from './worktree.js';
@@ -23,37 +25,88 @@ export interface SetupFailure extends CommandRun {
   command: string;
 }
 
+export interface SetUpWorktree {
+  worktree: Worktree;
+  failure?: SetupFailure;
+}
+
+interface SetupJob {
+  context: AttemptContext;
+  commit: string;
+  recipe: string;
+  log: string;
+}
+
 /**
- * A slot at a commit, with the copied files, after `setup`. Set-up is skipped if its earlier files there can be reused.
- * `alter` edits the checkout first, and nothing that set-up makes of that is kept.
+ * A slot at a commit, with the copied files, after `setup`. That is the slot's last set-up if it still serves, or else
+ * a copy of a shared install, or else a run of its own. `alter` edits the checkout first, and calls for a run that is not kept.
  */
-export async function setUp(
+export function setUp(
   context: AttemptContext,
   slot: Slot,
   commit: string,
   log: string,
   alter?: () => Promise<void>,
-): Promise<{ worktree: Worktree; failure?: SetupFailure }> {
-  const { setup, lfs } = context.task.settings;
-  // A base can hold the commits of the tasks that this one needs, which agents wrote.
-  const { base, pinned = base } = context.task;
-  const recipe = await recipeOf(context);
-  const worktree = await slot.open(commit, recipe, { lfs, pinned });
-  await alter?.();
-  if (!worktree.provisioned && existsSync(setUpLayerOf(slot.path))) await removeFolder(setUpLayerOf(slot.path));
-  const links = linkSearch(context, slot.path);
-  if (worktree.provisioned || setup.length + context.copies.length === 0) {
-    // The copies were searched when they were made.
-    if (links) await refuseLinks({ ...links, folders: [] });
-    return { worktree };
-  }
+): Promise<SetUpWorktree> {
+  return timed(context, 'setup', async () => {
+    const job: SetupJob = { context, commit, log, recipe: await recipeOf(context) };
+    const worktree = await slot.open(commit, alter ? undefined : job.recipe, checkoutOptions(context));
+    await alter?.();
+    if (worktree.provisioned) return asItIs(context, worktree);
+    await removeLayer(slot);
+    if (context.task.settings.setup.length + context.copies.length === 0) return asItIs(context, worktree);
+    return alter ? runSetup(job, slot, worktree, { trusted: false }) : install(job, slot, worktree);
+  });
+}
 
+async function install(job: SetupJob, slot: Slot, opened: Worktree): Promise<SetUpWorktree> {
+  const { context, commit, recipe } = job;
+  const options = checkoutOptions(context);
+  let planned: Promise<SetupPlan> | undefined;
+  const plan = (): Promise<SetupPlan> => (planned ??= planSetup(context, commit));
+  let worktree = opened;
+  let failure: SetupFailure | undefined;
+
+  const installer = async (): Promise<Installer | undefined> => {
+    const { isInput, sharing } = await plan();
+    if (!isInput || !sharing) return undefined;
+    const run: Installer['run'] = async (own) => {
+      ({ failure } = await runSetup(job, own, await own.open(commit, undefined, options), await plan()));
+      return own.preparation;
+    };
+    return { isInput, isKnown: sharing === 'known', run };
+  };
+  await slot.installs?.take({ recipe, commit, signal: context.signal }, installer, async (from) => {
+    // At the install's own commit first, so that a file that differs from it is newer than what was built of it.
+    if (from.commit !== commit) await slot.open(from.commit, undefined, options);
+    const isCopied = await from.copyTo(slot.path).then(
+      () => slot.keepPreparation(from.preparation),
+      () => false,
+    );
+    const isDone = isCopied && from.commit === commit;
+    worktree = isDone
+      ? { ...opened, provisioned: from.preparation.provisioned }
+      : await slot.open(commit, recipe, options);
+    if (!worktree.provisioned) await removeLayer(slot);
+  });
+  if (worktree.provisioned) return asItIs(context, worktree);
+  if (!failure) return runSetup(job, slot, worktree, await plan());
+  const copied = await copyInto(slot.path, context.checkout, context.copies);
+  return { worktree: { ...worktree, provisioned: await noteProvisioned(worktree, copied) }, failure };
+}
+
+async function runSetup(
+  { context, recipe, log }: SetupJob,
+  slot: Slot,
+  worktree: Worktree,
+  { trusted, isInput }: SetupPlan,
+): Promise<SetUpWorktree> {
+  const links = linkSearch(context, slot.path);
   const copied = await copyInto(slot.path, context.checkout, context.copies);
   if (links) await repointCopies(links);
-  const trusted = !alter && !(await changesSetup(context, commit));
   const warm = warmLayer(await downloadsKey(context));
   const failure = await withOwnHooks(context, worktree, async (inner): Promise<SetupFailure | undefined> => {
-    for (const [index, command] of setup.entries()) {
+    for (const [index, command] of context.task.settings.setup.entries()) {
       const step = { run: command, worktree: slot.path, log: `${log}-${index + 1}` };
       const run = await runShell(inner, { ...step, installs: true, setUp: { trusted, warm } });
       if (!run.passed) return { ...run, command };
@@ -63,13 +116,24 @@ export async function setUp(
   if (links && !failure) await refuseLinks(links);
   if (trusted && !failure) await keepWarm(slot.path, warm);
   const provisioned = await noteProvisioned(worktree, copied);
-  const isRead = failure || alter ? undefined : await setupInputs(context, commit);
-  // A file that `copy` names is copied only while no commit tracks it.
-  const isCopy = (path: string): boolean => context.copies.some((copy) => `${path}/`.startsWith(`${copy}/`));
-  // What an agent's code has set up serves no other commit.
-  const isInput = (path: string): boolean => !trusted || isRead?.(path) || isCopy(path);
-  if (isRead) await slot.keepPreparation({ recipe, provisioned, isInput });
+  if (isInput && !failure) await slot.keepPreparation({ recipe, provisioned, isInput });
   return { worktree: { ...worktree, provisioned }, failure };
+}
+
+async function asItIs(context: AttemptContext, worktree: Worktree): Promise<SetUpWorktree> {
+  const links = linkSearch(context, worktree.cwd);
+  // The copies were searched when they were made.
+  if (links) await refuseLinks({ ...links, folders: [] });
+  return { worktree };
+}
+
+async function removeLayer({ path }: Slot): Promise<void> {
+  if (existsSync(setUpLayerOf(path))) await removeFolder(setUpLayerOf(path));
+}
+
+/** A base can hold the commits of the tasks that this one needs, which agents wrote. So `pinned` is the user's own. */
+function checkoutOptions({ task: { base, pinned = base, settings } }: AttemptContext): CheckoutOptions {
+  return { lfs: settings.lfs, pinned };
 }
 
 /** Runs all of `teardown`, also after a failure or an abort. It changes no outcome; its log says how it went. */
@@ -96,7 +160,8 @@ async function refuseLinks(search: LinkSearch): Promise<void> {
   );
 }
 
-async function recipeOf({ task: { settings }, checkout, copies }: AttemptContext): Promise<string> {
+/** Equal recipes make the same files from the same inputs. */
+export async function recipeOf({ task: { settings }, checkout, copies }: AttemptContext): Promise<string> {
   const { setup, setupInputs: inputs, teardown, env, network, sandbox, services = [] } = settings;
   const given = [pickVariables(env), await stampOfCopies(checkout, copies), ...services.map((service) => service.env)];
   return shortHash(JSON.stringify([setup, inputs, teardown, network, sandbox, ...given]));

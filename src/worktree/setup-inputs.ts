@@ -1,9 +1,13 @@
 import { posix } from 'node:path';
 import { pathMatcher } from '../config/path-patterns.js';
+import { listFiles } from '../git/diff.js';
 import { fields, git, tryGit } from '../git/git.js';
 import type { AttemptContext } from './run-command.js';
 
 type PathTest = (path: string) => boolean;
+
+const anyFile: PathTest = () => true;
+const perTask = 'SWARM_(TASK_ID|ATTEMPT|BASE)';
 
 interface Installer {
   command: RegExp;
@@ -63,7 +67,6 @@ const installers: Installer[] = [
  */
 export async function setupInputs(context: AttemptContext, commit: string): Promise<PathTest | undefined> {
   const { setup, teardown, network, env, sandbox, setupInputs: declared } = context.task.settings;
-  const perTask = 'SWARM_(TASK_ID|ATTEMPT|BASE)';
   if (teardown.length > 0 || new RegExp(perTask).test(setup.join('\n'))) return undefined;
   if (declared !== undefined) {
     const isDeclared = declared.length === 0 ? () => false : pathMatcher(declared);
@@ -74,32 +77,73 @@ export async function setupInputs(context: AttemptContext, commit: string): Prom
   if (known) return known;
   const reachesHosts = typeof network === 'object' ? network.hosts.length > 0 : network;
   const reachesOutside = reachesHosts || env.length > 0 || sandbox === false || sandbox.write.length > 0;
-  return reachesOutside || (await filesWith(context, commit, perTask)).length > 0 ? undefined : () => true;
+  return reachesOutside || (await filesWith(context, commit, perTask)).length > 0 ? undefined : anyFile;
+}
+
+/** Whether the commands, or any file that they may run, name a variable that differs from task to task. */
+export async function mayReadTaskVariables(
+  context: AttemptContext,
+  commit: string,
+  commands: string[],
+): Promise<boolean> {
+  return new RegExp(perTask).test(commands.join('\n')) || (await filesWith(context, commit, perTask)).length > 0;
+}
+
+/** What may be done with a set-up at one commit. */
+export interface SetupPlan {
+  /** It runs nothing but what the user's own commit holds. */
+  trusted: boolean;
+  /** Which changes call for another. Absent if every use of a worktree does. */
+  isInput?: PathTest;
+  /** Why other worktrees may have a copy of it: its commands are known, or the user has said what it reads. */
+  sharing?: 'known' | 'declared';
+}
+
+/** These keep a Python environment outside the worktree, under a hash of its path. */
+const findsByPath = /(?:^|\/)(?:poetry\.lock|pdm\.lock|Pipfile|hatch\.toml)$/;
+
+export async function planSetup(context: AttemptContext, commit: string): Promise<SetupPlan> {
+  const { setup, setupInputs: declared } = context.task.settings;
+  const [isRead, mayRun] = await Promise.all([setupInputs(context, commit), agentFilesRun(context, commit)]);
+  const trusted = mayRun === undefined;
+  if (!isRead) return { trusted };
+  // A file that `copy` names is copied only while no commit tracks it.
+  const isCopy: PathTest = (path) => context.copies.some((copy) => `${path}/`.startsWith(`${copy}/`));
+  const isInput: PathTest = (path) => isRead(path) || isCopy(path) || Boolean(mayRun?.(path));
+  if (setup.length === 0 || mayRun === anyFile) return { trusted, isInput };
+  if (await knownInputs(context, commit, stepsOf(setup))) return { trusted, isInput, sharing: 'known' };
+  const isShared = declared && !(await listFiles(context.repo, commit)).some((path) => findsByPath.test(path));
+  return { trusted, isInput, sharing: isShared ? 'declared' : undefined };
+}
+
+/** Whether set-up or teardown at `commit` could run anything that the user's own commit does not hold. */
+export async function changesSetup(context: AttemptContext, commit: string): Promise<boolean> {
+  return (await agentFilesRun(context, commit)) !== undefined;
 }
 
 /**
- * Whether set-up or teardown at `commit` could run anything that the user's own commit does not hold. True when that is
- * not known. `setup_inputs` has no say: a script that it leaves out still runs.
+ * The files through which an agent's change may reach set-up or teardown, if it can. `setup_inputs` has no say: a script
+ * that it leaves out still runs.
  */
-export async function changesSetup(context: AttemptContext, commit: string): Promise<boolean> {
+async function agentFilesRun(context: AttemptContext, commit: string): Promise<PathTest | undefined> {
   const { base, pinned = base, settings } = context.task;
   const steps = stepsOf([...settings.setup, ...settings.teardown]);
-  if (steps.length === 0 || commit === pinned) return false;
+  if (steps.length === 0 || commit === pinned) return undefined;
   const [before, after] = await Promise.all([treeOf(context, pinned), treeOf(context, commit)]);
   const paths = [...new Set([...before.keys(), ...after.keys()])];
   const changed = paths.filter((path) => before.get(path) !== after.get(path));
-  if (changed.length === 0) return false;
+  if (changed.length === 0) return undefined;
   const isInput = await knownInputs(context, commit, steps);
-  if (!isInput) return true;
+  if (!isInput) return anyFile;
 
+  const isLink: PathTest = (path) => /^1[26]0000/.test(after.get(path) ?? '');
+  // Behind a link, any file can be an input.
+  if (changed.some(isLink) || paths.some((path) => isLink(path) && isInput(path))) return anyFile;
+  const added = changed.filter((path) => !before.has(path));
+  if (steps.some((step) => / -m /.test(step)) && shadowsPython(added, [...before.keys()], steps)) return anyFile;
   // In lower case too, because a Mac opens Package.json for package.json.
   const isRead: PathTest = (path) => [path, path.toLowerCase()].some((name) => isInput(name) || tooling.test(name));
-  const isLink: PathTest = (path) => /^1[26]0000/.test(after.get(path) ?? '');
-  if (changed.some((path) => isRead(path) || isLink(path))) return true;
-  // Behind a link, any file can be an input.
-  if (paths.some((path) => isLink(path) && isInput(path))) return true;
-  const added = changed.filter((path) => !before.has(path));
-  return steps.some((step) => / -m /.test(step)) && shadowsPython(added, [...before.keys()], steps);
+  return changed.some(isRead) ? isRead : undefined;
 }
 
 function stepsOf(commands: string[]): string[] {

@@ -16,6 +16,7 @@ import {
   stampOf,
 } from './inventory.js';
 import type { Provisioned } from './provisioned.js';
+import type { SharedInstalls } from './shared-installs.js';
 import { removeWorktree, type Worktree } from './worktree.js';
 
 const freshForMs = 1000;
@@ -47,7 +48,17 @@ export class Slot {
   constructor(
     private readonly repo: Repository,
     readonly path: string,
+    readonly installs?: SharedInstalls,
   ) {}
+
+  /** The commit that it was last opened at. */
+  get commit(): string | undefined {
+    return this.contents?.worktree.start;
+  }
+
+  get preparation(): Contents['prepared'] {
+    return this.contents?.prepared;
+  }
 
   /** The worktree at a commit. It has `provisioned` if the files of an earlier set-up with this recipe can be reused. */
   async open(
@@ -64,15 +75,16 @@ export class Slot {
     return { ...contents.worktree, provisioned: contents.prepared?.provisioned };
   }
 
-  /** Notes that the worktree is now as this set-up leaves it. One that changed the checkout itself is never kept. */
-  async keepPreparation(preparation: Preparation): Promise<void> {
+  /** Notes that the worktree is now as this set-up leaves it. False for one that changed the checkout itself. */
+  async keepPreparation(preparation: Preparation): Promise<boolean> {
     const { contents, path } = this;
     const written = Object.keys(preparation.provisioned.written).map(bytesOf);
-    if (contents === undefined || written.some((file) => contents.checkout.has(file))) return;
+    if (contents === undefined || written.some((file) => contents.checkout.has(file))) return false;
     contents.prepared = await listAdded(path, contents.checkout)
       .then((files) => (keepsPermissions(path, contents.checkout) ? { ...preparation, files } : undefined))
       .catch(() => undefined);
     await outlastStamps(contents.worktree.aside);
+    return contents.prepared !== undefined;
   }
 
   /** Where an agent, whose processes are gone, may have left work. */
@@ -87,6 +99,11 @@ export class Slot {
   /** Says that nothing has run here since `findChangedPaths`, so that a reset right after it need not scan again. */
   markUntouched(): void {
     if (this.contents?.seen) this.contents.seen.until = Date.now() + freshForMs;
+  }
+
+  /** For a slot that will not be opened again. */
+  forgetContents(): void {
+    this.contents = undefined;
   }
 
   /** Removes the worktree. The last of its files may go after this returns. */

@@ -3,11 +3,10 @@ import { pathsOf } from '../../git/change.js';
 import { changesBetween } from '../../git/compare.js';
 import type { CheckResult } from '../../task/check-result.js';
 import { errorsOf, type Finding } from '../../task/finding.js';
-import { inCleanCheckout } from '../../worktree/clean-checkout.js';
 import type { AttemptContext } from '../../worktree/run-command.js';
 import { commandReader } from '../scripts/expand.js';
-import { failsAsOnBase, measureBase, rememberBase } from './base-results.js';
 import { checkFindings, findInconclusive, findUnstartable, type Obstacle, resultOf } from './check-rules.js';
+import { failsAsOnBase, measureBase, measureTree } from './measure-tree.js';
 import { type Measurement, type Observation, observe } from './measurement.js';
 import { testExcuses } from './red-base.js';
 import { runWithRerun } from './run-check.js';
@@ -55,19 +54,21 @@ export async function measureCommit(
     ({ check }) => !check.paths || changed.length === 0 || changed.some(pathMatcher(check.paths)),
   );
   if (due.length === 0) return measurements;
-  const failure = await inCleanCheckout(context, commit, 'check', async (worktree, setupFailure) => {
-    for (const measurement of setupFailure ? [] : due) {
-      const log = `check-${measurements.indexOf(measurement) + 1}`;
-      const { check } = measurement;
+  const failure = await measureTree(context, {
+    commit,
+    purpose: 'check',
+    measurements: due,
+    logOf: (measurement) => `check-${measurements.indexOf(measurement) + 1}`,
+    run: (worktree, { check }, log) => {
       const isExpected = async (run: Observation): Promise<boolean> =>
         check.source === 'project' && failsAsOnBase(context, check, run);
-      const { runs, observation, output } = await runWithRerun(context, worktree, check, log, { isExpected });
+      return runWithRerun(context, worktree, check, log, { isExpected });
+    },
+    take: (measurement, { runs, observation, output }) => {
       Object.assign(measurement, { runs, onResult: observation }, changed.length === 0 && { onBase: observation });
       if (!observation.passed) measurement.output = output;
       onChecked?.(due.filter(({ onResult }) => onResult).map(resultOf));
-      if (changed.length === 0) await rememberBase(context, measurement.check, observation);
-    }
-    return setupFailure;
+    },
   });
   if (failure) {
     const onResult = observe(failure, failure.output, undefined);

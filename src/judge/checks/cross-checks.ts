@@ -8,9 +8,9 @@ import type { AttemptContext } from '../../worktree/run-command.js';
 import { readTestChanges, type TestChanges } from '../flags/test-changes.js';
 import { commandReader } from '../scripts/expand.js';
 import { toolOf } from '../scripts/tools.js';
-import { measureBase } from './base-results.js';
 import { standingOf } from './check-rules.js';
 import { joinParts } from './layers.js';
+import { measureBase, measureTree } from './measure-tree.js';
 import { type Measurement, type Observation, onlyLints } from './measurement.js';
 import { runToTheEnd, runWithRerun } from './run-check.js';
 
@@ -43,14 +43,14 @@ export async function measureOldTests(
     return;
   }
   const commit = await overlayCommit(context.repo, diff.commit, testsOf(diff, 'before', source));
-  await inCleanCheckout(context, commit, 'old-tests', async (worktree, failure) => {
-    for (const [index, measurement] of failure ? [] : ran.entries()) {
-      const check = withShortLimit(measurement);
-      const log = `old-tests-${index + 1}`;
-      measurement.oldTests = (
-        await runWithRerun(context, worktree, check, log, { isSettled: passedOrHung })
-      ).observation;
-    }
+  await measureTree(context, {
+    commit,
+    purpose: 'old-tests',
+    measurements: ran,
+    logOf: (measurement) => `old-tests-${ran.indexOf(measurement) + 1}`,
+    run: (worktree, measurement, log) =>
+      runWithRerun(context, worktree, withShortLimit(measurement), log, { isSettled: passedOrHung }),
+    take: (measurement, { observation }) => void Object.assign(measurement, { oldTests: observation }),
   });
 }
 
@@ -68,15 +68,19 @@ export async function measureNewTests(
   }
   if (!passed.some(mayProve) || layers.source.length === 0) return;
   const commit = await overlayCommit(context.repo, context.task.base, testsOf(diff, 'after', new Map()));
-  await inCleanCheckout(context, commit, 'new-tests', async (worktree, failure) => {
-    for (const [index, measurement] of failure ? [] : passed.entries()) {
-      if (!mayProve(measurement)) continue;
-      measurement.newTests = (
-        await runToTheEnd(context, worktree, withShortLimit(measurement), `new-tests-${index + 1}`)
-      ).observation;
+  await measureTree(context, {
+    commit,
+    purpose: 'new-tests',
+    measurements: passed.filter(mayProve),
+    logOf: (measurement) => `new-tests-${passed.indexOf(measurement) + 1}`,
+    run: (worktree, measurement, log) => runToTheEnd(context, worktree, withShortLimit(measurement), log),
+    // A retry that changes only the code has the same tests to try here.
+    stands: ({ exitCode, outage, crashed }) => exitCode !== null && !outage && !crashed,
+    take: (measurement, { observation }) => {
+      measurement.newTests = observation;
       if (layers.tests.length > 0) measurement.lackOnBase = lackOnBase(measurement);
-      if (standingOf(measurement) === 'proves' && !measurement.lackOnBase) return;
-    }
+      return standingOf(measurement) === 'proves' && !measurement.lackOnBase;
+    },
   });
 }
 

@@ -2,7 +2,6 @@ import { ServiceFailed } from '../../sandbox/services/services.js';
 import type { Mutants } from '../../task/review.js';
 import type { AttemptContext } from '../../worktree/run-command.js';
 import { changesSetup } from '../../worktree/setup-inputs.js';
-import { withThrowawayCheckout } from '../../worktree/throwaway.js';
 import { listed } from '../checks/already-failing.js';
 import { isInDoubt, standingOf } from '../checks/check-rules.js';
 import { type ResultDiff, withShortLimit } from '../checks/cross-checks.js';
@@ -12,6 +11,7 @@ import type { RaisedFlag } from '../flags/policy.js';
 import { filesNamedIn } from '../output/named-files.js';
 import { inSyntaxThread } from '../syntax/thread.js';
 import { isFixture } from '../test-paths.js';
+import { withMutatedFiles } from './checkout.js';
 import { type Mutation, mutate, thrownMark } from './mutation.js';
 import { planMutants } from './plan.js';
 
@@ -50,18 +50,26 @@ export async function tryMutants(
   const checks = passed.filter((each) => !onlyLints(each));
   const results: Mutants = { caught: 0, survived: [] };
   const flags: RaisedFlag[] = [];
-  const startedAt = Date.now();
-  // Another is started only if, at the pace so far, it ends in time.
-  const hasRoom = (tried: number): boolean =>
-    isAuto ? tried < mostByDefault && ((Date.now() - startedAt) / tried) * (tried + 1) <= authorMs : tried < setting;
+  // A wait for the lane is no reason to try fewer.
+  const workedMs = (): number => (context.spentMs ? context.spentMs.setup + context.spentMs.checks : Date.now());
+  const startedAt = workedMs();
+  const usualMs = checks.reduce((sum, { runs }) => sum + (runs[0]?.durationMs ?? 0), 0);
+  // The verdict rests on the coarse mutant, and on the first where a proof is in doubt. Any other has to end in time.
+  const isNeeded = open[0]?.[0]?.kind === 'throw' || checks.some(isInDoubt);
+  const endsInTime = (tried: number): boolean =>
+    tried === 0 ? isNeeded || usualMs <= authorMs : ((workedMs() - startedAt) / tried) * (tried + 1) <= authorMs;
 
-  await withThrowawayCheckout(context, diff.commit, async (withFiles) => {
-    for (let tried = 0; tried === 0 || hasRoom(tried); tried++) {
-      const mutant = open.shift();
-      const first = mutant?.[0];
-      if (!mutant || !first) break;
-      const log = `mutant-${tried + 1}`;
-      const runs = await withFiles(filesOf(mutant, plan.texts), log, async (inside, worktree) => {
+  for (let tried = 0; isAuto ? tried < mostByDefault && endsInTime(tried) : tried < setting; tried++) {
+    const mutant = open.shift();
+    const first = mutant?.[0];
+    if (!mutant || !first) break;
+    const log = `mutant-${tried + 1}`;
+    const runs = await withMutatedFiles(
+      context,
+      diff.commit,
+      filesOf(mutant, plan.texts),
+      log,
+      async (inside, worktree) => {
         const runs: CheckRun[] = [];
         for (const [index, measurement] of checks.entries()) {
           if (runs.some(catches) && !isInDoubt(measurement)) continue;
@@ -69,23 +77,23 @@ export async function tryMutants(
           runs.push({ ...run, measurement });
         }
         return runs;
-      }).catch((error: unknown) => {
-        // No test ran, so the mutant counts for nothing.
-        if (!(error instanceof ServiceFailed)) throw error;
-        return undefined;
-      });
-      if (runs?.some(catches)) results.caught++;
-      else if (runs?.every(({ observation }) => observation.passed)) {
-        const change = mutant.length > 1 ? `all ${mutant.length} changed functions throw at once` : first.change;
-        const { path, line } = first;
-        results.survived.push({ path, line, change: context.redact(change).slice(0, longestChange) });
-        open = open.filter((next) => !next.some((each) => mutant.some((survivor) => settles(survivor, each))));
-        if (tried === 0 && first.kind === 'throw') flags.push(...untestedFlag(mutant, runs, measurements));
-      } else continue;
-      for (const run of runs.filter(({ measurement }) => isInDoubt(measurement)))
-        run.measurement.newTestsCatch = catches(run) && (await failsInNewTest(run, diff));
-    }
-  });
+      },
+    ).catch((error: unknown) => {
+      // No test ran, so the mutant counts for nothing.
+      if (!(error instanceof ServiceFailed)) throw error;
+      return undefined;
+    });
+    if (runs?.some(catches)) results.caught++;
+    else if (runs?.every(({ observation }) => observation.passed)) {
+      const change = mutant.length > 1 ? `all ${mutant.length} changed functions throw at once` : first.change;
+      const { path, line } = first;
+      results.survived.push({ path, line, change: context.redact(change).slice(0, longestChange) });
+      open = open.filter((next) => !next.some((each) => mutant.some((survivor) => settles(survivor, each))));
+      if (tried === 0 && first.kind === 'throw') flags.push(...untestedFlag(mutant, runs, measurements));
+    } else continue;
+    for (const run of runs.filter(({ measurement }) => isInDoubt(measurement)))
+      run.measurement.newTestsCatch = catches(run) && (await failsInNewTest(run, diff));
+  }
   return results.caught + results.survived.length > 0 ? { mutants: results, flags } : { flags };
 }
 

@@ -5,9 +5,9 @@ import { git } from '../../git/git.js';
 import { oneLine } from '../../report/markdown.js';
 import type { AttemptDetail, AwaitingReview, Ending } from '../../task/attempt.js';
 import type { Flag, FlagRuling, Review } from '../../task/review.js';
-import { inCleanCheckout } from '../../worktree/clean-checkout.js';
+import { inAgentCheckout } from '../../worktree/clean-checkout.js';
 import { encryptedChanges } from '../../worktree/encrypted.js';
-import type { AttemptContext } from '../../worktree/run-command.js';
+import { type AttemptContext, timed } from '../../worktree/run-command.js';
 import { changedInstructions } from '../flags/protected.js';
 import { type Answer, rulingOn, usableAnswer } from './answer.js';
 import { reviewPrompt } from './prompt.js';
@@ -26,6 +26,8 @@ export interface ReviewOrder extends Reviewer {
   earlier?: { review: Review; commit: string; isSameWork: boolean };
   /** Called as the review begins. Its signal aborts, with the cause as its reason, once a budget is spent. */
   onStart?(): Promise<AbortSignal>;
+  /** Waits until another agent may run, and gives the function that ends its turn. */
+  takeSeat?(signal: AbortSignal): Promise<() => Promise<void>>;
 }
 
 type Work = AwaitingReview & Pick<AttemptDetail, 'changes' | 'checks'> & { commit: string };
@@ -80,7 +82,7 @@ async function heldToEarlier(
 
 async function askReviewer(
   context: AttemptContext,
-  { agent, model, task, earlier }: ReviewOrder,
+  { agent, model, task, earlier, takeSeat }: ReviewOrder,
   { commit, changes, checks, flags, ending: { mutants } }: Work,
 ): Promise<{ run: Run<Answer>; worktree: string }> {
   const { repo } = context;
@@ -91,7 +93,7 @@ async function askReviewer(
   const withheld = await changedInstructions(context, changes);
   const encrypted = [...(await encryptedChanges(repo, base, commit)).keys()];
   const passed = checks.filter(({ runs }) => runs.at(-1)?.passed).map(({ check }) => check.run);
-  return inCleanCheckout(context, commit, 'review', async (worktree) => {
+  return inAgentCheckout(context, commit, 'review', async (worktree) => {
     if (withheld.length > 0) {
       const restore = ['restore', `--source=${base}`, '--staged', '--worktree', '--'];
       await git(worktree, [...restore, ...withheld.map((path) => `:(literal)${path}`)]);
@@ -99,7 +101,11 @@ async function askReviewer(
     const briefing = { task, passed, flags, mutants, diff, withheld, encrypted, earlier: since };
     const prompt = context.redact(reviewPrompt({ ...briefing, worktree: worktree.cwd }));
     const call = { agent, model, worktree, prompt, schema: usableAnswer(flags) };
-    return { run: await ask(context, { ...call, role: 'reviewer', access: 'write' }), worktree: worktree.cwd };
+    const leaveSeat = await takeSeat?.(context.signal);
+    const run = await timed(context, 'review', () => ask(context, { ...call, role: 'reviewer', access: 'write' }));
+    // A limit is recorded first, or the next agent would run into it too.
+    if (run.failure?.outcome !== 'limited') await leaveSeat?.();
+    return { run, worktree: worktree.cwd };
   });
 }
 

@@ -8,7 +8,7 @@ import { mask } from '../../redact/spans.js';
 import { oneLine, plain } from '../../report/markdown.js';
 import { count } from '../../report/wording.js';
 import { overspent, totalUsage, type Usage } from '../../task/usage.js';
-import { inCleanCheckout } from '../../worktree/clean-checkout.js';
+import { inAgentCheckout } from '../../worktree/clean-checkout.js';
 import type { AttemptContext } from '../../worktree/run-command.js';
 import type { TaskContext } from '../files/parse-task.js';
 import { type Answer, answerSchema, type Fault } from './answer.js';
@@ -67,7 +67,7 @@ function askPlanner(
   resume?: Session,
 ): Promise<Run<Answer> & { setupFault?: string }> {
   const { base, settings } = context.task;
-  return inCleanCheckout(context, base, 'planner', async (worktree, failure) => {
+  return inAgentCheckout(context, base, 'planner', async (worktree, failure) => {
     const setupFault = failure && oneLine(context.redact(`set-up fails: \`${failure.command}\` ${failure.ending}`));
     const call = { agent, model: settings.model, worktree, resume, prompt: context.redact(prompt) };
     const run = await ask(context, { ...call, role: 'planner', access: 'write', schema: answerSchema });

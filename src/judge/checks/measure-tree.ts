@@ -1,0 +1,177 @@
+import { mkdir, readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { shortHash } from '../../config/home.js';
+import type { Check } from '../../config/settings.js';
+import { treeOf } from '../../git/merge.js';
+import { withLock } from '../../process/lock.js';
+import { inCleanCheckout } from '../../worktree/clean-checkout.js';
+import { cloneFolder } from '../../worktree/places.js';
+import type { AttemptContext } from '../../worktree/run-command.js';
+import { recipeOf, type SetupFailure } from '../../worktree/set-up.js';
+import { mayReadTaskVariables } from '../../worktree/setup-inputs.js';
+import type { Worktree } from '../../worktree/worktree.js';
+import { areSame } from '../multiset.js';
+import type { Measurement, Observation } from './measurement.js';
+import { type Observed, runToTheEnd } from './run-check.js';
+
+const hourMs = 60 * 60_000;
+const keptMs = 14 * 24 * hourMs;
+const freshMs = 24 * hourMs;
+const prunedAt = new Map<string, number>();
+
+/** A check's last run on one tree. All tasks and workers of a clone share these. */
+interface KnownRun extends Omit<Observed, 'output'> {
+  endedAt: number;
+  /** Of the task that ran it. A check may look at the difference from there. */
+  base: string;
+}
+
+export interface TreeJob {
+  commit: string;
+  /** Begins the names of the logs. */
+  purpose: string;
+  /** In the order to run them. */
+  measurements: Measurement[];
+  logOf(measurement: Measurement): string;
+  run(worktree: Worktree, measurement: Measurement, log: string): Promise<Observed>;
+  /** Whether a recent run with this result needs no other. By default, one that passed. */
+  stands?(observation: Observation): boolean;
+  /** Hears each result, new or known. True if no further check is needed. */
+  take(measurement: Measurement, observed: Observed): unknown;
+}
+
+/** Runs checks on a commit, unless all that are needed have run on the same files, in the same way, within a day. */
+export async function measureTree(context: AttemptContext, job: TreeJob): Promise<SetupFailure | undefined> {
+  const { commit, measurements, stands = ({ passed }): boolean => passed } = job;
+  const { base, settings } = context.task;
+  const place = await placeOf(context, commit);
+  const recall = async (measurement: Measurement): Promise<Observed | undefined> => {
+    const { check } = measurement;
+    const known = await readRun(place, check);
+    if (known?.base !== base || Date.now() - known.endedAt > freshMs || !stands(known.observation)) return undefined;
+    if (await mayReadTaskVariables(context, commit, [check.run, ...settings.setup])) return undefined;
+    const output = known.runs.at(-1)?.output ?? '';
+    const note = `Not run again. On the same files, at ${new Date(known.endedAt).toISOString()}, it ended with:`;
+    await mkdir(context.logs, { recursive: true, mode: 0o700 });
+    await writeFile(join(context.logs, `${job.logOf(measurement)}.log`), `${note}\n${output}\n`, { mode: 0o600 });
+    return { ...known, output };
+  };
+  // What lies beyond the network can have changed since.
+  const mayRecall = !context.measuresAgain && !settings.network;
+  // All or none, since a check may need what the one before it has built.
+  const work = async (): Promise<SetupFailure | undefined> =>
+    mayRecall && (await takeEach(job, measurements, recall)) ? undefined : runAndRemember(context, place, job);
+  return withLock(place, work, context.signal);
+}
+
+/** Fills in `onBase`. It stays empty if set-up fails on the base. */
+export async function measureBase(context: AttemptContext, measurements: Measurement[]): Promise<void> {
+  const open = (): Measurement[] => measurements.filter(({ onBase }) => onBase === undefined);
+  if (open().length === 0) return;
+  const askedAt = Date.now();
+  const place = await placeOf(context, context.task.base);
+  const recall = async (): Promise<Measurement[]> => {
+    for (const measurement of open()) {
+      const known = await readRun(place, measurement.check);
+      if (known && (known.endedAt >= askedAt || stillHolds(known.observation, measurement.onResult)))
+        measurement.onBase = known.observation;
+    }
+    return open();
+  };
+  const measure = async (): Promise<void> => {
+    const missing = await recall();
+    if (missing.length === 0) return;
+    await runAndRemember(context, place, {
+      commit: context.task.base,
+      purpose: 'base',
+      measurements: missing,
+      logOf: (measurement) => `base-${missing.indexOf(measurement) + 1}`,
+      run: (worktree, { check }, log) => runToTheEnd(context, worktree, check, log),
+      take: (measurement, { observation }) => void Object.assign(measurement, { onBase: observation }),
+    });
+  };
+  if ((await recall()).length > 0) await withLock(place, measure, context.signal);
+}
+
+/** Whether the base is known to fail a check in just this way. */
+export async function failsAsOnBase(context: AttemptContext, check: Check, onResult: Observation): Promise<boolean> {
+  const known = (await readRun(await placeOf(context, context.task.base), check))?.observation;
+  return known?.passed === false && stillHolds(known, onResult);
+}
+
+/**
+ * A failure may have been the machine's, such as a database that was down. So it is taken on trust only while the
+ * result fails with the very same complaints.
+ */
+function stillHolds({ passed, complaints }: Observation, onResult: Observation | undefined): boolean {
+  if (passed) return true;
+  return (
+    onResult?.passed === false && !!complaints && !!onResult.complaints && areSame(complaints, onResult.complaints)
+  );
+}
+
+function runAndRemember(context: AttemptContext, place: string, job: TreeJob): Promise<SetupFailure | undefined> {
+  return inCleanCheckout(context, job.commit, job.purpose, async (worktree, failure) => {
+    await takeEach(job, failure ? [] : job.measurements, async (measurement) => {
+      const observed = await job.run(worktree, measurement, job.logOf(measurement));
+      const { runs, observation } = observed;
+      const known: KnownRun = { endedAt: Date.now(), base: context.task.base, runs, observation };
+      await writeFileAtomic(fileOf(place, measurement.check), JSON.stringify(known), { fsync: false });
+      return observed;
+    });
+    await prune(folderOf(context));
+    return failure;
+  });
+}
+
+/** False if `observe` had no answer for one. */
+async function takeEach(
+  { take }: TreeJob,
+  measurements: Measurement[],
+  observe: (measurement: Measurement) => Promise<Observed | undefined>,
+): Promise<boolean> {
+  for (const measurement of measurements) {
+    const observed = await observe(measurement);
+    if (observed === undefined) return false;
+    if (take(measurement, observed) === true) break;
+  }
+  return true;
+}
+
+function readRun(place: string, check: Check): Promise<KnownRun | undefined> {
+  return readFile(fileOf(place, check), 'utf8')
+    .then(JSON.parse)
+    .catch(() => undefined);
+}
+
+/** Begins the names of the files for one tree, with all else that decides how a check goes. */
+async function placeOf(context: AttemptContext, commit: string): Promise<string> {
+  const { repo, task, secrets, checkout } = context;
+  const given = [
+    await recipeOf(context),
+    task.settings.services,
+    task.settings.lfs,
+    secrets,
+    checkout,
+    process.env.PATH,
+  ];
+  return join(folderOf(context), `${await treeOf(repo, commit)}-${shortHash(JSON.stringify(given))}`);
+}
+
+function fileOf(place: string, { run, cwd, timeoutMs }: Check): string {
+  return `${place}-${shortHash(JSON.stringify([run, cwd, timeoutMs]))}.json`;
+}
+
+function folderOf({ repo }: AttemptContext): string {
+  return join(cloneFolder(repo), 'check-runs');
+}
+
+async function prune(folder: string): Promise<void> {
+  if (Date.now() - (prunedAt.get(folder) ?? 0) < hourMs) return;
+  prunedAt.set(folder, Date.now());
+  for (const file of (await readdir(folder)).map((name) => join(folder, name))) {
+    const stats = await stat(file).catch(() => undefined);
+    if (stats?.isFile() && Date.now() - stats.mtimeMs > keptMs) await rm(file, { force: true });
+  }
+}
