@@ -43,11 +43,12 @@ test('eight tasks on two workers share one run of a red base, and only new failu
 test('a red base that hides every change costs no retry, and soon no agent at all', async ({ site }) => {
   site.commit(files);
   site.configure({ checks: ['false && node --test'], attempts: 3 });
-  for (const name of ['a', 'b', 'c', 'd']) site.task(name, `${breakAdd}; report sums.js`);
+  for (const name of 'abcdefg') site.task(name, `${breakAdd}; report sums.js`);
 
   const { tasks } = await site.json('run', '-j', '1', 'tasks');
-  expect(tasks.map(({ reason }) => reason)).toEqual(Array(4).fill('setup_failed'));
-  expect(tasks.map(({ attempts }) => attempts.length).sort()).toEqual([0, 1, 1, 1]);
+  expect(tasks.map(({ reason }) => reason)).toEqual(Array(7).fill('setup_failed'));
+  // Three show it, and up to three more have started by then.
+  expect(tasks.map(({ attempts }) => attempts.length).join('')).toMatch(/^1{3,6}0+$/);
 });
 
 test('a green light counts only if the tests earned it', async ({ site }) => {

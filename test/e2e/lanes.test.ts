@@ -24,8 +24,8 @@ describe.concurrent('lanes', () => {
     const run = await site.json('run', 'tasks', '-j', '1');
     expect(run.tasks.map(({ review }) => review?.verdict)).toEqual(Array(3).fill('approved'));
     expect(existsSync(join(site.root, 'overlap'))).toBe(false);
-    const { time } = await site.json('report');
-    expect(Math.min(time.agentMs, time.reviewMs)).toBeGreaterThanOrEqual(900);
+    const { spentMs } = (await site.json('report')).totals;
+    expect(Math.min(spentMs.agent, spentMs.review)).toBeGreaterThanOrEqual(900);
   });
 
   test('the next task is set up beside the agent, stays queued, and heeds a pause or a cancel', async ({ site }) => {
@@ -76,7 +76,7 @@ describe.concurrent('lanes', () => {
     site.commit({ '.gitignore': 'tasks/\nswarm.yaml\ndeps/\n', lock: '1' });
     const checks = ['grep -qx clean deps/lib', 'sh deps/bin/show | cmp - a.txt', 'cmp deps/link a.txt'];
     site.configure({ sandbox: false, setup: install, setup_inputs: ['lock'], checks, attempts: 1 });
-    for (const name of ['a', 'b', 'c', 'd']) {
+    for (const name of ['b', 'c', 'd', 'e']) {
       const script = `grep -qx clean deps/lib || exit 1; echo dirty > deps/lib; echo ${name} >> a.txt; report a.txt`;
       site.task(name, script, { verify: `sh deps/bin/show | grep -qx ${name}` });
     }
@@ -102,7 +102,7 @@ describe.concurrent('lanes', () => {
 
   test('a pass stands for no task that the check can tell apart, and a failure for none', async ({ site }) => {
     const work = 'echo b >> a.txt; report a.txt';
-    site.commit({ 'check.sh': 'case $SWARM_TASK_ID in good*) ;; *) exit 1 ;; esac' });
+    site.commit({ 'check.sh': 'case $SWARM_TASK_ID in *good*) ;; *) exit 1 ;; esac' });
     site.configure({ attempts: 1 });
     const run = async (name, verify) => (await site.json('run', site.task(name, work, { verify }))).tasks[0].state;
     expect([await run('good', 'sh check.sh'), await run('bad', 'sh check.sh')]).toEqual(['completed', 'failed']);

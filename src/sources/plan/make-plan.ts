@@ -8,7 +8,7 @@ import { mask } from '../../redact/spans.js';
 import { oneLine, plain } from '../../report/markdown.js';
 import { count } from '../../report/wording.js';
 import { overspent, totalUsage, type Usage } from '../../task/usage.js';
-import { inAgentCheckout } from '../../worktree/clean-checkout.js';
+import { inAgentCheckout, inCleanCheckout } from '../../worktree/clean-checkout.js';
 import type { AttemptContext } from '../../worktree/run-command.js';
 import type { TaskContext } from '../files/parse-task.js';
 import { type Answer, answerSchema, type Fault } from './answer.js';
