@@ -1,4 +1,4 @@
-export interface Trials<Item, Failure> {
+interface Trials<Item, Failure> {
   /** The steps that go together without the blamed ones. Blaming a step must leave those before it as they are. */
   stack(blamed: Map<string, Failure>): Promise<Item[]>;
   /** Checks these steps together. With `recall`, a failure from an earlier landing may stand in for a run. */
