@@ -16,7 +16,7 @@ import { requireSandbox } from '../sandbox/sandbox.js';
 import { writeAll } from '../setup/new/write-all.js';
 import { locate } from '../sources/files/find-files.js';
 import type { Fault } from '../sources/plan/answer.js';
-import type { Step } from '../sources/plan/check-plan.js';
+import type { PlannedFile } from '../sources/plan/check-plan.js';
 import { readGoal } from '../sources/plan/goal.js';
 import { makePlan } from '../sources/plan/make-plan.js';
 import type { ProjectOptions } from '../store/project.js';
@@ -121,7 +121,7 @@ async function removeOlder(folder: string, ageMs: number): Promise<void> {
   }
 }
 
-function describe({ spec: { name, title, settings }, step }: Step, folder: string): PlannedTask {
+function describe({ spec: { name, title, settings }, step }: PlannedFile, folder: string): PlannedTask {
   const verify = settings.checks.filter(({ source }) => source === 'task').map(({ run }) => run);
   return { name, title, file: join(folder, `${name}.md`), step, needs: settings.needs, scope: settings.scope, verify };
 }

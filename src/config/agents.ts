@@ -6,7 +6,7 @@ export const BUILT_IN_AGENTS = ['codex', 'claude'] as const;
 export type BuiltInName = (typeof BUILT_IN_AGENTS)[number];
 
 /** These need no entry under `agents:` either. They speak the Agent Client Protocol. */
-export const ACP_AGENTS = ['gemini', 'opencode'] as const;
+const ACP_AGENTS = ['gemini', 'opencode'] as const;
 
 export type AcpName = (typeof ACP_AGENTS)[number];
 

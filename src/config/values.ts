@@ -14,7 +14,7 @@ const NOT_A_COMMAND = /^(?:yes|no|on|off|none|-?[\d.]+|)$/i;
 export function scalar<T>(what: string, example: string, read: (text: string) => T | undefined): z.ZodType<T> {
   const message = expected(what, example);
   const text = z.string({ error: message });
-  const value = text.transform((input, context) => read(input.trim()) ?? refuse(context, input, message));
+  const value = text.transform((input, context) => read(input.trim()) ?? addIssue(context, input, message));
   return writtenAs(value, () => ({ type: ['string', 'number'] }));
 }
 
@@ -65,7 +65,7 @@ export function oneOf<Name extends string>(names: readonly Name[], example: stri
     (input, context) =>
       names.find((name) => name === input) ??
       names.find((name) => name.toLowerCase() === input.normalize('NFKC').toLowerCase().replace(/[ _]/g, '-')) ??
-      refuse(context, input, complaint(`has the unknown value "${input}"`, suggest(input, names) + advice)),
+      addIssue(context, input, complaint(`has the unknown value "${input}"`, suggest(input, names) + advice)),
   );
   return writtenAs(known, () => ({ enum: [...names] }));
 }
@@ -76,7 +76,7 @@ export function insidePath(root: string, example: string): z.ZodType<string> {
     const path = repositoryPath(input.slice(negation.length), root);
     if (path !== undefined) return negation + path;
     const hint = `Write it relative to ${root}, as in ${example}`;
-    return refuse(context, input, complaint(`leads outside the repository: ${input}`, hint));
+    return addIssue(context, input, complaint(`leads outside the repository: ${input}`, hint));
   });
 }
 
@@ -110,7 +110,7 @@ export function scalarOrMapping<Value>(ifScalar: z.ZodType<Value>, ifMapping: z.
   return writtenAs(either, () => ({ anyOf: [jsonForm(ifScalar), jsonForm(ifMapping)] }));
 }
 
-function refuse(context: z.core.$RefinementCtx, input: string, message: string): never {
+function addIssue(context: z.core.$RefinementCtx, input: string, message: string): never {
   context.issues.push({ code: 'custom', input, message });
   return z.NEVER;
 }

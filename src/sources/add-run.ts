@@ -12,10 +12,10 @@ import type { Task } from '../task/task.js';
 import { retry } from '../task/transitions.js';
 import { enqueue } from '../worker/queue.js';
 import { reviveDependents } from '../worker/settled.js';
-import { type Plan, planRun } from './plan-run.js';
+import { planRun, type RunPlan } from './plan-run.js';
 import type { Prepared } from './prepare.js';
 
-export interface Submitted extends Omit<Plan, 'submissions' | 'reasons'> {
+export interface Submitted extends Omit<RunPlan, 'submissions' | 'reasons'> {
   run: string | null;
   tasks: Task[];
 }

@@ -13,7 +13,7 @@ import type { Prepared } from './prepare.js';
 import { planRevision, type WantedChange } from './revision.js';
 
 /** What a submit would do, given the earlier ones. */
-export interface Plan {
+export interface RunPlan {
   submissions: Submission[];
   /** Why each is queued, by its name. */
   reasons: Record<string, string>;
@@ -22,10 +22,10 @@ export interface Plan {
   pending: Task[];
 }
 
-export async function planRun(project: Project, prepared: Prepared): Promise<Plan> {
+export async function planRun(project: Project, prepared: Prepared): Promise<RunPlan> {
   const { entries, github, force, until, config } = prepared;
   const { repo, store } = project;
-  const plan: Plan = { submissions: [], reasons: {}, skipped: [...(github?.skipped ?? [])], pending: [] };
+  const plan: RunPlan = { submissions: [], reasons: {}, skipped: [...(github?.skipped ?? [])], pending: [] };
   const shared = { run: newId('run'), origin: originOf(repo), until };
   const specs = entries.map(({ spec }) => spec);
   const graph = resolveNeeds(specs, await earlierNames(project, specs));
@@ -79,7 +79,11 @@ const cutShort: FailureReason[] = ['deadline', 'lost', 'setup_failed'];
 type Unmade = WantedChange & Pick<Submission, 'earlier'>;
 
 /** The changes that no revision has taken up, by task. Earlier revisions go into the plan as pending or skipped. */
-async function unmadeChanges({ store }: Project, wanted: WantedChange[], plan: Plan): Promise<Map<string, Unmade[]>> {
+async function unmadeChanges(
+  { store }: Project,
+  wanted: WantedChange[],
+  plan: RunPlan,
+): Promise<Map<string, Unmade[]>> {
   const byTask = new Map<string, Unmade[]>();
   const seen = new Set<string>();
   for (const change of wanted) {

@@ -23,7 +23,7 @@ import { asWritten, type Expand } from './workflow/purpose.js';
 export type DetectedCheck = Pick<Check, 'run' | 'cwd' | 'paths'>;
 
 /** One way to install and test the project. */
-export interface Plan {
+export interface Commands {
   /** Where it was found, for people. */
   source: string;
   setup: string[];
@@ -31,9 +31,9 @@ export interface Plan {
 }
 
 export interface Detected {
-  fromManifests: Plan;
+  fromManifests: Commands;
   /** Absent unless a workflow runs tests in a way that swarm can follow. */
-  fromWorkflows?: Plan;
+  fromWorkflows?: Commands;
   /** The commands that a line comes down to, through package scripts and make targets. */
   expand: Expand;
   /** The manifests that no commit holds. */
@@ -71,9 +71,11 @@ export async function detectProject(root: string): Promise<Detected> {
   const uncommitted = parts.map(({ folder, manifest }) => join(folder, manifest)).filter((file) => !tracked.has(file));
   const leaves = parts.flatMap(({ folder, leaves = [] }) => leaves.map((path) => join(folder, path)));
   const maybeEnv = ['', ...parts.map(({ folder }) => folder)].flatMap((at) => ENV_FILES.map((name) => join(at, name)));
-  const ignored = await askGit(root, ['check-ignore', '-z', '--stdin'], [...leaves, ...maybeEnv].join('\0'));
+  const ignoredAmong = (paths: string[]): Promise<string[]> =>
+    askGit(root, ['check-ignore', '-z', '--stdin'], paths.join('\0'));
+  const ignored = await ignoredAmong(leaves);
   const exposed = leaves.filter((path) => !ignored.includes(path));
-  const envFiles = [...new Set(maybeEnv)].filter((file) => ignored.includes(file) && existsSync(join(root, file)));
+  const envFiles = await ignoredAmong([...new Set(maybeEnv)].filter((file) => existsSync(join(root, file))));
 
   const notes = parts.flatMap(({ notes = [] }) => notes);
   if (exposed.length > 0)
@@ -120,7 +122,7 @@ function checksOf({ folder, checks }: Part): DetectedCheck[] {
 }
 
 /** Adds what a workflow does not say: its checks download as they go, and some of its jobs could not be followed. */
-function completed({ source, setup, checks }: Plan, parts: Part[], expand: Expand): Plan {
+function completed({ source, setup, checks }: Commands, parts: Part[], expand: Expand): Commands {
   const serves = (line: DetectedCheck, { folder, programs }: Part): boolean =>
     [...asWritten(line), ...expand(line)].some(
       ({ words: [program = '', ...args], cwd }) =>

@@ -14,7 +14,7 @@ import { cliScript } from '../schedule/line.js';
 import { trialContext } from '../trial/try-plan.js';
 import { examine, fine, type Result } from './result.js';
 
-export interface Examination {
+interface Examination {
   cwd: string;
   files: string[];
   signal: AbortSignal;

@@ -5,6 +5,7 @@ import { packageFile } from '../../config/package.js';
 import { folded, suggest } from '../../config/suggest.js';
 import { readTextFile } from '../../config/text-file.js';
 import { openRepository } from '../../git/repository.js';
+import { isNoTask, TASK_EXTENSION } from '../../sources/files/find-files.js';
 import { placeholdersIn } from './values.js';
 
 const shipped = packageFile('tasks/templates');
@@ -41,7 +42,7 @@ async function allTemplates(root: string): Promise<Template[]> {
   const byKey = new Map<string, Template>();
   for (const folder of [join(root, 'tasks/templates'), shipped]) {
     const files = await readdir(folder).catch(() => []);
-    for (const file of files.filter((name) => /^(?!\.|readme\.).*\.(?:md|markdown|txt)$/i.test(name)).sort()) {
+    for (const file of files.filter((name) => TASK_EXTENSION.test(name) && !isNoTask(name)).sort()) {
       const { name } = parse(file);
       if (!byKey.has(folded(name))) byKey.set(folded(name), { name, file: join(folder, file) });
     }

@@ -3,6 +3,7 @@ import { join, parse } from 'node:path';
 import { refuse } from '../../config/bad-input.js';
 import { folded } from '../../config/suggest.js';
 import { messageOf, type Problem, SwarmError } from '../../error/swarm-error.js';
+import { TASK_EXTENSION } from '../../sources/files/find-files.js';
 
 /** Writes all the files, by name, or none. `force` is absent for a command that has no such flag. */
 export async function writeAll(folder: string, files: Map<string, string>, force?: boolean): Promise<void> {
@@ -40,7 +41,7 @@ async function inTheWay(folder: string, names: string[], force?: boolean): Promi
       const hint = force === false ? 'Replace it with --force' : 'Choose another folder with --out';
       return force ? [] : [{ file, message: 'the file already exists', hint }];
     }
-    const clashes = name !== undefined && /\.(?:md|markdown|txt)$/i.test(entry.name);
+    const clashes = name !== undefined && TASK_EXTENSION.test(entry.name);
     return clashes ? [{ file, message: `this has the name that ${name} needs`, hint: 'Rename it' }] : [];
   });
 }

@@ -20,7 +20,7 @@ const ADDRESSES = ['SWARM_REDIS_URL', ...networkVariables];
 const TRANSIENT = /^(?:TERM|TMPDIR|LC_TERMINAL\w*|SWARM_(?:TASK_ID|BASE|ATTEMPT|ROLE|PROCESS_MARK))$/;
 
 /** The variables of this process that a night needs too, by where it gets them. */
-export interface NightEnvironment {
+interface NightEnvironment {
   /** Fit for a crontab, which `ps`, the system log and cron's mail all show. */
   pinned: Variables;
   /** Possible secrets that the env file does not hold. */

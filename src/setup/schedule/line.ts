@@ -15,7 +15,7 @@ const LONGEST_LINE = 990;
 
 export const cliScript: string = entryPoint('swarm');
 
-export interface CronJob {
+interface CronJob {
   id: string;
   expression: string;
   variables: Variables;

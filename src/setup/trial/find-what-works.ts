@@ -5,7 +5,7 @@ import type { Repository } from '../../git/repository.js';
 import { listed } from '../../judge/checks/already-failing.js';
 import { removeFolder } from '../../process/remove-folder.js';
 import { cloneFolder } from '../../worktree/places.js';
-import type { Detected, DetectedCheck, Plan } from '../detect/detect-project.js';
+import type { Commands, Detected, DetectedCheck } from '../detect/detect-project.js';
 import type { FirstSettings } from '../detect/render-config.js';
 import { firstLine } from '../detect/workflow/plan.js';
 import { purposeOf } from '../detect/workflow/purpose.js';
@@ -31,7 +31,7 @@ export interface TrialOptions {
   onNotice?(message: string): void;
 }
 
-type TriedPlan = PlanTrial & { plan: Plan; logs: string };
+type TriedPlan = PlanTrial & { plan: Commands; logs: string };
 
 const STATUS_RANK: Tried['status'][] = ['failed', 'no_tests', 'red', 'flaky', 'passed'];
 
@@ -104,6 +104,6 @@ function choose(tried: TriedPlan, isTest: (check: DetectedCheck) => boolean): Ch
   return { ...choice, trial: { source: plan.source, setupFailure, checks: results, logs } };
 }
 
-function isSame(a: Plan, b: Plan): boolean {
+function isSame(a: Commands, b: Commands): boolean {
   return JSON.stringify([a.setup, a.checks]) === JSON.stringify([b.setup, b.checks]);
 }

@@ -23,7 +23,7 @@ import { provisionedTest } from '../../worktree/provisioned.js';
 import type { AttemptContext } from '../../worktree/run-command.js';
 import { workAmong } from '../../worktree/snapshot.js';
 import type { Worktree } from '../../worktree/worktree.js';
-import type { DetectedCheck, Plan } from '../detect/detect-project.js';
+import type { Commands, DetectedCheck } from '../detect/detect-project.js';
 import { firstLine } from '../detect/workflow/plan.js';
 import type { Expand } from '../detect/workflow/purpose.js';
 
@@ -68,7 +68,7 @@ export async function trialContext(
 /** `context` has the plan's set-up. */
 export function tryPlan(
   context: AttemptContext,
-  plan: Plan,
+  plan: Commands,
   expand: Expand,
   say: (message: string) => void,
 ): Promise<PlanTrial> {

@@ -7,7 +7,7 @@ import { expandHome } from '../../config/repository-path.js';
 import { nearest } from '../../config/suggest.js';
 import { messageOf } from '../../error/swarm-error.js';
 
-const TASK_EXTENSION = /\.(?:md|markdown|txt)$/i;
+export const TASK_EXTENSION = /\.(?:md|markdown|txt)$/i;
 const README = /^readme(?:[._-][a-z]{2}(?:[_-][a-z]{2})?)?(?:\.(?:md|markdown|txt))?$/i;
 const LEFT_BY_EDITOR = /^\.|^~\$|^#.*#$|~$|\.(?:bak|orig|swp|tmp)$/i;
 const naturally = new Intl.Collator('en', { numeric: true }).compare;

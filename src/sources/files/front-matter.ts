@@ -4,7 +4,7 @@ import type { Problem } from '../../error/swarm-error.js';
 import type { Line } from './body.js';
 import { readLabel } from './label.js';
 
-export interface TaskParts {
+interface TaskParts {
   yaml: string;
   /** The line of the file on which `yaml` starts. */
   yamlLine: number;

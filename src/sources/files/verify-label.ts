@@ -5,7 +5,7 @@ import type { Fence, Line } from './body.js';
 import { codeSpans, readCommandLine, startsAsCommand } from './command-line.js';
 import { BULLET, type Label, readLabel } from './label.js';
 
-export interface LabelledChecks {
+interface LabelledChecks {
   commands: string[];
   problems: Problem[];
 }
@@ -86,6 +86,7 @@ function readSection(label: Label, labelLine: Line, below: Line[]): LabelledChec
     if (readLabel(line.text) !== undefined || /^\s*(?:#{1,6}\s|[-*_=]{3,}\s*$)/.test(line.text)) break;
     if (isItem && !isIndented && BULLET.test(labelLine.text) && !isPlainlyCheck(text)) break;
 
+    // Right below the label, a line must be a check. Further down it may be text, unless it shows a command.
     const isListed = isItem
       ? introduces && (inList || !afterBlank)
       : !inList && !afterBlank && (introduces || isIndented);

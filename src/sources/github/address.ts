@@ -2,15 +2,15 @@ import { refuse } from '../../config/bad-input.js';
 import { SwarmError } from '../../error/swarm-error.js';
 
 /** A repository on GitHub. `site` is an origin, such as `https://github.com`. */
-export interface Home {
+export interface HostedRepo {
   site: string;
   owner: string;
   repo: string;
 }
 
 /** What stands in place of a task file. `namedAt` is set where an issue was named ahead of time, as in a schedule. */
-export type Request =
-  | { kind: 'issue'; arg: string; number: number; home?: Home; namedAt?: string }
+export type Argument =
+  | { kind: 'issue'; arg: string; number: number; home?: HostedRepo; namedAt?: string }
   | { kind: 'label'; label: string }
   | { kind: 'feedback' };
 
@@ -21,7 +21,7 @@ export function isGitHubArgument(arg: string): boolean {
   return /^\s*(?:github[:：]|https?:\/\/)/i.test(arg);
 }
 
-export function parseRequest(typed: string): Request {
+export function parseRequest(typed: string): Argument {
   const whole = typed.trim();
   const label = /^github[:：]\s*label\s*[=＝](.*\S.*)$/i.exec(whole)?.[1]?.trim();
   if (label !== undefined) return { kind: 'label', label };
@@ -43,7 +43,7 @@ export function namedNow(arg: string): string {
 }
 
 /** The issue at a URL. A task that was made from one has that URL as its `file`. */
-export function issueAt(address: string): { home: Home; number: number } | undefined {
+export function issueAt(address: string): { home: HostedRepo; number: number } | undefined {
   const url = /^https?:/i.test(address) && URL.canParse(address) ? new URL(address) : undefined;
   const [, owner, repo, number] = issuePath.exec(url?.pathname ?? '') ?? [];
   if (!url || !owner || !repo) return undefined;
@@ -52,11 +52,11 @@ export function issueAt(address: string): { home: Home; number: number } | undef
 }
 
 /** In lower case, so that one issue has one address. */
-export function addressOf({ site, owner, repo }: Home, number: number): string {
+export function addressOf({ site, owner, repo }: HostedRepo, number: number): string {
   return `${site}/${owner}/${repo}/issues/${number}`.toLowerCase();
 }
 
-export function isSameName(one: Omit<Home, 'site'>, other: Omit<Home, 'site'>): boolean {
+export function isSameName(one: Omit<HostedRepo, 'site'>, other: Omit<HostedRepo, 'site'>): boolean {
   return `${one.owner}/${one.repo}`.toLowerCase() === `${other.owner}/${other.repo}`.toLowerCase();
 }
 

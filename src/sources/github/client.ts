@@ -7,7 +7,7 @@ import { messageOf, SwarmError } from '../../error/swarm-error.js';
 import { type HttpReply, type HttpRequest, send } from '../../process/http.js';
 import type { Redact } from '../../redact/redact.js';
 import { oneLine } from '../../report/markdown.js';
-import { configuredApi, type Home } from './address.js';
+import { configuredApi, type HostedRepo } from './address.js';
 
 const requestDeadlineMs = 30_000;
 const longestWaitMs = 2 * 60_000;
@@ -21,7 +21,7 @@ const unfinishedSchema = z.object({ data: z.object({}).nullable(), errors: z.arr
 
 type Fields = Record<string, unknown>;
 
-export interface ClientOptions {
+interface ClientOptions {
   notice(message: string): void;
   /** Set for work that can be done later: it is not tried twice, waits out no rate limit, and ends at this signal. */
   hurry?: AbortSignal;
@@ -54,7 +54,7 @@ export class GitHub {
   private readonly octokit: Octokit;
 
   private constructor(
-    readonly home: Home,
+    readonly home: HostedRepo,
     private readonly api: string,
     token: string,
     private readonly options: ClientOptions,
@@ -65,7 +65,7 @@ export class GitHub {
     this.octokit = new Octokit({ auth: token, baseUrl: api, userAgent: 'swarm', request: { fetch, log } });
   }
 
-  static async open(home: Home, options: ClientOptions): Promise<GitHub> {
+  static async open(home: HostedRepo, options: ClientOptions): Promise<GitHub> {
     const configured = configuredApi();
     const { host } = new URL(home.site);
     const isCloud = /^github\.com$|\.ghe\.com$/.test(host);

@@ -4,7 +4,7 @@ import { refuse } from '../../config/bad-input.js';
 import type { Settings } from '../../config/settings.js';
 import type { TaskSpec } from '../../task/spec.js';
 import { clipTitle } from '../files/body.js';
-import { addressOf, type Request } from './address.js';
+import { type Argument, addressOf } from './address.js';
 import { type GitHub, unless } from './client.js';
 import { type Account, accountSchema, type Comment, commentSchema, type Trust } from './trust.js';
 import { visibleCharacters, visibleText } from './visible.js';
@@ -29,7 +29,7 @@ const eventSchema = z.object({
 });
 type IssueEvent = z.infer<typeof eventSchema>;
 
-export type IssueRequest = Exclude<Request, { kind: 'feedback' }>;
+type IssueRequest = Exclude<Argument, { kind: 'feedback' }>;
 
 /** An issue as it last passed the rules. `at` is by GitHub's clock. */
 export interface Approved {
@@ -38,7 +38,7 @@ export interface Approved {
   hash: string;
 }
 
-export interface Reading {
+export interface IssueContext {
   github: GitHub;
   trust: Trust;
   settings: Settings;
@@ -69,15 +69,15 @@ export async function findIssues(github: GitHub, request: IssueRequest): Promise
 }
 
 /** The issue as a task, or why it is not taken. Its text is only ever text: it sets no setting and no check. */
-export async function readIssue(reading: Reading, issue: Issue, request: IssueRequest): Promise<Outcome> {
-  const { github, trust, settings } = reading;
+export async function readIssue(context: IssueContext, issue: Issue, request: IssueRequest): Promise<Outcome> {
+  const { github, trust, settings } = context;
   const { number } = issue;
   const file = addressOf(github.home, number);
   if (issue.state !== 'open') return { file, why: 'it is closed' };
   const key = `${request.kind} ${file}`;
   const hash = sha256(JSON.stringify([issue.title, issue.body ?? '']));
-  const earlier = reading.approved.get(key);
-  const why = await whyUntrusted(reading, issue, request, earlier, earlier?.hash === hash);
+  const earlier = context.approved.get(key);
+  const why = await whyUntrusted(context, issue, request, earlier, earlier?.hash === hash);
   if (why !== undefined) return { file, why };
 
   const title = github.redact(visibleCharacters(issue.title)).replace(/\s+/g, ' ').trim();
@@ -101,7 +101,7 @@ export function commentsOn(github: GitHub, number: number): Promise<Comment[]> {
 
 /** The history is read after the text, so it has every edit that the text has. */
 async function whyUntrusted(
-  { github, trust, force }: Reading,
+  { github, trust, force }: IssueContext,
   issue: Issue,
   request: IssueRequest,
   earlier: Approved | undefined,

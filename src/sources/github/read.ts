@@ -9,10 +9,10 @@ import type { Project } from '../../store/project.js';
 import { openQuestions } from '../../store/successors.js';
 import type { TaskSpec } from '../../task/spec.js';
 import type { WantedChange } from '../revision.js';
-import { addressOf, configuredApi, type Home, isSameName, issueAt, type Request } from './address.js';
+import { type Argument, addressOf, configuredApi, type HostedRepo, isSameName, issueAt } from './address.js';
 import { GitHub } from './client.js';
 import { readFeedback } from './feedback.js';
-import { type Approved, findIssues, type Outcome, type Reading, readIssue } from './issues.js';
+import { type Approved, findIssues, type IssueContext, type Outcome, readIssue } from './issues.js';
 import { replyTo } from './status-comment.js';
 import { Trust } from './trust.js';
 
@@ -31,7 +31,7 @@ export interface FromGitHub {
 
 export async function readGitHub(
   project: Project,
-  requests: Request[],
+  requests: Argument[],
   { settings, force }: { settings: Settings; force: boolean },
 ): Promise<FromGitHub> {
   const { store, notice } = project;
@@ -59,15 +59,15 @@ export async function readGitHub(
   return { specs, skipped: [...left, ...skipped], changes, answers, approvals: taken.map(({ approval }) => approval) };
 }
 
-async function readIssues(reading: Reading, requests: Request[], notice: Project['notice']): Promise<Outcome[]> {
+async function readIssues(context: IssueContext, requests: Argument[], notice: Project['notice']): Promise<Outcome[]> {
   const [outcomes, problems]: [Outcome[], Problem[]] = [[], []];
   const limit = pLimit(mostAtOnce);
   for (const request of requests) {
     if (request.kind === 'feedback') continue;
     await gather(problems, async () => {
-      const issues = await findIssues(reading.github, request);
+      const issues = await findIssues(context.github, request);
       if (request.kind === 'label' && issues.length === 0) notice(`No open issue has the label "${request.label}"`);
-      const read = limit.map(issues, (issue) => readIssue(reading, issue, request));
+      const read = limit.map(issues, (issue) => readIssue(context, issue, request));
       outcomes.push(...(await read.finally(() => limit.clearQueue())));
     });
   }
@@ -76,7 +76,7 @@ async function readIssues(reading: Reading, requests: Request[], notice: Project
 }
 
 /** The clone and the user's variables say where requests go. A URL among the arguments never does. */
-async function homeFor({ repo }: Project, requests: Request[]): Promise<Home> {
+async function homeFor({ repo }: Project, requests: Argument[]): Promise<HostedRepo> {
   const hosted = await homeRepository(repo);
   if (!hosted) {
     const message = 'No remote of this clone is a repository on GitHub';

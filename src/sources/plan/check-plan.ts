@@ -19,7 +19,7 @@ const validName = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}_-]{0,59}$/u;
 /** An agent would take AGENTS.md or CLAUDE.md as its instructions. */
 const instructions = /^(?:agents|claude|gemini)$/i;
 
-export interface Step {
+export interface PlannedFile {
   /** The text of its file. */
   source: string;
   /** What a submit reads from that. */
@@ -33,13 +33,13 @@ export async function checkPlan(
   { tasks, questions }: Answer,
   project: TaskContext,
   existing: string[],
-): Promise<{ files: Step[]; errors: Fault[] }> {
+): Promise<{ files: PlannedFile[]; errors: Fault[] }> {
   const only = (message: string) => ({ files: [], errors: [errorOf({ message })] });
   if (tasks.length > mostTasks) return only(`the plan has more than ${mostTasks} tasks`);
   if (tasks.length === 0 && questions.join('').trim() === '') return only('the plan has no task and no question');
   const problems: Problem[] = [];
   const taken = new Map(existing.map((file) => [folded(parse(file).name), `the file ${file}, which exists`]));
-  const files: Step[] = [];
+  const files: PlannedFile[] = [];
   for (const draft of tasks) {
     const name = draft.name.normalize('NFC');
     const badName = nameFault(name, taken.get(folded(name)));

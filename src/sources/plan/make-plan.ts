@@ -12,10 +12,10 @@ import { inAgentCheckout, inCleanCheckout } from '../../worktree/clean-checkout.
 import type { AttemptContext } from '../../worktree/run-command.js';
 import type { TaskContext } from '../files/parse-task.js';
 import { type Answer, answerSchema, type Fault } from './answer.js';
-import { checkPlan, type Step } from './check-plan.js';
+import { checkPlan, type PlannedFile } from './check-plan.js';
 import { faultsPrompt, planPrompt } from './prompt.js';
 
-export interface PlanRequest {
+interface PlanRequest {
   goal: string;
   agent: AgentChoice;
   project: TaskContext;
@@ -24,9 +24,9 @@ export interface PlanRequest {
   onNotice?(message: string): void;
 }
 
-export interface CheckedPlan {
+interface CheckedPlan {
   /** Empty if a fault is an error. */
-  files: Step[];
+  files: PlannedFile[];
   questions: string[];
   faults: Fault[];
   usage?: Usage;

@@ -10,10 +10,10 @@ export interface Job {
   name: string;
   /** The images of its service containers. */
   services: string[];
-  steps: Step[];
+  steps: JobStep[];
 }
 
-export interface Step {
+export interface JobStep {
   run: string;
   cwd: string;
   env: Record<string, string>;
@@ -78,8 +78,8 @@ interface Inherited {
   values: Values;
 }
 
-function stepsOf(top: Folder, all: z.infer<typeof steps>, outer: Inherited, depth: number): Step[] {
-  const found: Step[] = [];
+function stepsOf(top: Folder, all: z.infer<typeof steps>, outer: Inherited, depth: number): JobStep[] {
+  const found: JobStep[] = [];
   for (const step of all) {
     const env = filled({ ...outer.env, ...step.env }, outer.values);
     const values = { ...outer.values, ...prefixed('env', env) };

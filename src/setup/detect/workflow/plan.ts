@@ -2,10 +2,10 @@ import { posix } from 'node:path';
 import { isKnownRunner, toolOf } from '../../../judge/scripts/tools.js';
 import { parseCommands } from '../../../shell/parse.js';
 import { changesShell, quoteWord, splitScript } from '../../../shell/script.js';
-import type { DetectedCheck, Plan } from '../detect-project.js';
+import type { Commands, DetectedCheck } from '../detect-project.js';
 import type { Folder } from '../folder.js';
 import { CREATE_VENV } from '../python.js';
-import { type Job, readJobs, type Step, WORKSPACE } from './jobs.js';
+import { type Job, type JobStep, readJobs, WORKSPACE } from './jobs.js';
 import { type Expand, type Purpose, purposeOf } from './purpose.js';
 
 interface Line extends DetectedCheck {
@@ -23,7 +23,7 @@ const SERVICES_ADVICE =
   'Checks cannot reach this machine\'s servers, so start what the tests need under "services" in swarm.yaml.';
 
 /** How the project's GitHub Actions workflows install and test it. */
-export function readWorkflows(top: Folder, expand: Expand): { plan?: Plan; notes: string[] } {
+export function readWorkflows(top: Folder, expand: Expand): { plan?: Commands; notes: string[] } {
   const jobs = readJobs(top).map((job) => ({ ...job, lines: linesOf(job, expand) }));
   const images = [...new Set(jobs.flatMap(({ services }) => services))].join(' and ');
   const notes = new Set(images ? [`Your workflow starts ${images}. ${SERVICES_ADVICE}`] : []);
@@ -31,7 +31,7 @@ export function readWorkflows(top: Folder, expand: Expand): { plan?: Plan; notes
   if (testing.length === 0) return { notes: [...notes] };
 
   const [files, coveredTools] = [new Set<string>(), new Set<string>()];
-  const plan: Omit<Plan, 'source'> = { setup: [], checks: [] };
+  const plan: Omit<Commands, 'source'> = { setup: [], checks: [] };
   for (const { file, lines } of new Set([...testing, ...jobs])) {
     // A second job with the same tools mostly repeats the first for another version or platform.
     const checks = lines
@@ -80,18 +80,18 @@ function pathTo(folder = '.', from = '.'): string {
 }
 
 /** Each worktree has another path, so the workspace is named from the command's own folder. */
-function withWorkspace(step: Step): Step {
+function withWorkspace(step: JobStep): JobStep {
   const relative = (text: string): string => text.replace(WORKSPACE, pathTo('.', step.cwd));
   const env = Object.fromEntries(Object.entries(step.env).map(([name, value]) => [name, relative(value)]));
   return { ...step, env, run: changesShell(step.run) ? step.run : relative(step.run) };
 }
 
 /** One step often installs, builds and tests. Its plain `cd` and `export` pass to the commands behind them. */
-function splitStep(step: Step): Step[] {
+function splitStep(step: JobStep): JobStep[] {
   const script = step.run.replace(/\s*\\\n\s*/g, ' ');
-  const whole = (): Step[] => splitScript(script).map((run) => ({ ...step, run }));
+  const whole = (): JobStep[] => splitScript(script).map((run) => ({ ...step, run }));
   let { cwd, env } = step;
-  const parts: Step[] = [];
+  const parts: JobStep[] = [];
   for (const { words, within, next, negated, start, end } of parseCommands(script)) {
     if (within.length > 0 || negated || !['&&', ';'].includes(next)) return whole();
     const run = script.slice(start, end);
