@@ -1,28 +1,25 @@
 // A night under fire: workers are killed and frozen and Redis is restarted, at seeded random moments.
-//   node bench/chaos.mjs [--tasks 200] [--faults 50] [--seed 1]
+// Every task has an install, a service, mutants and a review, and every fourth has two candidates.
+//   node bench/chaos.mjs [--tasks 200] [--faults 50] [--seed 1] [--ports 200]
 import assert from 'node:assert/strict';
-import {
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  readlinkSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { execa } from 'execa';
 import fc from 'fast-check';
+import { auditTask } from './chaos/audit.mjs';
+import { allProcesses, argumentsOf, folderOf, isAlive, parentOf } from './chaos/processes.mjs';
+import { projectFiles, serviceMark } from './chaos/project.mjs';
+import { writeFiles } from './speed/scratch.mjs';
 
 const number = (value) => ({ type: 'string', default: String(value) });
-const { values } = parseArgs({ options: { tasks: number(200), faults: number(50), seed: number(1) } });
-const [taskCount, faultCount, seed] = [values.tasks, values.faults, values.seed].map(Number);
+const { values } = parseArgs({
+  options: { tasks: number(200), faults: number(50), seed: number(1), ports: number(200) },
+});
+const [taskCount, faultCount, seed, portCount] = [values.tasks, values.faults, values.seed, values.ports].map(Number);
 const cli = fileURLToPath(new URL('../dist/bin/swarm.js', import.meta.url));
-const agent = fileURLToPath(new URL('chaos-agent', import.meta.url));
 
 const root = mkdtempSync('/var/tmp/swarm-chaos-');
 const repo = join(root, 'repo');
@@ -44,25 +41,8 @@ const times = {
 };
 const pending = [];
 
-function isAlive(pid) {
-  return (
-    existsSync(`/proc/${pid}`) &&
-    !/^State:\s+Z/m.test(readOr(() => readFileSync(`/proc/${pid}/status`, 'utf8'), 'State: Z'))
-  );
-}
-
-function readOr(look, otherwise) {
-  try {
-    return look();
-  } catch {
-    return otherwise;
-  }
-}
-
-function agentsOf(worker) {
-  const parentOf = (pid) => readOr(() => /^PPid:\s+(\d+)/m.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1], '');
-  return events().filter(([event, , , pid]) => event === 'start' && parentOf(pid) === String(worker.pid));
-}
+const agentsOf = (worker) =>
+  events().filter(([event, , , pid]) => ['start', 'review'].includes(event) && parentOf(pid) === worker.pid);
 
 async function time(name, isOver) {
   const started = Date.now();
@@ -73,7 +53,7 @@ async function time(name, isOver) {
 const restarted =
   ([, id, attempt]) =>
   () =>
-    events().some(([event, task, later]) => event === 'start' && task === id && Number(later) > Number(attempt));
+    events().some(([, task, later]) => task === id && Number(later) > Number(attempt));
 
 const faults = {
   async kill(index) {
@@ -96,25 +76,20 @@ const faults = {
   },
   async restartRedis() {
     const pid = read('state/redis/redis.pid');
-    if (pid && readOr(() => readlinkSync(`/proc/${pid}/cwd`), '').startsWith(root))
-      process.kill(Number(pid), 'SIGKILL');
+    if (pid && folderOf(pid).startsWith(root)) process.kill(Number(pid), 'SIGKILL');
   },
 };
 
-mkdirSync(join(repo, 'tasks'), { recursive: true });
-for (let task = 0; task < taskCount; task++)
-  writeFileSync(join(repo, `tasks/t${task}.md`), 'Add two lines to work.txt');
-const settings = {
-  agent: 'chaos',
-  attempts: 1,
-  checks: ['grep -q done work.txt'],
-  agents: { chaos: { command: [agent], env: ['CHAOS'] } },
-};
-writeFileSync(join(repo, 'swarm.yaml'), JSON.stringify(settings));
+await writeFiles(repo, await projectFiles(root, { taskCount, portCount }));
 await run`git init -q`;
 await run`git add -A`;
 await run`git -c user.name=chaos -c user.email=chaos@localhost commit -qm Start`;
 await run`node ${cli} submit --no-start tasks`;
+const services = new Set();
+const isService = (pid) => argumentsOf(pid).includes(serviceMark(root));
+const watch = setInterval(() => {
+  for (const pid of allProcesses().filter(isService)) services.add(pid);
+}, 500);
 workers.push(startWorker(), startWorker(), startWorker());
 
 const fault = fc.tuple(
@@ -126,49 +101,43 @@ const fault = fc.tuple(
 const dealt = {};
 for (const [name, worker, long, afterMs] of fc.sample(fault, { seed, numRuns: faultCount, unbiased: true })) {
   await sleep(afterMs);
-  const busy = events().filter(([event]) => event === 'end').length < taskCount;
+  const busy = new Set(events().flatMap(([event, task]) => (event === 'reviewed' ? task : []))).size < taskCount;
   await faults[name](worker, long);
   if (busy) dealt[name] = (dealt[name] ?? 0) + 1;
 }
 writeFileSync(join(root, 'calm'), '');
-const { tasks } = JSON.parse((await run({ reject: false })`node ${cli} wait --json`).stdout);
+const waited = await run({ reject: false, timeout: 120_000 + taskCount * 15_000 })`node ${cli} wait --json`;
 await Promise.all(pending);
 for (const worker of workers) worker.kill('SIGTERM');
 await Promise.all(workers);
-await run`node ${cli} worker --drain`;
+if (!waited.timedOut) await run`node ${cli} worker --drain`;
 await run`node ${cli} stop`;
+clearInterval(watch);
 
+assert(!waited.timedOut, `the tasks in ${root} did not settle`);
+const { tasks } = JSON.parse(waited.stdout);
+assert.equal(tasks.length, taskCount, 'a task is missing');
 const attempts = tasks.flatMap((task) => task.attempts);
 assert.deepEqual(JSON.parse((await run`node ${cli} status --json`).stdout).tasks, tasks, 'a settled task changed');
-for (const { id, state, reason, commit, branch, attempts: own } of tasks) {
-  const verified = own.filter(({ outcome }) => outcome === 'verified').length;
-  assert.deepEqual(
-    [state, verified],
-    reason === 'lost' ? ['failed', 0] : ['completed', 1],
-    `${id} did not settle once: ${JSON.stringify(own)}`,
-  );
-  if (branch) assert.equal((await run`git rev-parse ${branch}`).stdout, commit, `${id} has the wrong branch`);
-  const last = (await run`git show ${own.at(-1).ref}:work.txt`).stdout;
-  for (const [, , attempt] of events().filter(([event, task]) => event === 'start' && task === id)) {
-    assert.ok(last.includes(`${id} half ${attempt}`), `the work of attempt ${attempt} at ${id} was lost`);
-  }
-  assert.ok(
-    last.split('\n').every((line) => line.startsWith(id)),
-    `${id} holds another task's work`,
-  );
-}
+for (const task of tasks) await auditTask(task, { run, events: events() });
+const compared = tasks.filter(({ candidates }) => candidates?.some(({ rivalTests }) => rivalTests?.of > 0));
+assert(compared.length > 0, 'no candidates were compared');
+assert(services.size > 0, 'no service was seen');
 await run({
-  input: attempts.map(({ ref }) => `${ref}\n`).join(''),
+  input: attempts.map(({ ref }) => (ref ? `${ref}\n` : '')).join(''),
   stdin: 'pipe',
 })`git rev-list --objects --quiet --stdin`;
 assert.equal(read('shared'), '', 'two agents shared a worktree');
+assert.equal(read('leaked'), '', 'what a task wrote into its install reached another');
 assert.equal((await run`git worktree list`).stdout.split('\n').length, 1, 'a worktree was left');
 await run`git fsck --full --strict`;
 await sleep(1000);
-const left = readdirSync('/proc').filter(
-  (pid) => /^\d+$/.test(pid) && readOr(() => readlinkSync(`/proc/${pid}/cwd`), '').startsWith(root),
+const left = allProcesses().filter((pid) => isService(pid) || folderOf(pid).startsWith(root));
+assert.deepEqual(
+  left.map((pid) => `${pid} ${argumentsOf(pid).join(' ')}`),
+  [],
+  'processes were left',
 );
-assert.deepEqual(left, [], 'processes were left');
 
 const tally = (words) =>
   Object.entries(words.reduce((all, word) => Object.assign(all, { [word]: (all[word] ?? 0) + 1 }), {}))
@@ -177,6 +146,12 @@ const tally = (words) =>
 console.log(`Seed ${seed}. Faults while tasks were open: ${JSON.stringify(dealt)}`);
 console.log(
   `Tasks: ${tally(tasks.map(({ state }) => state))}. Attempts: ${tally(attempts.map(({ outcome }) => outcome))}.`,
+);
+const logged = (name) => events().filter(([event]) => event === name).length;
+const caught = attempts.reduce((sum, { mutants }) => sum + (mutants?.caught ?? 0), 0);
+console.log(
+  `Reviews: ${logged('reviewed')}, and ${logged('review') - logged('reviewed')} cut short. Mutants caught: ${caught}.`,
+  `Tasks with candidates compared: ${compared.length}. Services seen: ${services.size}.`,
 );
 for (const [name, seconds] of Object.entries(times).filter(([, { length }]) => length > 0)) {
   seconds.sort((a, b) => a - b);
