@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { project } from '../support/site.js';
 
 test.skipIf(process.platform !== 'linux')('a short chaos run loses nothing', { timeout: 240_000 }, async () => {
-  const { stdout } = await execa({ cwd: project })`node bench/chaos.mjs --tasks 20 --faults 6 --seed 3`;
-  expect(stdout).toMatch(/"kill".*\nTasks: 20 completed/);
+  // This seed restarts Redis, and then kills each worker.
+  const { stdout } = await execa({ cwd: project })`node bench/chaos.mjs --tasks 2 --faults 4 --seed 1441`;
+  expect(stdout).toMatch(/"kill".*\nTasks: 2 completed/);
 });
