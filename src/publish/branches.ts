@@ -18,12 +18,14 @@ export async function syncRefs(project: Project, tasks: Task[]): Promise<void> {
     const foreign = task.attempts.findLast(({ clone, snapshot }) => snapshot && clone !== repo.clone)?.snapshot?.commit;
     if (foreign && foreign !== received) {
       const missing = await receiveWork(project, task);
-      if (missing !== undefined) project.notice(`${task.id}: ${missing}`);
-      if (missing !== undefined) continue;
+      if (missing !== undefined) {
+        project.notice(`${task.id}: ${missing}`);
+        continue;
+      }
       await store.noteForClone(task.id, repo.clone, 'work', foreign);
     }
     const wanted = task.state.kind === 'completed' && resultBranch(task) ? task.state.commit : '';
-    // What is cleaned away is for `clean` to remove, in each clone.
+    // A cleaned task's branch may hold the user's commits by now, so only `clean` removes it.
     if (wanted === (made ?? '') || task.cleaned) continue;
     if (made) await removeBranch(repo, task, made);
     if (wanted) await createRef(repo, `refs/heads/${branchName(task)}`, wanted);

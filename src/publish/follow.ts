@@ -6,13 +6,16 @@ import { finishInBackground } from '../worker/background.js';
 import { receiveLanding } from './branches.js';
 import { type TaskView, taskView } from './views.js';
 
+/** How many unsettled tasks each poll reads, in turn, in case a message about one was missed. */
+const readEachPoll = 20;
+
 export interface Watching {
   /** Hears each task once, and again whenever it changes. */
   onChange?: (task: TaskView) => void;
   signal?: AbortSignal;
 }
 
-/** Follows tasks until they have all settled, the rest `isStuck` or the signal aborts, and gives them as they last were. */
+/** Follows tasks until all have settled, those left are stuck, or the signal aborts. Gives them as they last were. */
 export async function follow(
   project: Project,
   tasks: Task[],
@@ -22,28 +25,36 @@ export async function follow(
   const known = new Map(tasks.map((task) => [task.id, task]));
   const open = new Set(tasks.filter((task) => !isSettled(task)).map(({ id }) => id));
   for (const task of tasks) onChange?.(taskView(project, task));
-  const look = async (changed: Set<string> | 'any'): Promise<boolean> => {
-    const ids =
-      changed === 'any' ? await mayHaveChanged(project, open, known) : [...changed].filter((id) => open.has(id));
+  const changes = await project.changes();
+  // At first all of them, since any may have changed before the subscription began.
+  const toRead = new Set(open);
+  let isPollDue = true;
+  const stopListening = changes.listen((changed) => {
+    isPollDue ||= changed === undefined;
+    // Each goes to the back of `open`, so that the next poll takes others.
+    for (const id of changed ? [changed] : [...open].slice(0, readEachPoll)) {
+      if (!open.delete(id)) continue;
+      open.add(id);
+      toRead.add(id);
+    }
+  });
+  const look = async (): Promise<boolean> => {
+    const [ids, isPoll] = [[...toRead].filter((id) => open.has(id)), isPollDue];
+    toRead.clear();
+    isPollDue = false;
     for (const task of await project.store.getAll(ids)) {
       if (task.revision === known.get(task.id)?.revision) continue;
       known.set(task.id, task);
       if (isSettled(task)) open.delete(task.id);
       onChange?.(taskView(project, task));
     }
-    if (open.size === 0 || changed !== 'any') return open.size === 0;
+    if (open.size === 0 || !isPoll) return open.size === 0;
     const left = [...open].flatMap((id) => known.get(id) ?? []);
     await onPoll?.(left);
     return isStuck?.(left) === true;
   };
-  await until(await project.changes(), look, signal);
+  await until(changes, look, signal, true).finally(stopListening);
   return [...known.values()];
-}
-
-/** Without reading thousands of queued records every second. */
-async function mayHaveChanged({ store }: Project, open: Set<string>, known: Map<string, Task>): Promise<string[]> {
-  const unsettled = new Set(await store.idsIn('unsettled'));
-  return [...open].filter((id, index) => index < 200 || !unsettled.has(id) || known.get(id)?.state.kind === 'running');
 }
 
 /** As `follow`, and on to the end of the runs. A landing there may queue fixes, which are followed too. */

@@ -74,10 +74,8 @@ export function openPublisher(project: Project): Publisher {
       await comment();
       await outbox.flush(longestHoldMs).catch(onError);
       await outbox.stopDelivering();
-      await outbox
-        .isEmpty()
-        .then((isEmpty) => finishInBackground(project, !isEmpty))
-        .catch(onError);
+      const handOver = async (): Promise<void> => finishInBackground(project, !(await outbox.isEmpty()));
+      await handOver().catch(onError);
     },
   };
 }
@@ -98,7 +96,7 @@ async function publishTask(project: Project, outbox: Outbox, task: Task): Promis
   const { store } = project;
   await materialize(project, [task]);
   if (!isSettled(task) || !(await store.isUnpublished(task.id))) return;
-  if (takesOver(task)) await supersedeEarlier(project, task);
+  if (replacesEarlier(task)) await supersedeEarlier(project, task);
   // `verify` can fail a task that had completed.
   else if (task.state.kind === 'failed') await reinstateEarlier(project, task);
   if (getsMessage(task, task.settings.notify)) {
@@ -109,8 +107,8 @@ async function publishTask(project: Project, outbox: Outbox, task: Task): Promis
   await store.markPublished(task);
 }
 
-/** Whether its result replaces the earlier one. A `repeat` task's does not if it is empty; a fix's does, since then no change is needed. */
-function takesOver(task: Task): boolean {
+/** A `repeat` task that changed nothing leaves its last result standing. Any other result replaces the earlier one. */
+function replacesEarlier(task: Task): boolean {
   if (task.state.kind !== 'completed' || task.cleaned === 'dropped') return false;
   return changedSomething(task) || !task.settings.repeat || task.revises !== undefined;
 }
@@ -118,11 +116,7 @@ function takesOver(task: Task): boolean {
 /** For a revision or fix that has lost its result: brings back the one that it superseded, and gives it. */
 export async function reinstateEarlier(project: Project, task: Task): Promise<Task | undefined> {
   const earlier = task.supersededBy ? undefined : await predecessorOf(project.store, task);
-  const back = earlier?.supersededBy
-    ? await project.store.update(earlier.id, reinstate(earlier.supersededBy))
-    : undefined;
-  if (back) await materialize(project, [back]);
-  return back;
+  return earlier?.supersededBy ? change(project, earlier.id, reinstate(earlier.supersededBy)) : undefined;
 }
 
 /** Goes back along `replaces` past the tasks that ended with no change, to the last one that has a result. */
@@ -132,16 +126,22 @@ async function supersedeEarlier(project: Project, task: Task): Promise<void> {
     const earlier = (await project.store.update(next, supersede(id))) ?? (await project.store.get(next));
     await materialize(project, [earlier]);
     if (earlier.supersededBy && earlier.supersededBy !== id)
-      await settleRivals(project, task, await successorOf(project.store, earlier));
+      await supersedeLoser(project, task, await successorOf(project.store, earlier));
     next = changedSomething(earlier) ? undefined : earlier.replaces;
   }
 }
 
 /** Two tasks have replaced one result. A revision beats a fix, which lacks its note, and a later revision an earlier one. */
-async function settleRivals(project: Project, task: Task, rival: Task): Promise<void> {
+async function supersedeLoser(project: Project, task: Task, rival: Task): Promise<void> {
   const askedAt = ({ revises, submittedAt }: Task): number => (revises ? Date.parse(submittedAt) : 0);
   if (task.supersededBy || rival.cleaned || askedAt(task) === askedAt(rival)) return;
   const [loser, winner] = askedAt(task) > askedAt(rival) ? [rival, task] : [task, rival];
-  const superseded = await project.store.update(loser.id, supersede(winner.id));
-  if (superseded) await materialize(project, [superseded]);
+  await change(project, loser.id, supersede(winner.id));
+}
+
+/** For a change that leaves the state as it is, and so needs no job or notice. */
+async function change(project: Project, id: string, transition: Transition): Promise<Task | undefined> {
+  const task = await project.store.update(id, transition);
+  if (task) await materialize(project, [task]);
+  return task;
 }

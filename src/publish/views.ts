@@ -1,9 +1,7 @@
-import type { Diffstat } from '../git/compare.js';
 import { type CandidateView, candidatesOf } from '../report/candidates.js';
 import type { Project } from '../store/project.js';
 import type { RunLanding } from '../store/runs.js';
-import type { Outcome, Proof } from '../task/attempt.js';
-import type { Finding } from '../task/finding.js';
+import type { Attempt, Proof } from '../task/attempt.js';
 import { causeOf } from '../task/policy.js';
 import type { Mutants, Review, ReviewCost } from '../task/review.js';
 import {
@@ -38,11 +36,9 @@ export interface Skipped {
   why: string;
 }
 
-export interface TaskView extends TaskFiles {
-  id: string;
-  name: string;
-  title: string;
-  file: string;
+type Identity = Pick<Task, 'id' | 'name' | 'title' | 'file' | 'base' | 'submittedAt' | 'updatedAt'>;
+
+export interface TaskView extends Identity, TaskFiles {
   state: TaskState['kind'];
   step: AttemptStep | null;
   waiting: Wait | null;
@@ -71,33 +67,20 @@ export interface TaskView extends TaskFiles {
   reviewCost: ReviewCost | null;
   /** The Summary of a task that completed without a change. */
   answer: string | null;
-  base: string;
   branch: string | null;
   commit: string | null;
-  submittedAt: string;
-  updatedAt: string;
   attempts: AttemptView[];
 }
 
-export interface AttemptView {
-  number: number;
-  candidate: number | null;
-  agent: string;
-  outcome: Outcome | 'running';
+/** JSON has no `undefined`, so these are `null` where an attempt lacks them. */
+const optional = ['candidate', 'usage', 'review', 'reviewCost', 'mutants', 'diffstat', 'risk', 'waited'] as const;
+type Optional = { [Key in (typeof optional)[number]]: NonNullable<Attempt[Key]> | null };
+
+export interface AttemptView extends Pick<Attempt, 'number' | 'agent' | 'outcome' | 'findings'>, Optional {
   cause: string | null;
   ref: string | null;
-  /** The author's. */
-  usage: Usage | null;
-  review: Review | null;
-  reviewCost: ReviewCost | null;
-  mutants: Mutants | null;
-  diffstat: Diffstat | null;
-  risk: string | null;
-  /** What the task last waited for before this attempt. */
-  waited: string | null;
   startedAt: string;
   endedAt: string | null;
-  findings: Finding[];
 }
 
 /** Also makes sure that the branches and files that it names exist. */
@@ -111,7 +94,7 @@ export async function runView(
   return { schema: 1, run, skipped, tasks: tasks.map((task) => taskView(project, task)) };
 }
 
-/** Rebuilds what follows from the store. */
+/** Brings the tasks' branches, status files and handoffs in step with their records. */
 export async function materialize(project: Project, tasks: Task[]): Promise<void> {
   await syncRefs(project, tasks);
   await syncFiles(project, tasks);
@@ -124,6 +107,7 @@ export function taskView({ repo }: Pick<Project, 'repo'>, task: Task): TaskView 
 export function describeTask(task: TaskSummary, files: TaskFiles): TaskView {
   const { id, name, title, file, state, base, submittedAt, updatedAt } = task;
   const last = decidingAttempt(task);
+  const completed = state.kind === 'completed' ? state : undefined;
   return {
     id,
     name,
@@ -135,9 +119,9 @@ export function describeTask(task: TaskSummary, files: TaskFiles): TaskView {
     reason: state.kind === 'failed' ? state.reason : null,
     cause: state.kind === 'failed' ? state.cause : null,
     questions: questionsOf(task),
-    proof: state.kind === 'completed' ? state.proof : null,
-    acceptedBecause: (state.kind === 'completed' && state.acceptedBecause) || null,
-    acceptedAttempt: (state.kind === 'completed' && state.proof === 'accepted' && last?.number) || null,
+    proof: completed?.proof ?? null,
+    acceptedBecause: completed?.acceptedBecause || null,
+    acceptedAttempt: (completed?.proof === 'accepted' && last?.number) || null,
     decidingAttempt: last?.number ?? null,
     candidates: candidatesOf(task),
     supersededBy: task.supersededBy ?? null,
@@ -149,29 +133,19 @@ export function describeTask(task: TaskSummary, files: TaskFiles): TaskView {
     answer: answerOf(task) ?? null,
     base,
     branch: resultBranch(task) ?? null,
-    commit: state.kind === 'completed' ? state.commit : null,
+    commit: completed?.commit ?? null,
     ...files,
     submittedAt,
     updatedAt,
-    attempts: task.attempts.map((attempt) => ({
-      number: attempt.number,
-      candidate: attempt.candidate ?? null,
-      agent: attempt.agent,
-      outcome: attempt.outcome,
-      cause: attempt.outcome === 'running' || attempt.outcome === 'verified' ? null : causeOf(attempt),
-      ref: attempt.snapshot?.ref ?? null,
-      usage: attempt.usage ?? null,
-      review: attempt.review ?? null,
-      reviewCost: attempt.reviewCost ?? null,
-      mutants: attempt.mutants ?? null,
-      diffstat: attempt.diffstat ?? null,
-      risk: attempt.risk ?? null,
-      waited: attempt.waited ?? null,
-      startedAt: attempt.startedAt,
-      endedAt: attempt.endedAt ?? null,
-      findings: attempt.findings,
-    })),
+    attempts: task.attempts.map(describeAttempt),
   };
+}
+
+function describeAttempt(attempt: Attempt): AttemptView {
+  const { number, agent, outcome, startedAt, findings, snapshot, endedAt = null } = attempt;
+  const cause = outcome === 'running' || outcome === 'verified' ? null : causeOf(attempt);
+  const facts = Object.fromEntries(optional.map((key) => [key, attempt[key] ?? null])) as Optional;
+  return { number, agent, outcome, cause, ref: snapshot?.ref ?? null, ...facts, startedAt, endedAt, findings };
 }
 
 function totalCost(costs: ReviewCost[]): ReviewCost | null {

@@ -15,12 +15,12 @@ export interface Source {
   folder?: string;
 }
 
-/** Needs no repository of its own. */
+/** Reads every project on this Redis. It works outside a repository too. */
 export async function acrossProjects<T>(
   read: (source: Source) => Promise<T>,
   onNotice?: (message: string) => void,
 ): Promise<T[]> {
-  const { redis, close } = await connect({ patient: false, onNotice });
+  const { redis, close } = await connect({ onNotice });
   try {
     const results: T[] = [];
     for (const [name, checkout] of Object.entries(await listProjects({ redis })).sort()) {

@@ -12,7 +12,7 @@ import type { TaskStore } from './task-store.js';
  * How one clone's queue stood when the embedded server stopped. Nothing can change until a process connects
  * again, so this spares `status` a start, which reads all of history.
  */
-export interface AtRest {
+interface AtRest {
   format: typeof taskFormat;
   clone: string;
   run: string | null;

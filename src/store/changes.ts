@@ -1,4 +1,4 @@
-import { EventEmitter } from 'node:events';
+import { EventEmitter, once } from 'node:events';
 import type { TaskState } from '../task/task.js';
 import type { Connection } from './connection.js';
 import type { TaskStore } from './task-store.js';
@@ -6,7 +6,7 @@ import type { TaskStore } from './task-store.js';
 const pollMs = 1000;
 
 export interface Changes {
-  /** The listener gets the id and state of each task that changes, and neither once a second, since a message can be missed. */
+  /** Tells of each task that changes. Once a second it tells of none in particular, since a message can be missed. */
   listen(listener: (id?: string, state?: TaskState['kind']) => void): () => void;
   close(): void;
 }
@@ -32,39 +32,30 @@ export async function watchChanges(connection: Connection, { keyOf }: TaskStore)
   };
 }
 
-/** Calls `isDone` now and after every change, until it says yes or the signal aborts. */
+/**
+ * Calls `isDone` now and after changes, until it says yes or the signal aborts. A change that leaves a task running
+ * counts only `withSteps`: most changes are of that kind, and they settle nothing.
+ */
 export async function until(
   changes: Changes,
-  isDone: (changed: Set<string> | 'any') => Promise<boolean>,
+  isDone: () => Promise<boolean>,
   signal?: AbortSignal,
+  withSteps = false,
 ): Promise<void> {
-  let pending: Set<string> | 'any' = 'any';
-  let wake = (): void => {};
-  const stopListening = changes.listen((id) => {
-    pending = id === undefined || pending === 'any' ? 'any' : pending.add(id);
-    wake();
-  });
-  let giveUp = (): void => {};
-  const aborted = new Promise<true>((resolve) => {
-    giveUp = () => resolve(true);
-  });
+  const bell = new EventEmitter();
+  const stopListening = changes.listen((_id, state) => (withSteps || state !== 'running') && bell.emit('change'));
+  const giveUp = (): boolean => bell.emit('abort');
   signal?.addEventListener('abort', giveUp);
   const loop = async (): Promise<void> => {
     while (!signal?.aborted) {
-      const changed = pending;
-      pending = new Set();
-      const woken = new Promise<void>((resolve) => {
-        wake = resolve;
-      });
-      if (await isDone(changed)) return;
-      await woken;
+      const next = once(bell, 'change');
+      if (await isDone()) return;
+      await next;
     }
   };
-  try {
-    // A race, because `isDone` waits for as long as Redis is down.
-    await Promise.race([loop(), aborted]);
-  } finally {
+  // A race, because `isDone` waits for as long as Redis is down.
+  await Promise.race([once(bell, 'abort'), loop()]).finally(() => {
     signal?.removeEventListener('abort', giveUp);
     stopListening();
-  }
+  });
 }

@@ -17,17 +17,16 @@ export interface Connection {
   close(beforeStop?: () => Promise<void>): Promise<void>;
 }
 
-/**
- * A `patient` connection outlasts an outage, and brings the embedded server back. Any other fails at once,
- * so that a write that was reported as failed cannot land later.
- */
-export async function connect({
-  patient,
-  onNotice,
-}: {
-  patient: boolean;
+export interface ConnectOptions {
+  /**
+   * For an operation that lasts: outlast an outage, and bring the embedded server back. Any other connection fails
+   * at once, so that a write that was reported as failed cannot land later.
+   */
+  patient?: boolean;
   onNotice?: (message: string) => void;
-}): Promise<Connection> {
+}
+
+export async function connect({ patient, onNotice }: ConnectOptions): Promise<Connection> {
   const url = sharedUrl();
   let established = false;
   const options: RedisOptions = {
@@ -36,7 +35,7 @@ export async function connect({
     disconnectTimeout: 100,
     // The check asks for INFO, which a shared Redis may refuse.
     enableReadyCheck: url === undefined,
-    // A server reads its file at every start, and the default is to ask again a second later.
+    // A server reads its file at every start. By default, ioredis would wait a second before it asks again.
     maxLoadingRetryTime: 10,
     maxRetriesPerRequest: null,
     retryStrategy: (tries) => (patient && established ? Math.min(tries * 100, 1000) : null),
@@ -65,7 +64,7 @@ export async function connect({
           await beforeStop?.().catch(() => {});
           await shutDown(redis);
         }
-        // Gone before the lock is, or the next to leave would count this connection and keep the server up.
+        // Disconnected under the lock, or the next process to leave would count this one and keep the server up.
         if (redis.status === 'ready') await redis.quit().catch(() => {});
         redis.disconnect();
       });
@@ -113,7 +112,7 @@ async function isUnused(redis: Redis): Promise<boolean> {
 }
 
 async function connectShared(redis: Redis, url: URL): Promise<void> {
-  // swarm's scripts write keys of many slots, as these two are, and a cluster refuses that even with one node.
+  // These two keys are in different hash slots, so a cluster refuses them as it would refuse swarm's scripts.
   const greet = (): Promise<unknown> =>
     redis
       .exists(unsettledEverywhere, allProjects)

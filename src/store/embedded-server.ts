@@ -1,8 +1,10 @@
 import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { lstat, mkdir } from 'node:fs/promises';
 import { connect } from 'node:net';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import which from 'which';
 import { socketFolder, swarmHome } from '../config/home.js';
@@ -69,12 +71,8 @@ async function start(folder: string): Promise<boolean> {
   };
   const args = Object.entries(settings).flatMap(([name, value]) => [`--${name}`, value]);
   const server = spawn(await serverProgram(), args, { cwd: folder, env: {}, detached: true, stdio: 'ignore' });
-  let ended = false;
-  const noteEnd = (): void => {
-    ended = true;
-  };
-  server.on('exit', noteEnd).on('error', noteEnd).unref();
-  for (const started = performance.now(); !ended; await sleep(5)) {
+  server.on('error', () => {}).unref();
+  for (const started = performance.now(); server.exitCode === null && !server.signalCode; await sleep(5)) {
     const reply = await ping();
     if (reply.startsWith('+PONG')) return true;
     if (!reply.startsWith('-LOADING') && performance.now() - started > startDeadlineMs) server.kill('SIGKILL');
@@ -84,30 +82,19 @@ async function start(folder: string): Promise<boolean> {
 
 /** The server listens before it has read its file, and may yet give up on that. Empty if there is no reply. */
 function ping(): Promise<string> {
-  return new Promise((resolve) => {
-    const socket = connect(embeddedSocket(), () => socket.write('PING\r\n'));
-    socket.on('data', (reply) => socket.destroy() && resolve(String(reply)));
-    socket.setTimeout(startDeadlineMs, () => socket.destroy());
-    socket.on('error', () => {}).on('close', () => resolve(''));
-  });
+  const socket = connect(embeddedSocket()).setTimeout(startDeadlineMs, () => socket.destroy());
+  socket.write('PING\r\nQUIT\r\n');
+  return text(socket).catch(() => '');
 }
 
-export function isListening(): Promise<boolean> {
-  return new Promise((resolve) => {
-    const socket = connect(embeddedSocket());
-    socket.on('error', () => resolve(false));
-    socket.on('connect', () => {
-      socket.destroy();
-      resolve(true);
-    });
-  });
+export async function isListening(): Promise<boolean> {
+  const socket = connect(embeddedSocket(), () => socket.destroy());
+  return Boolean(await once(socket, 'connect').catch(() => false));
 }
 
 async function serverProgram(): Promise<string> {
-  for (const name of ['redis-server', 'valkey-server']) {
-    const found = await which(name, { nothrow: true });
-    if (found) return found;
-  }
+  const found = (await which('redis-server', { nothrow: true })) ?? (await which('valkey-server', { nothrow: true }));
+  if (found) return found;
   const install = process.platform === 'darwin' ? 'brew install redis' : 'sudo apt install redis-server';
   throw new SwarmError('missing', {
     message: 'Neither redis-server nor valkey-server is on PATH',

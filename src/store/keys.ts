@@ -4,7 +4,7 @@ export const unsettledEverywhere = 'swarm:unsettled';
 /** Hash from each project's name to the checkout that last submitted to it. */
 export const allProjects = 'swarm:projects';
 
-/** Sets of task ids. `parked` tasks are queued but have no job; `unpublished` ones may still lack a branch, file or notice; `asking` ones have a question. */
+/** Sets of task ids. `parked` tasks are queued with no job, and `unpublished` ones may lack a branch, file or notice. */
 export type TaskIndex = 'unsettled' | 'asking' | 'running' | 'parked' | 'unpublished';
 
 /** A project's keys. `:x` marks one that exists for each task, run or other `x`. */
@@ -13,7 +13,7 @@ export type KeyName =
   | 'task' // :id, hash: `record`, `revision`, `text`, `detail:<n>`, and what each clone has made of the task
   | 'needed-by' // :id, set of the tasks that need this one
   | 'ids' // sorted set of all task ids, for a search by prefix
-  | 'updated' // sorted set of all task ids, by their last change
+  | 'updated' // sorted set of all task ids, by their last change other than an attempt's step
   | 'retained' // sorted set of settled tasks that are not cleaned, by when retention last looked at them
   | 'names' // hash from a name to its latest task
   | 'files' // hash from a task file's fingerprint to its latest task
@@ -26,7 +26,7 @@ export type KeyName =
   | 'landing' // :run, what `land: true` last made of it
   | 'latest-run'
   | 'undecided' // :clone, what its last report left undecided
-  | 'unended-runs' // hash from a run that has not had its end to the last settling in it
+  | 'unended-runs' // hash from a run whose end is still to come to the name of that end
   | 'bundle' // :commit, for the project's other clones
   | 'logs' // :id:attempt, hash from a log's name to its text, for the other clones
   | 'land-round' // :name, how the checks went on one combination of tasks

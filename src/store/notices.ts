@@ -19,7 +19,7 @@ export async function placeInBurst({ redis, keyOf }: TaskStore, kind: string, id
   return Number(await redis.eval(script, 1, keyOf('burst', kind), id, burstLastsSeconds));
 }
 
-/** Adds this process's destinations, by name and never by URL, and gives all that a process has had lately. */
+/** Records this process's destinations, by name and never by URL. Gives those of all processes in the last week. */
 export async function shareDestinations({ redis, keyOf }: TaskStore, own: string[]): Promise<string[]> {
   if (own.length > 0) await redis.zadd(keyOf('destinations'), ...own.flatMap((name) => [Date.now(), name]));
   return redis.zrangebyscore(keyOf('destinations'), Date.now() - destinationLastsMs, '+inf');

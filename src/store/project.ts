@@ -5,7 +5,7 @@ import { secretValues } from '../redact/known-secrets.js';
 import { createRedactor, type Redact } from '../redact/redact.js';
 import { noteAtRest } from './at-rest.js';
 import { type Changes, watchChanges } from './changes.js';
-import { type Connection, connect } from './connection.js';
+import { type Connection, type ConnectOptions, connect } from './connection.js';
 import { allProjects } from './keys.js';
 import { TaskStore } from './task-store.js';
 
@@ -32,29 +32,23 @@ export interface Project {
   redact: Redact;
 }
 
-interface Opening extends ProjectOptions {
-  /** For an operation that lasts: wait out an outage of Redis. */
-  patient?: boolean;
-  repo?: Repository;
-}
+type Opening = ProjectOptions & ConnectOptions & { repo?: Repository };
 
 export async function withProject<T>(options: Opening, work: (project: Project) => Promise<T>): Promise<T> {
   const repo = options.repo ?? (await openRepository(options.cwd ?? '.'));
   const asked = options.project ?? (await projectSetting(repo)) ?? repo.clone;
   const isOwn = asked === repo.clone;
-  const connection = await connect({ patient: options.patient ?? false, onNotice: options.onNotice });
+  const connection = await connect(options);
+  let watching: Promise<Changes> | undefined;
+  let beforeStop: (() => Promise<void>) | undefined;
   try {
     if (repo.isNameGuessed) await settleName(repo, await listProjects(connection));
-  } catch (error) {
-    await connection.close();
-    throw error;
-  }
-  const name = isOwn ? repo.clone : asked;
-  const store = new TaskStore(connection.redis, name, name !== repo.clone);
-  const redact = createRedactor(secretValues(process.env));
-  let watching: Promise<Changes> | undefined;
-  const changes = (): Promise<Changes> => (watching ??= watchChanges(connection, store));
-  try {
+    // Read again, since settling may have renamed the clone.
+    const name = isOwn ? repo.clone : asked;
+    const store = new TaskStore(connection.redis, name, name !== repo.clone);
+    if (!store.shared) beforeStop = () => noteAtRest(store, repo.clone);
+    const redact = createRedactor(secretValues(process.env));
+    const changes = (): Promise<Changes> => (watching ??= watchChanges(connection, store));
     return await work({ name, repo, connection, store, redact, changes, notice: options.onNotice ?? (() => {}) });
   } catch (error) {
     if (/\bNOPERM\b/.test(messageOf(error)) && !(error instanceof SwarmError)) {
@@ -65,7 +59,7 @@ export async function withProject<T>(options: Opening, work: (project: Project) 
     throw new SwarmError('missing', { message: 'The connection to Redis was lost', hint: 'Run the command again' });
   } finally {
     await watching?.then(({ close }) => close()).catch(() => {});
-    await connection.close(store.shared ? undefined : () => noteAtRest(store, repo.clone));
+    await connection.close(beforeStop);
   }
 }
 

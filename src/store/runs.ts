@@ -1,8 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Task } from '../task/task.js';
 import { totalUsage, type Usage } from '../task/usage.js';
-import { guardedWrite, type Write } from './guarded-write.js';
-import type { TaskStore } from './task-store.js';
+import type { TaskStore, Write } from './task-store.js';
 
 /** Notes what a task's last attempt has used so far. It replaces the last note, so nothing counts twice. */
 export async function noteUsage({ redis, keyOf }: TaskStore, task: Task, usage: Usage | undefined): Promise<void> {
@@ -34,7 +33,7 @@ export interface RunLanding {
 
 export interface StoredLanding {
   format: 1;
-  /** The end of the run that it was made at. */
+  /** The `end` of the `DueRun` for which it was made. */
   end: string;
   /** The clone that made the branch. */
   clone: string;
@@ -49,29 +48,23 @@ export interface DueRun {
 }
 
 export async function dueRuns(store: TaskStore): Promise<DueRun[]> {
-  const runs = Object.entries(await store.redis.hgetall(store.keyOf('unended-runs'))).map(([run, end]) => ({
-    run,
-    end,
-  }));
-  const open = await Promise.all(runs.map(({ run }) => isOpen(store, run)));
-  return runs.filter((_, index) => !open[index]);
+  const unended = Object.entries(await store.redis.hgetall(store.keyOf('unended-runs')));
+  const open = await Promise.all(unended.map(([run]) => isOpen(store, run)));
+  return unended.flatMap(([run, end], index) => (open[index] ? [] : { run, end }));
 }
 
 /** Does nothing if the run has become due for another end meanwhile. */
-export async function markEnded({ redis, keyOf }: TaskStore, { run, end }: DueRun): Promise<void> {
-  const ended: Write = ['HDEL', keyOf('unended-runs'), run];
-  await guardedWrite(
-    redis,
-    [[keyOf('unended-runs'), run, end]],
-    [ended, ['HDEL', keyOf('land-orders'), run], ['PUBLISH', keyOf('changes'), '']],
-  );
+export async function markEnded(store: TaskStore, { run, end }: DueRun): Promise<void> {
+  const [unended, orders] = [store.keyOf('unended-runs'), store.keyOf('land-orders')];
+  const writes = [unended, orders].map((hash): Write => ['HDEL', hash, run]);
+  await store.writeAndWake(writes, [[unended, run, end]]);
 }
 
 /** What `swarm land --fix` leaves to the end of the run that its fixes are in: to land these tasks again. */
 export interface LandOrder {
   format: 1;
   series: string;
-  /** Ids. Their fixes stand in for them. */
+  /** Ids. Where a task has a fix, the fix lands in its place. */
   tasks: string[];
   all?: boolean;
   /** The results that a person chose, ready or not. Nobody has read their fixes, so those have to be ready. */
@@ -83,13 +76,11 @@ export interface LandOrder {
 }
 
 /** The run gets another end even if its fixes have just settled. */
-export async function orderLanding({ redis, keyOf }: TaskStore, run: string, order: LandOrder): Promise<void> {
-  const writes: Write[] = [
-    ['HSET', keyOf('land-orders'), run, JSON.stringify(order)],
-    ['HSET', keyOf('unended-runs'), run, randomUUID()],
-    ['PUBLISH', keyOf('changes'), ''],
-  ];
-  await guardedWrite(redis, [], writes);
+export async function orderLanding(store: TaskStore, run: string, order: LandOrder): Promise<void> {
+  await store.writeAndWake([
+    ['HSET', store.keyOf('land-orders'), run, JSON.stringify(order)],
+    ['HSET', store.keyOf('unended-runs'), run, randomUUID()],
+  ]);
 }
 
 export async function landOrderOf({ redis, keyOf }: TaskStore, run: string): Promise<LandOrder | null> {

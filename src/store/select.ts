@@ -27,12 +27,12 @@ export async function select(
 export async function findTask(store: TaskStore, words: string): Promise<Task> {
   const { redis, keyOf } = store;
   const query = words.normalize('NFC').replace(/^swarm\/(?=\d{8}-)/, '');
-  if (await redis.exists(keyOf('task', query))) return store.get(query);
+  if (await store.has(query)) return store.get(query);
   const named = (await redis.hmget(keyOf('names'), query, parse(query).name)).find((id) => id !== null);
   if (named) return store.get(named);
 
-  const latest = await redis.hgetall(keyOf('names'));
-  const byName = Object.entries(latest).flatMap(([name, id]) => (name.startsWith(query) ? [id] : []));
+  const latest = await store.taskIdsBy('names');
+  const byName = [...latest].flatMap(([name, id]) => (name.startsWith(query) ? [id] : []));
   const byId = await redis.zrangebylex(keyOf('ids'), `[${query}`, `[${query}\u{10FFFF}`, 'LIMIT', 0, 10);
   const [match, ...others] = new Set([...byName, ...byId]);
   if (match !== undefined && others.length === 0) return store.get(match);
@@ -40,7 +40,7 @@ export async function findTask(store: TaskStore, words: string): Promise<Task> {
     const some = [match, ...others].slice(0, 8).join(', ');
     throw new SwarmError('input', { message: `"${words}" names several tasks`, hint: `Choose one: ${some}` });
   }
-  const names = Object.keys(latest);
+  const names = [...latest.keys()];
   throw new SwarmError('input', {
     message: `There is no task "${words}"`,
     hint: names.length > 0 ? `Did you mean ${closest(query, names)}?` : 'Nothing has been submitted here yet',

@@ -2,12 +2,12 @@ import { pathOf } from '../task/resubmission.js';
 import type { Task } from '../task/task.js';
 import type { TaskStore } from './task-store.js';
 
-/** What a revision is submitted as, in place of a file. */
+/** A revision has no file to take a fingerprint of, so it is stored under the task that it revises. */
 export function revisionFingerprint(id: string): string {
   return `revision:${id}`;
 }
 
-/** The last revision that was asked of a task's result, however it stands. */
+/** The latest revision of a task's result, in whatever state it is. */
 export async function revisionOf(store: TaskStore, { id, state }: Task): Promise<Task | undefined> {
   return state.kind === 'completed' ? store.lastSubmittedAs(revisionFingerprint(id)) : undefined;
 }
@@ -34,7 +34,7 @@ export async function predecessorOf(store: TaskStore, task: Task): Promise<Task 
   return earlier.cleaned === 'dropped' ? predecessorOf(store, earlier) : earlier;
 }
 
-/** The later task that a failed one's file was submitted as. Only another revision does a failed revision's job. */
+/** The later task that a failed one's file was submitted as. For a failed revision, only another revision counts. */
 export async function laterCopyOf(store: TaskStore, task: Task): Promise<string | undefined> {
   const id = task.state.kind === 'failed' ? await store.latestNamed(task.name) : null;
   if (id === null || id === task.id) return undefined;

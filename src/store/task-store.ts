@@ -1,10 +1,10 @@
+import { randomUUID } from 'node:crypto';
 import type { Redis } from 'ioredis';
 import { SwarmError } from '../error/swarm-error.js';
 import type { AttemptDetail } from '../task/attempt.js';
 import { decidingNumber, isSettled, questionsOf, type Task, taskFormat, waitOf } from '../task/task.js';
 import type { Transition } from '../task/transitions.js';
-import { type Guard, guardedWrite, type Write } from './guarded-write.js';
-import { type KeyOf, type TaskIndex, unsettledEverywhere } from './keys.js';
+import { type KeyName, type KeyOf, type TaskIndex, unsettledEverywhere } from './keys.js';
 
 export interface Submission {
   task: Task;
@@ -15,6 +15,23 @@ export interface Submission {
   /** Further fingerprints that it is stored under. */
   also?: Pick<Submission, 'fingerprint' | 'earlier'>[];
 }
+
+export type Write = [command: string, ...args: string[]];
+/** A hash field and the value that it must still have. Empty means absent. */
+type Guard = [key: string, field: string, value: string];
+
+// ioredis sends a command again if a reconnect lost its reply. The receipt, KEYS[1], keeps it from counting twice.
+const guardedWrite = `
+for _, guard in ipairs(cjson.decode(ARGV[1])) do
+  if (redis.call('HGET', guard[1], guard[2]) or '') ~= guard[3] then return redis.call('EXISTS', KEYS[1]) end
+end
+if not redis.call('SET', KEYS[1], '', 'EX', 600, 'NX') then return 1 end
+local at = 2
+while at <= #ARGV do
+  redis.call(unpack(ARGV, at + 1, at + ARGV[at]))
+  at = at + ARGV[at] + 1
+end
+return 1`;
 
 /** One project's task records. */
 export class TaskStore {
@@ -38,6 +55,24 @@ export class TaskStore {
     return this.redis.status === 'ready';
   }
 
+  /** Makes all of the writes if every guard holds, and otherwise none. */
+  async write(writes: Write[], guards: Guard[] = []): Promise<boolean> {
+    const flat = writes.flatMap((write) => [String(write.length), ...write]);
+    const receipt = `swarm:receipt:${randomUUID()}`;
+    return (await this.redis.call('EVAL', [guardedWrite, 1, receipt, JSON.stringify(guards), ...flat])) === 1;
+  }
+
+  /** As `write`, and wakes the processes that watch the project. */
+  writeAndWake(writes: Write[], guards?: Guard[]): Promise<boolean> {
+    return this.write([...writes, ['PUBLISH', this.keyOf('changes'), '']], guards);
+  }
+
+  /** Sets a hash's field, if it still has the value `from`. `null` means absent. */
+  swap(hash: KeyName, field: string, from: string | null, to: string | null): Promise<boolean> {
+    const key = this.keyOf(hash);
+    return this.write([to === null ? ['HDEL', key, field] : ['HSET', key, field, to]], [[key, field, from ?? '']]);
+  }
+
   /** Adds tasks, all or none. A new run becomes the latest. False if an id is taken or another submit got in between. */
   async add(submissions: Submission[]): Promise<boolean> {
     const { keyOf } = this;
@@ -55,7 +90,7 @@ export class TaskStore {
     ]);
     const run = submissions[0]?.task.run ?? '';
     if (!(await this.redis.exists(keyOf('run', run)))) writes.push(['SET', keyOf('latest-run'), run]);
-    return guardedWrite(this.redis, guards, writes);
+    return this.write(writes, guards);
   }
 
   /**
@@ -73,7 +108,7 @@ export class TaskStore {
       if (detail) writes.unshift(['HSET', key, `detail:${decidingNumber(before)}`, JSON.stringify(detail)]);
       const wanted = locksHeld(task).filter((name) => !locksHeld(before).includes(name));
       const guards = wanted.map((name): Guard => [this.keyOf('locks'), name, '']);
-      if (await guardedWrite(this.redis, [[key, 'revision', String(before.revision)], ...guards], writes)) return task;
+      if (await this.write(writes, [[key, 'revision', String(before.revision)], ...guards])) return task;
       if (wanted.length > 0) return undefined;
     }
   }
@@ -125,7 +160,7 @@ export class TaskStore {
     return this.redis.scard(this.keyOf(index));
   }
 
-  /** Of the tasks that changed, or that retention looked at, between two times. */
+  /** The tasks that last changed, or that retention last looked at, between two times. */
   idsBetween(index: 'updated' | 'retained', from: number, to: number, most = -1): Promise<string[]> {
     return this.redis.zrangebyscore(this.keyOf(index), from, to, 'LIMIT', 0, most);
   }
@@ -144,8 +179,7 @@ export class TaskStore {
 
   /** Has a name find an earlier task again, unless a third has been given it since. */
   async handBackName(from: Task, to: Task): Promise<void> {
-    const [names, name] = [this.keyOf('names'), from.name.normalize('NFC')];
-    await guardedWrite(this.redis, [[names, name, from.id]], [['HSET', names, name, to.id]]);
+    await this.swap('names', from.name.normalize('NFC'), from.id, to.id);
   }
 
   /** From each name to its latest task, or from each lock to the task that has it. */
@@ -176,45 +210,48 @@ export class TaskStore {
   }
 
   async markPublished({ id, revision }: Task): Promise<void> {
-    const guard: Guard = [this.keyOf('task', id), 'revision', String(revision)];
-    await guardedWrite(this.redis, [guard], [['SREM', this.keyOf('unpublished'), id]]);
+    await this.write(
+      [['SREM', this.keyOf('unpublished'), id]],
+      [[this.keyOf('task', id), 'revision', String(revision)]],
+    );
   }
 }
 
 /** The writes that store a task's record, and keep every index in step with it. */
 function recordWrites(keyOf: KeyOf, task: Task, before?: Task): Write[] {
-  const { id } = task;
-  const now = String(Date.parse(task.updatedAt));
-  const membership = (set: string, belongs: (task: Task) => boolean, member = id): Write[] =>
-    belongs(task) === (before !== undefined && belongs(before)) ? [] : [[belongs(task) ? 'SADD' : 'SREM', set, member]];
-  const neededBy = (verb: 'SADD' | 'SREM', record?: Task): Write[] =>
-    (record?.needs ?? []).map((need) => [verb, keyOf('needed-by', need), id]);
-  const isOpen = (record: Task): boolean => !isSettled(record);
-  const unpublished: Write[] =
-    isSettled(task) || (before && isSettled(before))
-      ? [[isSettled(task) ? 'SADD' : 'SREM', keyOf('unpublished'), id]]
-      : [];
-  const settling: Write[] =
-    isSettled(task) && before && isOpen(before)
-      ? [['HSET', keyOf('unended-runs'), task.run, `${id}-${task.revision}`]]
-      : [];
-  return [
+  const { id, state } = task;
+  const writes: Write[] = [
     ['HSET', keyOf('task', id), 'record', JSON.stringify(task), 'revision', String(task.revision)],
-    ...membership(keyOf('unsettled'), isOpen),
-    ...membership(unsettledEverywhere, isOpen, keyOf('task', id)),
-    ...membership(keyOf('open', task.run), isOpen),
-    ...membership(keyOf('running'), ({ state }) => state.kind === 'running'),
-    ...membership(keyOf('asking'), (record) => questionsOf(record).length > 0),
-    ...membership(keyOf('parked'), (record) => waitOf(record) !== undefined),
-    ...(task.needs === before?.needs ? [] : [...neededBy('SREM', before), ...neededBy('SADD', task)]),
-    ...(task.state === before?.state ? [] : unpublished),
-    ...settling,
-    ...(before ? locksHeld(before) : []).map((name): Write => ['HDEL', keyOf('locks'), name]),
-    ...locksHeld(task).map((name): Write => ['HSET', keyOf('locks'), name, id]),
-    isSettled(task) && !task.cleaned ? ['ZADD', keyOf('retained'), now, id] : ['ZREM', keyOf('retained'), id],
-    ['ZADD', keyOf('updated'), now, id],
-    ['PUBLISH', keyOf('changes'), `${task.state.kind} ${id}`],
+    ['PUBLISH', keyOf('changes'), `${state.kind} ${id}`],
   ];
+  // No index tells an attempt's steps apart.
+  if (state.kind === 'running' && before?.state.kind === 'running') return writes;
+
+  const [was, is] = [new Set(before && setsOf(keyOf, before)), new Set(setsOf(keyOf, task))];
+  const memberOf = (set: string): string => (set === unsettledEverywhere ? keyOf('task', id) : id);
+  for (const set of was) if (!is.has(set)) writes.push(['SREM', set, memberOf(set)]);
+  for (const set of is) if (!was.has(set)) writes.push(['SADD', set, memberOf(set)]);
+  for (const name of before ? locksHeld(before) : []) writes.push(['HDEL', keyOf('locks'), name]);
+  for (const name of locksHeld(task)) writes.push(['HSET', keyOf('locks'), name, id]);
+
+  const now = String(Date.parse(task.updatedAt));
+  const [wasSettled, settled] = [before !== undefined && isSettled(before), isSettled(task)];
+  if (settled && !wasSettled) writes.push(['HSET', keyOf('unended-runs'), task.run, `${id}-${task.revision}`]);
+  if (settled || wasSettled) {
+    if (state !== before?.state) writes.push([settled ? 'SADD' : 'SREM', keyOf('unpublished'), id]);
+    writes.push(settled && !task.cleaned ? ['ZADD', keyOf('retained'), now, id] : ['ZREM', keyOf('retained'), id]);
+  }
+  return [...writes, ['ZADD', keyOf('updated'), now, id]];
+}
+
+/** The sets that a task belongs in, by its record alone. */
+function setsOf(keyOf: KeyOf, task: Task): string[] {
+  const sets = task.needs.map((need) => keyOf('needed-by', need));
+  if (!isSettled(task)) sets.push(keyOf('unsettled'), unsettledEverywhere, keyOf('open', task.run));
+  if (task.state.kind === 'running') sets.push(keyOf('running'));
+  if (questionsOf(task).length > 0) sets.push(keyOf('asking'));
+  if (waitOf(task)) sets.push(keyOf('parked'));
+  return sets;
 }
 
 function locksHeld({ state, settings }: Task): string[] {

@@ -15,7 +15,6 @@ import { liveWorkers } from './workers.js';
 const megabyte = 1024 * 1024;
 const largestBundle = 64 * megabyte;
 const largestWholeHistory = 16 * megabyte;
-const tooLarge = `it is over the limit of ${largestBundle / megabyte} MB for a bundle`;
 
 /** How long commits and logs stay in Redis for the other clones. The clone that made them keeps its own. */
 export const sharedForSeconds: number = 30 * 24 * 60 * 60;
@@ -48,7 +47,7 @@ export async function send({ repo, store }: Clone, commit: string, known: string
   if (weight === 0) return undefined;
   // Loose objects weigh more than they do in a pack.
   const bundle = weight > 4 * largestBundle ? undefined : await createBundle(repo, commit, known, largestBundle);
-  if (bundle === undefined) return tooLarge;
+  if (bundle === undefined) return `it is over the limit of ${largestBundle / megabyte} MB for a bundle`;
   await store.redis.set(key, bundle, 'EX', sharedForSeconds);
   return undefined;
 }
@@ -72,9 +71,8 @@ export async function receiveWork(clone: Clone, task: Task): Promise<string | un
     const here = maker === repo.clone || (await receive(clone, snapshot.commit));
     if (here && maker !== repo.clone) await createRef(repo, snapshot.ref, snapshot.commit);
     if (candidate !== present) continue;
-    missing = here
-      ? undefined
-      : `its work is only in the clone ${maker}: ${snapshot.stranded ?? 'its bundle has expired'}`;
+    const why = snapshot.stranded ?? 'its bundle has expired';
+    missing = here ? undefined : `its work is only in the clone ${maker}: ${why}`;
   }
   return missing;
 }
@@ -86,12 +84,8 @@ export async function requireWork(clone: Clone, task: Task): Promise<void> {
 }
 
 /** Removes what was kept in Redis of one attempt for the other clones. */
-export async function forgetShared(
-  { redis, keyOf }: TaskStore,
-  id: string,
-  { number, snapshot }: Attempt,
-): Promise<void> {
-  await redis.del(keyOf('logs', `${id}:${number}`), keyOf('bundle', snapshot?.commit ?? ''));
+export async function forgetShared(store: TaskStore, id: string, { number, snapshot }: Attempt): Promise<void> {
+  await store.redis.del(store.keyOf('logs', `${id}:${number}`), store.keyOf('bundle', snapshot?.commit ?? ''));
 }
 
 /** Whether this clone has the commit, or could get it from Redis. */
@@ -105,17 +99,9 @@ export async function receive({ repo, store }: Clone, commit: string): Promise<b
 async function receiveBase(clone: Clone, commit: string): Promise<boolean> {
   if (await receive(clone, commit)) return true;
   const { repo } = clone;
+  const fetch = ['fetch', '--no-tags', '--no-write-fetch-head', '--refmap=', '--'];
   for (const remote of await remotesOf(repo)) {
-    const args = [
-      'fetch',
-      '--no-tags',
-      '--no-write-fetch-head',
-      '--refmap=',
-      '--',
-      remote,
-      '+refs/heads/*:refs/swarm-fetched/*',
-    ];
-    await withRepositoryLock(repo, () => tryGit(repo, args));
+    await withRepositoryLock(repo, () => tryGit(repo, [...fetch, remote, '+refs/heads/*:refs/swarm-fetched/*']));
     if (await receive(clone, commit)) return true;
   }
   return false;

@@ -19,11 +19,13 @@ interface LastLook {
   tips: string[];
 }
 
+/** The tasks that a report has to consider. */
 export interface Look {
   /** The latest run, all that is unsettled or may need a decision, and what changed since that run began. */
   tasks: Task[];
   /** Whether a task is to be shown even if it needs no decision. */
   isRecent(task: Task): boolean;
+  /** Stores what the report found, for the next one. */
   remember(undecided: string[], landedIn: string[]): Promise<void>;
 }
 

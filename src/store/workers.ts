@@ -2,10 +2,13 @@ import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
 import type { Task } from '../task/task.js';
 import type { Connection } from './connection.js';
-import { guardedWrite } from './guarded-write.js';
 import type { TaskStore } from './task-store.js';
 
 const seenForSeconds = 30 * 24 * 60 * 60;
+const withdrawIfIdle = `
+if redis.call('SCARD', KEYS[1]) + redis.call('HLEN', KEYS[2]) > 0 then return 0 end
+redis.call('HDEL', KEYS[3], ARGV[1])
+return 1`;
 
 export interface WorkerInfo {
   id: string;
@@ -20,7 +23,7 @@ export interface WorkerInfo {
   background: boolean;
 }
 
-export interface Presence {
+interface Presence {
   id: string;
   /** Withdraws unless a task is unsettled or a run unended. Atomic, or a submit could count on a worker that is leaving. */
   leaveIfIdle(): Promise<boolean>;
@@ -46,26 +49,13 @@ export async function announceWorker(
   const slot = role ?? info.id;
   const holder = await redis.hget(keyOf('workers'), slot);
   const free = holder === null || !(await isAlive(store, JSON.parse(holder).id));
-  const write = (): Promise<boolean> =>
-    guardedWrite(
-      redis,
-      [[keyOf('workers'), slot, holder ?? '']],
-      [['HSET', keyOf('workers'), slot, JSON.stringify(info)]],
-    );
-  if (!free || !(await write())) return void disconnect();
-  const leaveIfIdle =
-    "if redis.call('SCARD', KEYS[1]) + redis.call('HLEN', KEYS[3]) > 0 then return 0 end redis.call('HDEL', KEYS[2], ARGV[1]) return 1";
+  if (!free || !(await store.swap('workers', slot, holder, JSON.stringify(info)))) return void disconnect();
+  const keys = [keyOf('unsettled'), keyOf('unended-runs'), keyOf('workers')];
   let left = false;
   return {
     id: info.id,
-    leaveIfIdle: async () => {
-      left ||=
-        (await redis.eval(leaveIfIdle, 3, keyOf('unsettled'), keyOf('workers'), keyOf('unended-runs'), slot)) === 1;
-      return left;
-    },
-    leave: async () => {
-      await guardedWrite(redis, [[keyOf('workers'), slot, JSON.stringify(info)]], [['HDEL', keyOf('workers'), slot]]);
-    },
+    leaveIfIdle: async () => (left ||= (await redis.eval(withdrawIfIdle, 3, ...keys, slot)) === 1),
+    leave: async () => void (await store.swap('workers', slot, JSON.stringify(info), null)),
     disconnect,
   };
 }
@@ -86,7 +76,7 @@ export async function isAlive({ redis }: TaskStore, worker: string): Promise<boo
   return subscribers > 0;
 }
 
-/** A worker that is killed cannot say when. Its attempts end at the last of these. */
+/** A worker that is killed cannot record when, so its attempts count as having ended when it was last seen. */
 export async function noteSeen({ redis, keyOf }: TaskStore, worker: string): Promise<void> {
   await redis.set(keyOf('seen', worker), new Date().toISOString(), 'EX', seenForSeconds);
 }

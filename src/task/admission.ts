@@ -22,8 +22,7 @@ export interface Conditions {
   missingCommits?: string;
 }
 
-export type Admission =
-  { kind: 'start'; agent: string } | { kind: 'wait'; wait: Wait } | { kind: 'fail'; failure: Failure };
+type Admission = { kind: 'start'; agent: string } | { kind: 'wait'; wait: Wait } | { kind: 'fail'; failure: Failure };
 
 export const pauseWait: Wait = { on: 'pause', why: 'the queue is paused. Go on with: swarm resume' };
 
@@ -39,7 +38,7 @@ export function admit(task: Task, conditions: Conditions): Admission {
   const turn = waitForTurn(conditions);
   if (agent === undefined) {
     const wait = turn ?? waitForAgent(agents, conditions);
-    // A verified candidate does not wait for a person to let the others run.
+    // With one candidate verified, the task completes. The others are not worth waiting for a person to log in or pay.
     const givesUp = (wait.on === 'login' || wait.on === 'quota') && bestOf(task);
     return givesUp ? { kind: 'fail', failure: { reason: 'agent_failed', cause: wait.why } } : { kind: 'wait', wait };
   }

@@ -71,12 +71,11 @@ export function contendersOf(task: Contest): Attempt[] {
   return lastAttempts(task).filter((attempt) => isContender(task, attempt));
 }
 
-/** Work from before its owner's last note was not held to that note. */
+/** An attempt that began before the owner's last note does not count, since it never saw that note. */
 export function isContender({ notes = [], cleaned }: Contest, attempt: Attempt): boolean {
   const { candidate, outcome, snapshot, startedAt } = attempt;
-  return Boolean(
-    candidate && outcome === 'verified' && (snapshot || cleaned) && notes.every(({ at }) => at <= startedAt),
-  );
+  const sawEveryNote = notes.every(({ at }) => at <= startedAt);
+  return Boolean(candidate && outcome === 'verified' && (snapshot || cleaned) && sawEveryNote);
 }
 
 /** What the verified candidates' tests have shown of each other's code. */

@@ -12,8 +12,8 @@ export function presentCandidate(task: Task): number | undefined {
 }
 
 /**
- * The task as one candidate knows it: with no other's attempts, and with its own agent first. It is for reading history
- * and policy only, since attempts are found by their position, and `model` belongs to the first agent.
+ * The task as one candidate knows it: with only its own attempts, and with its own agent first. Use it only to read
+ * history and policy: in it, an attempt's number is not its position, and `model` would go to the wrong agent.
  */
 export function asCandidate(task: Task, candidate: number | undefined = presentCandidate(task)): Task {
   if (candidate === undefined) return task;
@@ -59,7 +59,7 @@ function numbersOf({ settings, revises, fix }: Task): number[] {
   return Array.from({ length: revises || fix ? 1 : (settings.candidates ?? 1) }, (_, index) => index + 1);
 }
 
-/** Each has its first attempt before any has a second, so that none can use up the budget. Once one is verified, none has a second. */
+/** Candidates take turns, so that none can use up the budget. Once one is verified, none gets a second attempt. */
 function nextCandidate(task: Task): number | undefined {
   const hasResult = bestOf(task) !== undefined;
   const open = numbersOf(task).flatMap((candidate) => {

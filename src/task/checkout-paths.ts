@@ -1,7 +1,7 @@
 import { type Letter, MARKS, shellLetters } from '../shell/letters.js';
 import { escapeFor } from '../shell/script.js';
 
-export interface Checkout {
+interface Checkout {
   /** Every absolute path by which the user's checkout is known, such as a link and its real path. */
   roots: string[];
   home: string;

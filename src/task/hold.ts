@@ -14,7 +14,7 @@ const pauses: Partial<Record<Limit['cause'], { firstMs: number; longestMs: numbe
   outage: { firstMs: 10_000, longestMs: 10 * 60_000 },
   refresh: { firstMs: 10_000, longestMs: 10 * 60_000 },
 };
-/** About five minutes of short pauses. */
+/** After this many limits in a row, about five minutes of pauses, a person has to hear of it. */
 const mostQuietStrikes = 5;
 const longestResetMs = 8 * 24 * 60 * 60_000;
 

@@ -34,7 +34,7 @@ export function resolveNeeds(specs: TaskSpec[], earlier: Map<string, string>): M
   return graph;
 }
 
-export type Need = { name: string } | { id: string };
+type Need = { name: string } | { id: string };
 
 function folded(name: string): string {
   return name.normalize('NFC').toLowerCase();

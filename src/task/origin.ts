@@ -22,9 +22,7 @@ export function originOf(repo: Repository): Origin {
 }
 
 /** A clone can have several checkouts. A task belongs to the one that it was submitted from, while that is still the clone's. */
-export function checkoutFor(repo: Repository, origin: Origin): string {
-  const { clone, checkout } = origin;
-  return checkout !== repo.cwd && clone === repo.clone && commonDirOf(checkout) === repo.commonDir
-    ? checkout
-    : repo.cwd;
+export function checkoutFor(repo: Repository, { clone, checkout }: Origin): string {
+  const isOtherCheckout = checkout !== repo.cwd && clone === repo.clone && commonDirOf(checkout) === repo.commonDir;
+  return isOtherCheckout ? checkout : repo.cwd;
 }

@@ -42,9 +42,8 @@ export function stateAfter(task: Task, last: Attempt & { outcome: Outcome }): Ta
   }
   const spent = spentAttempts(task);
   if (spent.length >= task.settings.attempts) return failed();
-  return repeats(last, spent.at(-2)) && agentsInOrder(task)[0] === last.agent
-    ? failed(' (the same result twice)')
-    : { kind: 'queued' };
+  const isHopeless = repeats(last, spent.at(-2)) && agentsInOrder(task)[0] === last.agent;
+  return isHopeless ? failed(' (the same result twice)') : { kind: 'queued' };
 }
 
 /** The attempts of this round that count toward `attempts`. */

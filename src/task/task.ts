@@ -26,7 +26,10 @@ export interface Failure {
   cause: string;
 }
 
-/** Why a queued task cannot start. `machine`: the worker that looked at it lacks its agent or its commits. `worker`, only in a report: the one that ran it has died. */
+/**
+ * Why a queued task cannot start. `machine`: the worker that looked at it lacks its agent or its commits.
+ * `worker`, only in a report: the one that ran it has died.
+ */
 export interface Wait {
   on: 'needs' | 'lock' | 'pause' | Limit['cause'] | 'disk' | 'machine' | 'worker';
   why: string;
@@ -60,29 +63,44 @@ export type TaskState =
 
 /** Makes a task the fix of the one that it `replaces`, whose result a landing held. */
 export interface Fix {
-  /** The landings that it belongs to, and which of its task's fixes in them it is. */
+  /** Names a landing and those that follow from its fixes. */
   series: string;
+  /** Counts the fixes of one task in that series. */
   depth: number;
   /** The old result applied to `pinned`, with conflict markers. Its ref is that of attempt 0. */
   start?: string;
   /** The paths that `start` changes, and those of them that conflict. */
   files: string[];
   conflicts: string[];
-  /** For its author. */
+  /** Tells its author what went wrong. */
   brief: string;
 }
 
-/** A task's record. Its text is stored beside it, since few readers need that. */
-export interface Task extends Omit<TaskSpec, 'text'> {
-  format: typeof taskFormat;
+/** The part of a record that reports are made from. `swarm exec` has no more than this. */
+export interface TaskSummary extends Pick<TaskSpec, 'name' | 'title' | 'file'> {
   id: string;
+  /** What the task's work is measured from: `pinned`, with the results of its needs merged in once it starts. */
+  base: string;
+  submittedAt: string;
+  updatedAt: string;
+  state: TaskState;
+  attempts: Attempt[];
+  /** Its refs, branch and logs have been removed. */
+  cleaned?: 'landed' | 'dropped';
+  supersededBy?: string;
+  revises?: Revised;
+  /** Oldest first, with those of the results that it revises or replaces. */
+  notes?: OwnerNote[];
+}
+
+/** A task's record. Its text is stored beside it, since few readers need that. */
+export interface Task extends TaskSummary, Omit<TaskSpec, 'text'> {
+  format: typeof taskFormat;
   run: string;
   /** Its position among the files that were submitted with it. */
   place: number;
   /** Pinned at submit: the branch may advance meanwhile, and its new commits are not this task's work. */
   pinned: string;
-  /** What the task's work is measured from: `pinned`, with the results of its needs merged in once it starts. */
-  base: string;
   /** The branch that `pinned` was the tip of. */
   baseBranch?: string;
   /** Ids. */
@@ -90,14 +108,10 @@ export interface Task extends Omit<TaskSpec, 'text'> {
   until?: string;
   /** The task whose result this one's takes the place of, once it has one. */
   replaces?: string;
-  supersededBy?: string;
-  revises?: Revised;
   fix?: Fix;
   /** Results that it had until another candidate was taken, or a second verdict went against them. Oldest first. */
   formerResults?: Work[];
   origin: Origin;
-  submittedAt: string;
-  updatedAt: string;
   /** Counts every write. */
   revision: number;
   /** Counts the times that it went on the queue. Each has one job. */
@@ -105,20 +119,14 @@ export interface Task extends Omit<TaskSpec, 'text'> {
   round: number;
   /** What a fix is told of the result that was held. In an older record, what the person who asked for a retry said. */
   note?: string;
-  /** Oldest first, with those of the results that it revises or replaces. */
-  notes?: OwnerNote[];
-  /** Its refs, branch and logs have been removed. */
-  cleaned?: 'landed' | 'dropped';
   /** A commit that held its result when it was cleaned. */
   landedIn?: string;
   /** The commit that had its work when it was dropped, which git keeps until it prunes. */
   droppedCommit?: string;
-  state: TaskState;
-  attempts: Attempt[];
 }
 
 /** The completed task that a revision changes. */
-export interface Revised {
+interface Revised {
   id: string;
   /** That task's result, as a commit on this one's base. It is the base itself if the result had been merged. */
   start: string;
@@ -128,37 +136,16 @@ export interface Revised {
   uncommitted?: Finding[];
 }
 
-/** The part of a record that reports are made from. */
-export type TaskSummary = Pick<
-  Task,
-  | 'id'
-  | 'name'
-  | 'title'
-  | 'file'
-  | 'base'
-  | 'submittedAt'
-  | 'updatedAt'
-  | 'state'
-  | 'attempts'
-  | 'cleaned'
-  | 'supersededBy'
-  | 'revises'
-  | 'notes'
->;
+type Submitted = 'run' | 'place' | 'pinned' | 'origin' | 'baseBranch' | 'until' | 'replaces' | 'note' | 'notes';
 
-export type Beginnings = Pick<
-  Task,
-  'run' | 'place' | 'pinned' | 'origin' | 'baseBranch' | 'until' | 'replaces' | 'note' | 'notes'
->;
-
-export function newTask({ text: _text, ...spec }: TaskSpec, beginnings: Beginnings): Task {
+export function newTask({ text: _text, ...spec }: TaskSpec, submitted: Pick<Task, Submitted>): Task {
   const now = new Date().toISOString();
   return {
     format: taskFormat,
     id: newId(spec.name),
     ...spec,
-    ...beginnings,
-    base: beginnings.pinned,
+    ...submitted,
+    base: submitted.pinned,
     needs: [],
     submittedAt: now,
     updatedAt: now,
@@ -179,7 +166,7 @@ export function newId(name: string): string {
   return `${day}-${slug || 'task'}-${crypto.randomUUID().slice(0, 4)}`;
 }
 
-/** The attempt whose work and evidence stand for the task: the best candidate's, the one that a person chose, or else the last. */
+/** The attempt that a task's outcome rests on: the best candidate's, the one that a person chose, or else the last. */
 export function decidingAttempt({ state, attempts }: TaskSummary): Attempt | undefined {
   return attempts[decidingNumber({ state, attempts }) - 1];
 }

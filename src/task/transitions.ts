@@ -22,7 +22,7 @@ import {
 /** A pure change to a task. It gives `undefined` when the task's present state does not allow it. */
 export type Transition = (task: Task) => Task | undefined;
 
-export type Placement = Pick<Attempt, 'agent' | 'clone' | 'worktree' | 'mark'> & Pick<Task, 'base'>;
+type Placement = Pick<Attempt, 'agent' | 'clone' | 'worktree' | 'mark'> & Pick<Task, 'base'>;
 
 /** For a change that was decided from this record, and that would be wrong for a later one. */
 export function unlessChanged({ revision }: Task, transition: Transition): Transition {
@@ -89,13 +89,11 @@ export function conclude(owner: Owner, ending: Ending): Transition {
   };
 }
 
-/** A running task is only marked: its owner has work to save first. A blocked one can no longer be revived. */
+/** A running task is only marked, since its owner has work to save first. Cancelling a blocked task keeps it from being revived. */
 export const cancel: Transition = (task) => {
   if (isSettled(task) && !isBlocked(task)) return undefined;
-  return {
-    ...task,
-    state: task.state.kind === 'running' ? { ...task.state, cancelling: true } : stopped(task, cancelled),
-  };
+  if (task.state.kind === 'running') return { ...task, state: { ...task.state, cancelling: true } };
+  return { ...task, state: stopped(task, cancelled) };
 };
 
 /** A fresh set of attempts and a fresh budget. The night's deadline and the run's budget are over. */
@@ -105,15 +103,8 @@ export function retry(note?: string): Transition {
     const settings = { ...task.settings, runBudget: undefined };
     const added = note ? [{ text: note, at: new Date().toISOString(), questions: questionsOf(task) }] : [];
     const notes = [...(task.notes ?? []), ...added];
-    return requeued({
-      ...task,
-      settings,
-      round: task.round + 1,
-      notes,
-      until: undefined,
-      cleaned: undefined,
-      droppedCommit: undefined,
-    });
+    const fresh = { round: task.round + 1, until: undefined, cleaned: undefined, droppedCommit: undefined };
+    return requeued({ ...task, ...fresh, settings, notes });
   };
 }
 
@@ -122,7 +113,7 @@ export function rejudge({ outcome, findings, cause, proof, ...found }: Ending): 
   return (task) => {
     const last = decidingAttempt(task);
     if (!isSettled(task) || !last?.snapshot) return undefined;
-    // Only the worktree showed these, and it is gone.
+    // These warnings came from the worktree, which is gone, so a second verdict cannot find them again.
     const kept = last.findings.filter(({ code, severity }) => code === 'uncommitted_work' && severity === 'warning');
     const attempt = {
       ...last,
@@ -140,7 +131,7 @@ export function rejudge({ outcome, findings, cause, proof, ...found }: Ending): 
     const takenBecause = last.candidate ? (was?.takenBecause ?? was?.acceptedBecause) : undefined;
     if (proof) return { ...judged, state: { ...resultOf(attempt), takenBecause, cutShort: was?.cutShort } };
     if (was?.proof === 'accepted') return judged;
-    // No other candidate moves up, since none has been held to what this verdict found.
+    // The next best candidate does not take over: it may have the same fault, and has not been judged again.
     const shown = last.candidate && last.number;
     return withState(judged, { kind: 'failed', reason: 'rejected', cause: causeOf(attempt), attempt: shown });
   };
@@ -194,11 +185,8 @@ export function isOwner(task: Task, owner: Owner): task is Task & { state: { kin
 /** Remembers the result that a settled task gives up. */
 function withState(task: Task, state: TaskState): Task {
   if (task.state.kind !== 'completed' || !changedSomething(task)) return { ...task, state };
-  return {
-    ...task,
-    state,
-    formerResults: [...earlierResults({ ...task, revises: undefined }), { base: task.base, commit: task.state.commit }],
-  };
+  const givenUp = { base: task.base, commit: task.state.commit };
+  return { ...task, state, formerResults: [...earlierResults({ ...task, revises: undefined }), givenUp] };
 }
 
 function requeued(task: Task, waited?: string): Task {

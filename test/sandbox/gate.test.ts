@@ -4,8 +4,9 @@ import { dirname, join } from 'node:path';
 import { rootCertificates } from 'node:tls';
 import { execa } from 'execa';
 import { afterEach, expect, vi } from 'vitest';
-import { openGate, registryHosts } from '../../src/sandbox/registries/gate.js';
+import { openGate } from '../../src/sandbox/registries/gate.js';
 import { makeCertificate } from '../../src/sandbox/registries/login-relay.js';
+import { readRegistryConfig } from '../../src/sandbox/registries/user-config.js';
 import { test as anywhere } from '../support/fixtures.js';
 import { privateRegistry, serve } from '../support/registry.js';
 import { read } from '../support/site.js';
@@ -109,7 +110,7 @@ test("the gate goes through the user's proxy, whose password the command does no
 
 anywhere("the registries are those that the user's configuration and lock files name", async ({ site }) => {
   configure(site, {});
-  const everyones = await registryHosts(site.repo, []);
+  const everyones = (await readRegistryConfig(site.repo)).hosts;
   configure(
     site,
     {
@@ -130,9 +131,9 @@ anywhere("the registries are those that the user's configuration and lock files 
     'uv.lock': 'source = { registry = "https://uv.test/simple" }\n',
     'Cargo.lock': 'source = "registry+https://github.com/rust-lang/crates.io-index"\n',
   });
-  const own = (await registryHosts(site.repo, ['extra.test'])).filter((host) => !everyones.includes(host));
+  const own = (await readRegistryConfig(site.repo)).hosts.filter((host) => !everyones.includes(host));
   expect(own.sort().join(' ')).toBe(
-    'cargo.test extra.test go.test locked.test maven.test:8443 npm.test pip.test pip2.test uv.test yarn.test',
+    'cargo.test go.test locked.test maven.test:8443 npm.test pip.test pip2.test uv.test yarn.test',
   );
   const gate = await openGate({ checkout: site.repo, hosts: [], folder: site.root });
   await gate.close();

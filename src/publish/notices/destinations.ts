@@ -55,11 +55,9 @@ function clip(escaped: string): string {
   return `${escaped.slice(0, longestText - 1).replace(/(?:&[a-z]*|[\uD800-\uDBFF])$/, '')}…`;
 }
 
-/** Those of this process and of the project's others: one that lacks a URL still queues the message, for one that has it. */
+/** Those of all the project's processes. One that lacks a URL still queues the message, for another to send. */
 export async function wantedDestinations(store: TaskStore): Promise<Destination[]> {
-  const names = await shareDestinations(
-    store,
-    reachableDestinations().map(({ name }) => name),
-  );
+  const own = reachableDestinations().map(({ name }) => name);
+  const names = await shareDestinations(store, own);
   return destinations.filter(({ name }) => names.includes(name));
 }

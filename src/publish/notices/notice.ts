@@ -24,9 +24,8 @@ export type Notice = News & {
 export function noticeOf(id: string, project: string | null, raw: News, label = project): Notice {
   const redact = createRedactor([...secretValues(process.env), ...reachableDestinations().map(({ url }) => url)]);
   // Before the text is made, since a secret that was clipped is no longer recognised.
-  const news: News = JSON.parse(JSON.stringify(raw), (_key, value) =>
-    typeof value === 'string' ? redact(value) : value,
-  );
+  const redactStrings = (_key: string, value: unknown): unknown => (typeof value === 'string' ? redact(value) : value);
+  const news: News = JSON.parse(JSON.stringify(raw), redactStrings);
   return { schema: 1, id, at: new Date().toISOString(), project, text: textOf(news, label), ...news };
 }
 
@@ -74,7 +73,7 @@ export function getsMessage({ state }: TaskSummary, notify: Settings['notify']):
   return notify === 'each' || (notify === 'failures' && state.kind === 'failed');
 }
 
-/** A run of one gets a digest only if that says something new. */
+/** A run of one task gets a digest only if that says more than the task's own message. */
 export function getsDigest(size: number, { notify, land }: Pick<Settings, 'notify' | 'land'>): boolean {
   return size > 1 || land !== false || notify === 'digest';
 }

@@ -5,10 +5,11 @@ import { describeRefusal, reachableDestinations } from './destinations.js';
 import type { Notice } from './notice.js';
 
 const longestWaitMs = 60 * 60_000;
+const heartbeatDeadlineMs = 2000;
+const pauseMs = 1000;
 
 /** No `problem` ever holds the URL, which is a secret. */
-export type Delivery =
-  { kind: 'sent' } | { kind: 'failed'; problem: string; permanent: boolean; retryAfterMs?: number };
+type Delivery = { kind: 'sent' } | { kind: 'failed'; problem: string; permanent: boolean; retryAfterMs?: number };
 
 /** Posts JSON, or with no payload makes a GET. It never throws, and follows no redirect. */
 export async function request(address: string, payload: object | undefined, signal: AbortSignal): Promise<Delivery> {
@@ -19,7 +20,7 @@ export async function request(address: string, payload: object | undefined, sign
     const { url, login } = splitLogin(address);
     const headers = { ...login, ...(payload && { 'content-type': 'application/json' }) };
     const method = payload ? 'POST' : 'GET';
-    return judge(await send(url, { method, headers, body: JSON.stringify(payload), signal }));
+    return deliveryOf(await send(url, { method, headers, body: JSON.stringify(payload), signal }));
   } catch (error) {
     return { kind: 'failed', problem: messageOf(error), permanent: false };
   }
@@ -33,7 +34,7 @@ function splitLogin(address: string): { url: URL; login?: { authorization: strin
   return { url: Object.assign(url, { username: '', password: '' }), login: { authorization: `Basic ${pair}` } };
 }
 
-function judge({ ok, status, headers, text: body }: HttpReply): Delivery {
+function deliveryOf({ ok, status, headers, text: body }: HttpReply): Delivery {
   if (ok) return { kind: 'sent' };
   // Slack names a cause in a few words, such as `channel_is_archived`. Any other answer might echo the URL.
   return {
@@ -50,15 +51,12 @@ function retryAfter(header: string): number | undefined {
   return ms > 0 ? Math.min(Math.ceil(ms), longestWaitMs) : undefined;
 }
 
-const heartbeatDeadlineMs = 2000;
-const pauseMs = 1000;
-
 type OnProblem = (message: string) => void;
 
 /** For when there is no Redis to queue a notice on. */
 export async function sendNow(notice: Notice, withinMs: number, onProblem?: OnProblem): Promise<void> {
   const sendings = reachableDestinations().map(async (destination) => {
-    const problem = await persist(destination.url, destination.payload(notice), withinMs);
+    const problem = await requestUntilSent(destination.url, destination.payload(notice), withinMs);
     if (problem) onProblem?.(describeRefusal(destination, problem));
   });
   await Promise.all(sendings);
@@ -66,12 +64,16 @@ export async function sendNow(notice: Notice, withinMs: number, onProblem?: OnPr
 
 /** Not queued: a late ping would tell the monitor that all was well at the wrong time. */
 export async function pingHeartbeat(url: string | undefined, onProblem: OnProblem): Promise<void> {
-  const problem = url && (await persist(url, undefined, heartbeatDeadlineMs));
+  const problem = url && (await requestUntilSent(url, undefined, heartbeatDeadlineMs));
   if (problem) onProblem(`The heartbeat was not taken (${problem}). Check heartbeat_url`);
 }
 
 /** Tries for as long as the time allows. Gives the last problem, if it never got through. */
-async function persist(url: string, payload: object | undefined, withinMs: number): Promise<string | undefined> {
+async function requestUntilSent(
+  url: string,
+  payload: object | undefined,
+  withinMs: number,
+): Promise<string | undefined> {
   const [signal, deadline] = [AbortSignal.timeout(withinMs), performance.now() + withinMs];
   for (;;) {
     const delivery = await request(url, payload, signal);

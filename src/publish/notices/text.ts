@@ -16,18 +16,14 @@ const questionRoom = { alone: 1500, inDigest: 400 };
 /** A run in one message that Slack takes whole. Where tasks must be left out, the failures stay. */
 export function digestText({ tasks, totals, landing }: RunNews, project: string | null): string {
   const head = `The run of ${oneLine(project ?? 'swarm', 80)} has ended. ${describeOutcomes(totals)}`;
-  const saidOnce = noneReviewed(tasks);
-  const foot = [
-    ...(saidOnce ? [saidOnce] : []),
-    ...(landing ? landingLines(landing) : []),
-    describeEffort(totals),
-    'Next: swarm report',
-  ];
+  const noReviewNote = noneReviewed(tasks);
+  const landed = landing ? landingLines(landing) : [];
+  const foot = [noReviewNote, ...landed, describeEffort(totals), 'Next: swarm report'].filter(Boolean);
   const omitted = (amount: number): string => `… and ${amount} more`;
   let room = longestText - escapeText([head, omitted(tasks.length), ...foot].join('\n')).length;
   const lines: string[] = [];
   for (const task of tasks) {
-    const line = taskLine(task, saidOnce);
+    const line = taskLine(task, noReviewNote);
     room -= escapeText(line).length + 1;
     if (room < 0) break;
     lines.push(line);
@@ -38,30 +34,27 @@ export function digestText({ tasks, totals, landing }: RunNews, project: string 
 
 export function landingLines({ branch, command, unsigned, landed, held, skipped = [], error }: RunLanding): string[] {
   if (error !== null) return [`Landing failed: ${oneLine(error, 300)}`];
-  const holds = held
-    .slice(0, mostHeld)
-    .map(
-      ({ id, message, whyNoFix }) =>
-        `${oneLine(`Held ${id}: ${message}`, 200)}${whyNoFix ? ` (${oneLine(whyNoFix, 120)})` : ''}`,
-    );
+  const holds = held.map(({ id, message, whyNoFix }) => {
+    return oneLine(`Held ${id}: ${message}`, 200) + (whyNoFix ? ` (${oneLine(whyNoFix, 120)})` : '');
+  });
+  const leftOut = skipped.map(({ id, why }) => oneLine(`Left out ${id}: ${why}`, 140));
+  const firstOf = (lines: string[], what: string): string[] =>
+    lines.length > mostHeld ? [...lines.slice(0, mostHeld), `… and ${lines.length - mostHeld} more ${what}`] : lines;
   return [
     branch === null ? 'Nothing was landed.' : `Landed ${count(landed.length, 'task')} on the branch ${branch}`,
-    ...holds,
-    ...(held.length > mostHeld ? [`… and ${held.length - mostHeld} more held`] : []),
-    ...skipped.slice(0, mostHeld).map(({ id, why }) => oneLine(`Left out ${id}: ${why}`, 140)),
-    ...(skipped.length > mostHeld ? [`… and ${skipped.length - mostHeld} more left out`] : []),
+    ...firstOf(holds, 'held'),
+    ...firstOf(leftOut, 'left out'),
     ...(unsigned === undefined ? [] : [unsignedLine(unsigned)]),
     ...(command ? [`Take it: ${oneLine(command)}`] : []),
   ];
 }
 
-function taskLine(task: Row, saidOnce?: string): string {
+function taskLine(task: Row, noReviewNote?: string): string {
   const { note, diffstat } = task;
   if (task.questions.length > 0) return questionText(task, questionRoom.inDigest);
   const remark = note && note.kind !== 'risk' ? oneLine(note.text, 140) : diffstat && describeDiffstat(diffstat);
-  const review = task.review
-    ? `review ${task.review.verdict}`
-    : task.state === 'completed' && !saidOnce && 'no reviewer';
+  const unreviewed = task.state === 'completed' && !noReviewNote && 'no reviewer';
+  const review = task.review ? `review ${task.review.verdict}` : unreviewed;
   return [remark ? `${headline(task)}: ${remark}` : headline(task), review].filter(Boolean).join(' · ');
 }
 
@@ -86,9 +79,8 @@ export function taskText(task: Row): string {
 
 function questionText(task: Row, room: number): string {
   const { questions, next } = task;
-  const lines = questions.map(
-    (text) => `${noteLabels.question}: ${oneLine(text, Math.floor(room / questions.length))}`,
-  );
+  const each = Math.floor(room / questions.length);
+  const lines = questions.map((text) => `${noteLabels.question}: ${oneLine(text, each)}`);
   return [`${headings.stuck}: ${headline(task)}`, ...lines, ...(next ? [`Next: ${next}`] : [])].join('\n');
 }
 

@@ -7,17 +7,14 @@ import { join } from 'node:path';
 import { Server as ProxyServer, RequestError } from 'proxy-chain';
 import { getProxyForUrl } from 'proxy-from-env';
 import { bridged } from './bridge.js';
-import { allowedHosts, isAllowed, isLoopback } from './hosts.js';
 import { loginRelay, makeCertificate } from './login-relay.js';
 import { loginPlaceholders, npmLogins, npmrcWithoutLogins } from './npm-logins.js';
 import { type RegistryConfig, readRegistryConfig } from './user-config.js';
 
-export { registryHosts } from './hosts.js';
-
-export interface GateRequest {
+interface GateRequest {
   /** The user's checkout, never a worktree: its files say which registries are allowed. */
   checkout: string;
-  /** Allowed besides the registries. */
+  /** Allowed besides the registries. Each is `name` or `*.name`, with `:port` unless that is the web's. */
   hosts: string[];
   /** Only `hosts` are allowed. */
   withoutRegistries?: boolean;
@@ -46,13 +43,11 @@ const mostRefusals = 100;
 
 export async function openGate({ checkout, hosts, withoutRegistries, folder }: GateRequest): Promise<Gate> {
   const config = await readRegistryConfig(checkout);
-  const allowed = withoutRegistries ? hosts : allowedHosts(config, hosts);
+  const allowed = withoutRegistries ? hosts : [...new Set([...config.hosts, ...hosts])];
   const logins = npmLogins(config);
-  const withLogin = [new URL('https://registry.npmjs.org'), ...config.urls].filter(
-    ({ host }) => !withoutRegistries && logins.hosts.includes(host),
-  );
-  const certificate =
-    withLogin.length > 0 ? await makeCertificate([...new Set(withLogin.map(({ hostname }) => hostname))]) : undefined;
+  const withLogin = withoutRegistries ? [] : config.urls.filter(({ host }) => logins.hosts.includes(host));
+  const hostnames = [...new Set(withLogin.map(({ hostname }) => hostname))];
+  const certificate = hostnames.length > 0 ? await makeCertificate(hostnames) : undefined;
   const refused = new Set<string>();
 
   const proxy = new ProxyServer({
@@ -75,16 +70,9 @@ export async function openGate({ checkout, hosts, withoutRegistries, folder }: G
         return { upstreamProxyUrl };
       }
       const origin = withLogin.find((url) => url.hostname === hostname && portOf(url) === port);
-      return origin && certificate
-        ? {
-            customConnectServer: loginRelay(origin, {
-              logins,
-              certificate,
-              tls: config.tls,
-              upstream: upstreamProxyUrl,
-            }),
-          }
-        : { upstreamProxyUrl };
+      if (!origin || !certificate) return { upstreamProxyUrl };
+      const relay = loginRelay(origin, { logins, certificate, tls: config.tls, upstream: upstreamProxyUrl });
+      return { customConnectServer: relay };
     },
   });
 
@@ -113,11 +101,14 @@ export async function openGate({ checkout, hosts, withoutRegistries, folder }: G
     // With authorities of its own, npm ignores Node's.
     ...(config.tls.ca && { npm_config_cafile: `${config.tls.ca}\n${certificate?.cert ?? ''}` }),
   };
+  // Tools skip the proxy for the loopback, so each allowed server there needs its own port in the sandbox.
   const local = allowed.filter((host) => isLoopback(host) && /:\d+$/.test(host));
+  const tunnels = local.map((host) => ({ host, port: Number(host.split(':').at(-1)) }));
+  const routes = socket ? [{ port }, ...tunnels].map((route) => ({ ...route, socket })) : [];
   return {
     ...(socket ? { socket } : { port }),
     env,
-    wrap: (command) => bridged({ socket, port, local, env, files, defaults: loginPlaceholders(config) }, command),
+    wrap: (command) => bridged({ routes, env, files, defaults: loginPlaceholders(config) }, command),
     refused: () => [...refused],
     async close() {
       const closed = new Promise((resolve) => server.close(resolve));
@@ -128,6 +119,18 @@ export async function openGate({ checkout, hosts, withoutRegistries, folder }: G
   };
 }
 
+function isAllowed(hosts: string[], hostname: string, port: number): boolean {
+  const name = hostname.toLowerCase();
+  const forms = [`${name}:${port}`, ...(port === 80 || port === 443 ? [name] : [])];
+  return hosts.some((host) =>
+    forms.some((form) => (host.startsWith('*.') ? form.endsWith(host.slice(1)) : form === host)),
+  );
+}
+
+function isLoopback(host: string): boolean {
+  return /^(?:localhost|127\.0\.0\.1|\[::1\])(?::\d+)?$/.test(host);
+}
+
 function proxyVariables(port: number): Record<string, string> {
   const proxies = ['http_proxy', 'https_proxy', 'all_proxy', 'npm_config_proxy', 'npm_config_https_proxy'];
   const java = [
@@ -135,15 +138,12 @@ function proxyVariables(port: number): Record<string, string> {
     // Maven 3.9 ignores Java's proxy without it.
     '-Daether.connector.http.useSystemProperties=true',
   ].join(' ');
-  const each = (names: string[], value: string): string[][] => names.map((name) => [name, value]);
   const inBothCases = (names: string[]): string[] => [...names, ...names.map((name) => name.toUpperCase())];
+  const all = [...inBothCases(proxies), 'YARN_HTTP_PROXY', 'YARN_HTTPS_PROXY', 'CARGO_HTTP_PROXY'];
   return Object.fromEntries([
-    ...each(
-      [...inBothCases(proxies), 'YARN_HTTP_PROXY', 'YARN_HTTPS_PROXY', 'CARGO_HTTP_PROXY'],
-      `http://127.0.0.1:${port}`,
-    ),
-    ...each(inBothCases(['no_proxy', 'npm_config_noproxy']), 'localhost,127.0.0.1,::1'),
-    ...each(['MAVEN_OPTS', 'GRADLE_OPTS'], java),
+    ...all.map((name) => [name, `http://127.0.0.1:${port}`]),
+    ...inBothCases(['no_proxy', 'npm_config_noproxy']).map((name) => [name, 'localhost,127.0.0.1,::1']),
+    ...['MAVEN_OPTS', 'GRADLE_OPTS'].map((name) => [name, java]),
     // Newer versions of corepack leave the proxy to Node.
     ['NODE_USE_ENV_PROXY', '1'],
   ]);

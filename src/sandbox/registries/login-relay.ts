@@ -8,7 +8,7 @@ import { generate } from 'selfsigned';
 import type { NpmLogins } from './npm-logins.js';
 import type { RegistryConfig } from './user-config.js';
 
-export interface Certificate {
+interface Certificate {
   key: string;
   cert: string;
 }

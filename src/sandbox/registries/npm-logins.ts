@@ -24,11 +24,10 @@ export function npmLogins({ npmrcs, urls }: RegistryConfig): NpmLogins {
     if (prefix && header) logins.set(withSlash(expand(prefix)), header);
   }
   const prefixes = [...logins.keys()].sort((a, b) => b.length - a.length);
-  const registries = [new URL('https://registry.npmjs.org'), ...urls];
   return {
     hosts: prefixes.map((prefix) => prefix.split('/')[2] ?? ''),
     authorization(method, url) {
-      const own = registries.filter(({ origin }) => origin === url.origin).map(({ pathname }) => withSlash(pathname));
+      const own = urls.filter(({ origin }) => origin === url.origin).map(({ pathname }) => withSlash(pathname));
       // Only packages: some registries answer other paths with the account's own credentials.
       const isPackage = own.some(
         (root) =>
@@ -44,11 +43,9 @@ export function npmLogins({ npmrcs, urls }: RegistryConfig): NpmLogins {
 /** The user's ~/.npmrc with its scopes' registries and other settings, and without its logins. */
 export function npmrcWithoutLogins({ npmrcs: [user = {}] }: RegistryConfig): string {
   const kept = Object.entries(user).filter(([key]) => key.endsWith(':registry') || !loginKey.test(key));
-  const clean = (key: string, value: string): string =>
-    withoutCredentials(key.endsWith('registry') ? expand(value) : value);
-  return stringify(
-    Object.fromEntries(kept.map(([key, value]) => [key, typeof value === 'string' ? clean(key, value) : value])),
-  );
+  const clean = (key: string, value: unknown): unknown =>
+    typeof value === 'string' ? withoutCredentials(key.endsWith('registry') ? expand(value) : value) : value;
+  return stringify(Object.fromEntries(kept.map(([key, value]) => [key, clean(key, value)])));
 }
 
 /** pnpm and yarn refuse a project's .npmrc that names a variable which is not set. */

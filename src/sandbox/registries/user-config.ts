@@ -8,8 +8,10 @@ import { pickVariables } from '../../process/environment.js';
 
 /** What the user's own files and environment say about package registries. No worktree is read. */
 export interface RegistryConfig {
-  /** Every registry and download address that they name. */
+  /** npm's public registry, and every registry and download address that they name. */
   urls: URL[];
+  /** Those, and the public registries of all ecosystems, as `URL.host` gives them. */
+  hosts: string[];
   /** Variables that name the user's registries, without credentials. */
   env: Record<string, string>;
   /** The user's ~/.npmrc, then each of the checkout's, as written. */
@@ -20,6 +22,16 @@ export interface RegistryConfig {
 }
 
 export type Npmrc = Record<string, unknown>;
+
+/** No host where anyone can keep files of their own, such as a code host or a storage service. */
+const publicRegistries = [
+  ['registry.yarnpkg.com', 'repo.yarnpkg.com', 'npm.jsr.io', 'jsr.io'],
+  ['pypi.org', 'files.pythonhosted.org'],
+  ['index.crates.io', 'static.crates.io'],
+  ['proxy.golang.org', 'sum.golang.org'],
+  ['repo.maven.apache.org', 'repo1.maven.org', 'plugins.gradle.org', 'plugins-artifacts.gradle.org'],
+  ['rubygems.org', 'index.rubygems.org', 'api.nuget.org'],
+].flat();
 
 const addressVariables = [
   '{npm_config_registry,NPM_CONFIG_REGISTRY,COREPACK_NPM_REGISTRY,YARN_REGISTRY,YARN_NPM_REGISTRY_SERVER}',
@@ -35,15 +47,11 @@ const locked = /\b(?:resolved"?:?|tarball:|remote:|(?:registry|url|source) =) ("
 const cratesIndex = 'https://github.com/rust-lang/crates.io-index';
 const mavenUrl = /<url>([^<]*)</g;
 
-const checkoutFiles = {
-  settings: ['.npmrc', '.yarnrc', '.yarnrc.yml', 'uv.toml', '.cargo/config.toml', 'requirements*.txt'],
-  locks: [
-    'package-lock.json',
-    'npm-shrinkwrap.json',
-    'pnpm-lock.yaml',
-    ...['yarn', 'uv', 'poetry', 'Cargo', 'Gemfile'].map((tool) => `${tool}.lock`),
-  ],
-};
+const settingFiles = ['.npmrc', '.yarnrc', '.yarnrc.yml', 'uv.toml', '.cargo/config.toml', 'requirements*.txt'];
+const lockFiles = [
+  ...['package-lock.json', 'npm-shrinkwrap.json', 'pnpm-lock.yaml', 'yarn.lock'],
+  ...['uv.lock', 'poetry.lock', 'Cargo.lock', 'Gemfile.lock'],
+];
 
 export async function readRegistryConfig(checkout: string): Promise<RegistryConfig> {
   const { env } = process;
@@ -51,12 +59,11 @@ export async function readRegistryConfig(checkout: string): Promise<RegistryConf
   const configs = ['/etc', join(home, 'Library/Application Support'), env.XDG_CONFIG_HOME || join(home, '.config')];
   const inConfigs = (path: string): string[] => configs.map((folder) => join(folder, path));
   const cargo = env.CARGO_HOME || join(home, '.cargo');
-  const projectFiles = await filesOf(checkout, checkoutFiles.settings);
-  const [npm, pip, go, others, locks, maven, [machineNpm = '']] = await Promise.all([
-    readAll([
-      npmVariable('userconfig') ?? join(home, '.npmrc'),
-      ...projectFiles.filter((file) => basename(file) === '.npmrc'),
-    ]),
+  const projectFiles = await filesOf(checkout, settingFiles);
+  const userNpmrc = npmVariable('userconfig') ?? join(home, '.npmrc');
+  const npmPrefix = npmVariable('prefix') ?? dirname(dirname(process.execPath));
+  const [npm, pip, go, others, locks, [maven = ''], [machineNpm = '']] = await Promise.all([
+    readAll([userNpmrc, ...projectFiles.filter((file) => basename(file) === '.npmrc')]),
     readAll(['/etc/pip.conf', join(home, '.pip/pip.conf'), ...inConfigs('pip/pip.conf'), env.PIP_CONFIG_FILE ?? '']),
     readAll(inConfigs('go/env')),
     readAll([
@@ -65,11 +72,9 @@ export async function readRegistryConfig(checkout: string): Promise<RegistryConf
       ...['uv/uv.toml', 'pnpm/rc'].flatMap(inConfigs),
       ...projectFiles,
     ]),
-    filesOf(checkout, checkoutFiles.locks).then(readAll),
+    filesOf(checkout, lockFiles).then(readAll),
     readAll([join(home, '.m2/settings.xml')]),
-    readAll([
-      npmVariable('globalconfig') ?? join(npmVariable('prefix') ?? dirname(dirname(process.execPath)), 'etc/npmrc'),
-    ]),
+    readAll([npmVariable('globalconfig') ?? join(npmPrefix, 'etc/npmrc')]),
   ]);
 
   const npmrcs = npm.map((text) => parseIni(text));
@@ -78,9 +83,9 @@ export async function readRegistryConfig(checkout: string): Promise<RegistryConf
   const fromFiles = {
     // The variable would outrank a project's own choice.
     npm_config_registry: npmrcs.slice(1).some(({ registry }) => registry) ? undefined : npmrcs[0]?.registry,
-    PIP_INDEX_URL: lastMatch(pip, /^index[-_]url *[=:] *(\S+)/gm),
-    PIP_EXTRA_INDEX_URL: lastMatch(pip, /^extra[-_]index[-_]url *[=:]((?:\s*http\S+)+)/gm),
-    GOPROXY: lastMatch(go, /^GOPROXY=(.+)/gm),
+    PIP_INDEX_URL: matches(pip, /^index[-_]url *[=:] *(\S+)/gm).at(-1),
+    PIP_EXTRA_INDEX_URL: matches(pip, /^extra[-_]index[-_]url *[=:]((?:\s*http\S+)+)/gm).at(-1),
+    GOPROXY: matches(go, /^GOPROXY=(.+)/gm).at(-1),
   };
   for (const [name, value] of Object.entries(fromFiles))
     if (typeof value === 'string' && !variables[name.toUpperCase()]) variables[name] ||= expand(value).trim();
@@ -89,29 +94,27 @@ export async function readRegistryConfig(checkout: string): Promise<RegistryConf
     ...Object.values(variables),
     ...matches([machineNpm, ...npm, ...pip, ...go, ...others], setting).map(expand),
     ...matches(locks, locked),
-    ...matches(
-      maven.map((text) => text.replace(/<!--[\s\S]*?-->/g, '')),
-      mavenUrl,
-    ),
+    ...matches([maven.replace(/<!--[\s\S]*?-->/g, '')], mavenUrl),
   ];
-  const addresses = new Set(matches(values, /(https?:\/\/[^\s"',|<>\]]+)/g));
-  addresses.delete(cratesIndex);
-  const {
-    cafile,
-    ca = [],
-    'strict-ssl': strict,
-    proxy,
-    'https-proxy': httpsProxy = proxy,
-  }: Npmrc = Object.assign(parseIni(machineNpm), ...npmrcs);
-  const file = npmVariable('cafile') ?? cafile;
-  const authorities =
-    typeof file === 'string' ? await readAll([resolve(checkout, expandHome(expand(file)))]) : [ca].flat();
+  const urls = [...new Set(['https://registry.npmjs.org', ...matches(values, /(https?:\/\/[^\s"',|<>\]]+)/g)])]
+    .filter((address) => address !== cratesIndex && URL.canParse(address))
+    .map((address) => new URL(address));
   return {
-    tls: { ca: authorities.filter(Boolean).join('\n') || undefined, rejectUnauthorized: strict !== false },
-    proxy: typeof httpsProxy === 'string' ? expand(httpsProxy) : undefined,
-    urls: [...addresses].filter((address) => URL.canParse(address)).map((address) => new URL(address)),
+    urls,
+    hosts: [...new Set([...publicRegistries, ...urls.map(({ host }) => host)])],
     env: Object.fromEntries(Object.entries(variables).map(([name, value]) => [name, withoutCredentials(value)])),
     npmrcs,
+    ...(await npmNetwork(Object.assign(parseIni(machineNpm), ...npmrcs), checkout)),
+  };
+}
+
+async function npmNetwork(npmrc: Npmrc, checkout: string): Promise<Pick<RegistryConfig, 'tls' | 'proxy'>> {
+  const { cafile, ca = [], 'strict-ssl': strict, 'https-proxy': proxy = npmrc.proxy } = npmrc;
+  const file = npmVariable('cafile') ?? cafile;
+  const trusted = typeof file === 'string' ? await readAll([resolve(checkout, expandHome(expand(file)))]) : [ca].flat();
+  return {
+    tls: { ca: trusted.filter(Boolean).join('\n') || undefined, rejectUnauthorized: strict !== false },
+    proxy: typeof proxy === 'string' ? expand(proxy) : undefined,
   };
 }
 
@@ -141,8 +144,4 @@ async function readAll(files: string[]): Promise<string[]> {
 
 function matches(texts: string[], pattern: RegExp): string[] {
   return texts.flatMap((text) => [...text.matchAll(pattern)].map(([, value = '']) => value));
-}
-
-function lastMatch(texts: string[], pattern: RegExp): string | undefined {
-  return matches(texts, pattern).at(-1);
 }

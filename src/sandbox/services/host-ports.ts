@@ -1,5 +1,6 @@
 import { once } from 'node:events';
-import { closeSync, constants, existsSync, openSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { closeSync, constants, existsSync, openSync, readFileSync } from 'node:fs';
+import { readdir, readlink } from 'node:fs/promises';
 import { connect, createServer, type Server, type Socket } from 'node:net';
 import { findMarked, type Mark } from '../../process/mark.js';
 import { inTurn } from '../../process/turns.js';
@@ -19,24 +20,27 @@ export class PortTaken extends Error {}
 const open = new Map<number, HostPort>();
 
 /**
- * Lets commands that are on the machine's own network reach their service while `work` runs. Many attempts share the
+ * Lets commands that are on the machine's own network reach their services while `work` runs. Many attempts share a
  * port: each connection goes to the service of the attempt whose process made it, and any other is dropped.
  */
-export function onHostPort<T>(
-  { port, socket }: { port: number; socket: string },
+export function onHostPorts<T>(
+  { ports, sockets }: { ports: number[]; sockets: string },
   { mark, signal }: { mark: Mark; signal: AbortSignal },
   work: () => Promise<T>,
 ): Promise<T> {
+  // In rising order, so that no two attempts wait for each other's port.
+  const [port, ...rest] = ports.toSorted((a, b) => a - b);
+  if (port === undefined) return work();
   // Only one process can listen on a port.
   return inTurn({ line: `port-${port}`, group: String(process.pid), signal }, async () => {
     // A service can run an agent's code, which could put a link to any socket of the machine there.
-    const route = openSync(socket, O_PATH | constants.O_NOFOLLOW);
+    const route = openSync(`${sockets}/${port}`, O_PATH | constants.O_NOFOLLOW);
     const shared = open.get(port) ?? listen(port);
     open.set(port, shared);
     shared.routes.set(mark, route);
     try {
       await shared.listening;
-      return await work();
+      return await onHostPorts({ ports: rest, sockets }, { mark, signal }, work);
     } finally {
       shared.routes.delete(mark);
       closeSync(route);
@@ -82,20 +86,14 @@ async function markOfPeer({ remotePort = 0, localPort = 0 }: Socket, marks: Mark
   const tables = ['/proc/net/tcp', '/proc/net/tcp6'].filter(existsSync).map((file) => readFileSync(file, 'utf8'));
   const names = [...tables.join('').matchAll(row)].map(([, inode]) => `socket:[${inode}]`);
   for (const mark of marks) {
-    if ((await findMarked(mark)).some((pid) => openFiles(pid).some((name) => names.includes(name)))) return mark;
+    const files = await Promise.all((await findMarked(mark)).map(openFiles));
+    if (files.flat().some((name) => names.includes(name))) return mark;
   }
   return undefined;
 }
 
-function openFiles(pid: number): string[] {
-  // A process can end, or close a file, at any moment.
-  const orNone = (read: () => string[]): string[] => {
-    try {
-      return read();
-    } catch {
-      return [];
-    }
-  };
-  const folder = `/proc/${pid}/fd`;
-  return orNone(() => readdirSync(folder)).flatMap((fd) => orNone(() => [readlinkSync(`${folder}/${fd}`)]));
+/** A process can end, or close a file, at any moment. */
+async function openFiles(pid: number): Promise<string[]> {
+  const descriptors = await readdir(`/proc/${pid}/fd`).catch(() => []);
+  return Promise.all(descriptors.map((fd) => readlink(`/proc/${pid}/fd/${fd}`).catch(() => '')));
 }

@@ -1,6 +1,6 @@
 import type { Service } from '../../config/settings.js';
 
-export interface RunnerOrder {
+interface RunnerOrder {
   services: Service[];
   /** The words before a command. */
   shell: string[];

@@ -13,7 +13,7 @@ import type { Sandbox } from '../open.js';
 import { requireSandbox, sandboxed } from '../sandbox.js';
 import { scratchOf } from '../scratch.js';
 import { hostPorts } from '../seatbelt.js';
-import { onHostPort, PortTaken } from './host-ports.js';
+import { onHostPorts, PortTaken } from './host-ports.js';
 import { type RunnerReport, runnerCommand } from './runner.js';
 
 const logTailBytes = 2000;
@@ -82,20 +82,18 @@ export async function withServices<T>(
     const launch = { ...(await launchOf(request, folder, sandbox)), log: '/dev/null', errorLog: log };
     let lost: string | undefined;
     const report = await new Promise<RunnerReport | undefined>((resolve, reject) => {
-      const readOutput = (input: Readable): void =>
-        void (async () => {
-          for await (const line of createInterface({ input })) {
-            const said: RunnerReport = JSON.parse(line);
-            if ('fault' in said) lost ??= `the service ${said.name}, which ${said.fault}`;
-            resolve(said);
-          }
-        })().catch(reject);
+      const readReports = async (input: Readable): Promise<void> => {
+        for await (const line of createInterface({ input })) {
+          const said: RunnerReport = JSON.parse(line);
+          if ('fault' in said) lost ??= `the service ${said.name}, which ${said.fault}`;
+          resolve(said);
+        }
+      };
+      const readOutput = (input: Readable): void => void readReports(input).catch(reject);
       // A mark of their own, since all that has the attempt's mark is ended after each command.
       const own = { ...supervision, mark: newMark(), signal: AbortSignal.any([supervision.signal, done.signal]) };
-      ended = supervise({ ...launch, timeoutMs: longestLifeMs, readOutput }, own).then(
-        () => resolve(undefined),
-        reject,
-      );
+      const running = supervise({ ...launch, timeoutMs: longestLifeMs, readOutput }, own);
+      ended = running.then(() => resolve(undefined), reject);
     });
     supervision.signal.throwIfAborted();
     if (report === undefined || 'fault' in report) {
@@ -105,7 +103,11 @@ export async function withServices<T>(
     }
     const ports = sockets ? report.ports : openPorts().filter((port) => !before.includes(port));
     const serve = (): Promise<T> => use({ ports, sockets, lost: () => lost });
-    return await (sockets && request.forHost ? onHostPorts(ports, sockets, supervision, serve) : serve());
+    return await (sockets && request.forHost ? onHostPorts({ ports, sockets }, supervision, serve) : serve());
+  } catch (error) {
+    if (!(error instanceof PortTaken)) throw error;
+    const why = 'which a custom agent and `network: true` need. Stop what listens there, or use another port';
+    throw new ServiceFailed(`a service ${error.message}, ${why}`);
   } finally {
     done.abort();
     await ended;
@@ -141,21 +143,4 @@ async function withoutRoot(): Promise<string[]> {
     () => [requireBubblewrap(), '--dev-bind', '/', '/', '--unshare-user', ...asOrdinaryUser(), '--'],
     () => [],
   );
-}
-
-/** In rising order, so that no two attempts wait for each other's port. */
-function onHostPorts<T>(
-  ports: number[],
-  sockets: string,
-  supervision: Supervision,
-  work: () => Promise<T>,
-): Promise<T> {
-  const [port, ...rest] = ports.toSorted((a, b) => a - b);
-  if (port === undefined) return work();
-  const inner = (): Promise<T> => onHostPorts(rest, sockets, supervision, work);
-  return onHostPort({ port, socket: join(sockets, String(port)) }, supervision, inner).catch((error: unknown) => {
-    if (!(error instanceof PortTaken)) throw error;
-    const why = 'which a custom agent and `network: true` need. Stop what listens there, or use another port';
-    throw new ServiceFailed(`a service ${error.message}, ${why}`);
-  });
 }
