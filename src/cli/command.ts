@@ -34,7 +34,7 @@ export async function printResult<T>(
 }
 
 export function concurrencyOption(): Option {
-  return new Option('-j, --concurrency <n>', 'how many tasks run at once').argParser(wholeNumber);
+  return new Option('-j, --concurrency <n>', 'how many agents run at once').argParser(wholeNumber);
 }
 
 export function wholeNumber(text: string): number {

@@ -13,7 +13,7 @@ const DESCRIPTIONS: Record<string, string> = {
   budget: 'The most that one task may use, such as $5 or 500k tokens.',
   candidates: 'How many independent tries a task gets, spread over its agents. The best by evidence is the result.',
   checks: 'Commands that every result must pass.',
-  concurrency: 'How many tasks run at once.',
+  concurrency: 'How many agents run at once, reviewers included.',
   copy: 'Ignored files to bring into each worktree. They never enter a commit.',
   env: "Names of variables that set-up, the agent's commands and the checks may see.",
   issue_comments: 'Keep one comment with the verdict or the question on each GitHub issue that a task comes from.',

@@ -83,6 +83,13 @@ describe.concurrent('mutants', () => {
     expect(await judged(change, { checks: ['node test/plain.js'] })).toMatchObject({ proof: 'proven', found: [] });
   });
 
+  test('a task’s own check that lacks the new code on the base proves it by catching one', async ({ expect }) => {
+    const asserting = `node -e "require('assert').equal(require('./src/sign.js').sign(1), 'plus')"`;
+    const change = withTest('assert.ok(sign);');
+    expect((await judged(change, { verify: [asserting] })).proof).toBe('proven');
+    expect((await judged(change, { verify: [`node -e "require('./src/sign.js')"`] })).proof).toBe('checked');
+  });
+
   test('a check that prints the mutant with git diff has not caught it', async ({ expect }) => {
     const change = { 'src/sign.js': sign, 'test/plain.js': "require('../src/sign.js');\n" };
     const checks = ['node test/plain.js && git diff --exit-code'];

@@ -120,7 +120,7 @@ function catches({ observation, output, measurement }: CheckRun): boolean {
   );
 }
 
-async function failsInNewTest({ observation, output }: CheckRun, { testChanges }: ResultDiff): Promise<boolean> {
+async function failsInNewTest({ observation, output, measurement }: CheckRun, { testChanges }: ResultDiff): Promise<boolean> {
   const files = testChanges.layers.tests.filter(({ path, after }) => after !== undefined && !isFixture(path));
   const { failed = [], unloaded } = observation.report ?? {};
   // A package manager prints the command that it runs, with every test file in it.
@@ -130,7 +130,9 @@ async function failsInNewTest({ observation, output }: CheckRun, { testChanges }
       text,
       among.map(({ path }) => path),
     ).length > 0;
-  if (failed.length === 0) return namesOne(unloaded ?? lines);
+  // A task's own check that is red on the base is itself the new test.
+  const isNewTest = measurement.check.source === 'task' && measurement.onBase?.passed === false;
+  if (failed.length === 0) return isNewTest || namesOne(unloaded ?? lines);
   const added = files.filter(({ before }) => before === undefined);
   if (namesOne(failed, added)) return true;
   return inSyntaxThread('includesNewTest', failed, files, namesOne(lines));
