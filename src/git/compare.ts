@@ -1,5 +1,6 @@
 import type { Change } from './change.js';
-import { diffTree, fields, type GitPlace, git, withoutIndex } from './git.js';
+import { diffTree, fields, type GitPlace, withoutIndex } from './git.js';
+import { recall } from './recall.js';
 
 export interface TreeEntry {
   mode: string;
@@ -26,7 +27,9 @@ export interface Comparison {
 }
 
 export async function compare(repo: GitPlace, from: string, to: string): Promise<Comparison> {
-  const parts = fields(await git(withoutIndex(repo), [...diffTree, '-z', '-M', '--raw', '--shortstat', from, to]));
+  const parts = fields(
+    await recall(withoutIndex(repo), [from, to], [...diffTree, '-z', '-M', '--raw', '--shortstat', from, to]),
+  );
   const summary = parts.pop() ?? '';
   const [changes, entries]: [Change[], EntryChange[]] = [[], []];
   for (let at = 0; at < parts.length; ) {
@@ -53,7 +56,7 @@ export async function changesBetween(repo: GitPlace, from: string, to: string): 
 
 /** Cheaper than `changesBetween`, since it reads no file. */
 export async function changedPaths(repo: GitPlace, from: string, to: string): Promise<string[]> {
-  return fields(await git(withoutIndex(repo), [...diffTree, '-z', '--name-only', from, to]));
+  return fields(await recall(withoutIndex(repo), [from, to], [...diffTree, '-z', '--name-only', from, to]));
 }
 
 function entryOf(mode: string, id: string): TreeEntry | undefined {

@@ -1,5 +1,6 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { LRUCache } from 'lru-cache';
 import { quoteWord } from '../shell/script.js';
 import { fields, tryGit } from './git.js';
 import type { Repository } from './repository.js';
@@ -10,8 +11,17 @@ export interface Filter {
   commands: { clean?: string; smudge?: string; process?: string };
 }
 
-/** All but Git LFS, which is made for worktrees. */
-export async function readFilters(repo: Repository): Promise<Filter[]> {
+const recent = new LRUCache<string, Promise<Filter[]>>({ max: 8, ttl: 2000 });
+
+/** All but Git LFS, which is made for worktrees. A change to the repository's own config counts at once. */
+export function readFilters(repo: Repository): Promise<Filter[]> {
+  const key = `${repo.cwd} ${statSync(join(repo.commonDir, 'config'), { throwIfNoEntry: false })?.ctimeMs}`;
+  const filters = recent.get(key) ?? askForFilters(repo);
+  recent.set(key, filters, { noUpdateTTL: true });
+  return filters;
+}
+
+async function askForFilters(repo: Repository): Promise<Filter[]> {
   const keys = String.raw`^filter\..+\.(clean|smudge|process)$`;
   const filters = new Map<string, Filter>();
   for (const entry of fields((await tryGit(repo, ['config', '-z', '--get-regexp', keys])).stdout)) {

@@ -1,4 +1,5 @@
-import { fields, git, tryGit } from './git.js';
+import { fields, tryGit } from './git.js';
+import { recall } from './recall.js';
 import { commitTree } from './refs.js';
 import type { Repository } from './repository.js';
 
@@ -23,7 +24,7 @@ export async function changesNothing(repo: Repository, onto: string, work: Span)
 }
 
 export function treeOf(repo: Repository, commit: string): Promise<string> {
-  return git(repo, ['rev-parse', `${commit}^{tree}`]);
+  return recall(repo, [commit], ['rev-parse', `${commit}^{tree}`]);
 }
 
 interface Span {

@@ -1,5 +1,6 @@
 import type { EntryChange, TreeEntry } from './compare.js';
-import { type GitPlace, git } from './git.js';
+import type { GitPlace } from './git.js';
+import { recall } from './recall.js';
 
 const largestText = 1024 * 1024;
 const largestTotal = 32 * 1024 * 1024;
@@ -27,7 +28,7 @@ export async function readFiles(repo: GitPlace, commit: string, paths: string[])
 
 async function readTexts(repo: GitPlace, names: string[]): Promise<Map<string, string>> {
   if (names.length === 0) return new Map();
-  const sizes = await git(repo, ['cat-file', '--batch-check=%(objecttype) %(objectsize)'], {
+  const sizes = await recall(repo, names, ['cat-file', '--batch-check=%(objecttype) %(objectsize)'], {
     input: `${names.join('\n')}\n`,
   });
   let total = 0;
@@ -38,7 +39,11 @@ async function readTexts(repo: GitPlace, names: string[]): Promise<Map<string, s
     return [{ name: names[at] ?? '', size }];
   });
   const input = wanted.map(({ name }) => `${name}\n`).join('');
-  const batch = await git(repo, ['cat-file', '--batch'], { input, encoding: 'latin1', keepFinalNewline: true });
+  const batch = await recall(repo, names, ['cat-file', '--batch'], {
+    input,
+    encoding: 'latin1',
+    keepFinalNewline: true,
+  });
   const texts = new Map<string, string>();
   let at = 0;
   for (const { name, size } of wanted) {

@@ -4,7 +4,7 @@ import { reviewersOf } from '../config/agents.js';
 import { shortHash } from '../config/home.js';
 import { pathsOf } from '../git/change.js';
 import { changesBetween, compare, type Diffstat } from '../git/compare.js';
-import { listBase } from '../git/diff.js';
+import { listFiles } from '../git/diff.js';
 import type { AttemptDetail, AwaitingReview, Ending } from '../task/attempt.js';
 import type { Claim } from '../task/claim.js';
 import { errorsOf } from '../task/finding.js';
@@ -135,7 +135,7 @@ async function gather(
   const { commit } = work;
   const [{ changes, entries, diffstat }, baseFiles, lines] = await Promise.all([
     compare(repo, task.base, commit),
-    listBase(repo, task.base),
+    listFiles(repo, task.base),
     readSuspectLines(context, commit),
   ]);
   const sinceStart = work.start === task.base ? changes : await changesBetween(repo, work.start, commit);

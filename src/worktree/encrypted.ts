@@ -4,7 +4,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { changesBetween } from '../git/compare.js';
-import { listBase } from '../git/diff.js';
+import { listFiles } from '../git/diff.js';
 import { encrypts, type Filter, readFilters } from '../git/filters.js';
 import { fields, type GitPlace, git, tryGit, withScratchFile } from '../git/git.js';
 import { findCommit } from '../git/refs.js';
@@ -55,7 +55,7 @@ export async function encryptedInIndex(place: GitPlace): Promise<Map<BytePath, s
 
 /** The files that differ in a commit and that its `.gitattributes` has encrypted, each with its filter's name. */
 export async function encryptedChanges(repo: Repository, base: string, commit: string): Promise<Map<string, string>> {
-  if (!(await listBase(repo, base)).some((path) => /(^|\/)\.gitattributes$/.test(path))) return new Map();
+  if (!(await listFiles(repo, base)).some((path) => /(^|\/)\.gitattributes$/.test(path))) return new Map();
   const paths = (await changesBetween(repo, base, commit)).map(({ path }) => bytesOf(path));
   return withScratchFile(async (index) => {
     await git({ ...repo, index }, ['read-tree', commit]);

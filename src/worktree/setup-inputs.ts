@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import { pathMatcher } from '../config/path-patterns.js';
 import { listFiles } from '../git/diff.js';
-import { fields, git, tryGit } from '../git/git.js';
+import { fields, tryGit } from '../git/git.js';
+import { recall } from '../git/recall.js';
 import type { AttemptContext } from './run-command.js';
 
 type PathTest = (path: string) => boolean;
@@ -174,7 +175,7 @@ function shadowsPython(added: string[], existing: string[], steps: string[]): bo
 
 /** Each path's mode and object. */
 async function treeOf({ repo }: AttemptContext, commit: string): Promise<Map<string, string>> {
-  const entries = fields(await git(repo, ['ls-tree', '-rz', '--full-tree', commit]));
+  const entries = fields(await recall(repo, [commit], ['ls-tree', '-rz', '--full-tree', commit]));
   return new Map(entries.map((entry) => [entry.slice(entry.indexOf('\t') + 1), entry.slice(0, entry.indexOf('\t'))]));
 }
 

@@ -1,6 +1,6 @@
 import type { Check } from '../../config/settings.js';
 import { compare, type EntryChange } from '../../git/compare.js';
-import { listBase } from '../../git/diff.js';
+import { listFiles } from '../../git/diff.js';
 import { overlayCommit, type Replacement } from '../../git/overlay.js';
 import type { CheckResult } from '../../task/check-result.js';
 import { inCleanCheckout } from '../../worktree/clean-checkout.js';
@@ -130,7 +130,7 @@ export async function testsPassOn(
 async function diffOf(context: AttemptContext, commit: string): Promise<ResultDiff> {
   const { repo, task } = context;
   const { entries } = await compare(repo, task.base, commit);
-  return { commit, entries, testChanges: await readTestChanges(context, entries, await listBase(repo, task.base)) };
+  return { commit, entries, testChanges: await readTestChanges(context, entries, await listFiles(repo, task.base)) };
 }
 
 /** Tests easily hang on code that they were not written for, and the result's run shows how long they should take. */

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { shortHash } from '../../config/home.js';
 import { pathMatcher } from '../../config/path-patterns.js';
 import { compare, type EntryChange } from '../../git/compare.js';
-import { listBase } from '../../git/diff.js';
+import { listFiles } from '../../git/diff.js';
 import { overlayCommit, type Replacement } from '../../git/overlay.js';
 import { readFiles } from '../../git/versions.js';
 import { inCleanCheckout } from '../../worktree/clean-checkout.js';
@@ -94,7 +94,7 @@ async function whyUnseen(
   const unseen = await breakAndLook(red, subjects);
   if (unseen.masked.length > 0) return `only what fails already runs ${listed(unseen.masked)}`;
   const deleted = changed.filter(({ path, after }) => !after && isCode(path)).map(({ path }) => path);
-  return lookBehind(red, unseen, subjects.length === 0 ? deleted : [], await listBase(context.repo, commit));
+  return lookBehind(red, unseen, subjects.length === 0 ? deleted : [], await listFiles(context.repo, commit));
 }
 
 /** The changed files whose breakage the check was not seen to notice. */

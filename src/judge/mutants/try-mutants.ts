@@ -120,7 +120,10 @@ function catches({ observation, output, measurement }: CheckRun): boolean {
   );
 }
 
-async function failsInNewTest({ observation, output, measurement }: CheckRun, { testChanges }: ResultDiff): Promise<boolean> {
+async function failsInNewTest(
+  { observation, output, measurement }: CheckRun,
+  { testChanges }: ResultDiff,
+): Promise<boolean> {
   const files = testChanges.layers.tests.filter(({ path, after }) => after !== undefined && !isFixture(path));
   const { failed = [], unloaded } = observation.report ?? {};
   // A package manager prints the command that it runs, with every test file in it.

@@ -1,0 +1,22 @@
+import { LRUCache } from 'lru-cache';
+import { type GitOptions, type GitPlace, git } from './git.js';
+
+const answers = new LRUCache<string, string>({
+  max: 64,
+  maxSize: 2_000_000,
+  sizeCalculation: (answer, question) => answer.length + question.length,
+});
+
+/** As `git`, for a question about `objects` that reads nothing else. If all are ids, its answer never changes. */
+export async function recall(
+  place: GitPlace,
+  objects: string[],
+  args: string[],
+  options?: GitOptions,
+): Promise<string> {
+  if (!objects.every((name) => /^[\da-f]{40,64}\b/.test(name))) return git(place, args, options);
+  const question = JSON.stringify([place.cwd, args, options]);
+  const answer = answers.get(question) ?? (await git(place, args, options));
+  answers.set(question, answer);
+  return answer;
+}
