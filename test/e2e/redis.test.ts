@@ -4,6 +4,7 @@ import { Redis } from 'ioredis';
 import { globSync } from 'tinyglobby';
 import { expect } from 'vitest';
 import { neededCommands } from '../../src/store/shared-server.js';
+import { TaskStore } from '../../src/store/task-store.js';
 import { test } from '../support/fixtures.js';
 import { freePort, sharedRedis } from '../support/shared-redis.js';
 
@@ -66,4 +67,18 @@ test('the commands that are probed carry a run without INFO, and the fix for a l
   expect(slack.messages).not.toEqual([]);
   const refused = JSON.stringify(await admin.call('ACL', 'LOG')).match(/(?<="object"[,:]")[^"]+/g);
   expect(refused.filter((name) => !/^(info|client)/.test(name))).toEqual([]);
+});
+
+test('a write that is sent again after a lost reply counts once, and gets the same answer', async ({ site }) => {
+  await sharedRedis(site);
+  const redis = new Redis(site.env.SWARM_REDIS_URL).on('error', () => {});
+  site.closers.push(() => redis.disconnect());
+  const once = redis.call.bind(redis);
+  const store = new TaskStore(
+    Object.assign(redis, { call: (...args) => once(...args).then(() => once(...args)) }),
+    'shop',
+  );
+  expect(await store.write([['RPUSH', 'list', 'x']])).toBe(true);
+  expect([await store.swap('names', 'a', null, '1'), await store.swap('names', 'a', null, '2')]).toEqual([true, false]);
+  expect([await redis.lrange('list', 0, -1), await store.latestNamed('a')]).toEqual([['x'], '1']);
 });
