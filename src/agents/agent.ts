@@ -2,7 +2,7 @@ import type { z } from 'zod';
 import type { Confinement, Sandbox } from '../sandbox/open.js';
 import type { Cli } from './cli.js';
 import type { AgentEvent } from './event.js';
-import type { ReadOptions } from './transcript/native-file.js';
+import type { RecordReader } from './transcript/session-file.js';
 
 export type Role = 'author' | 'reviewer' | 'planner';
 
@@ -31,8 +31,6 @@ export interface Agent {
   inOwnSandbox?(request: SandboxedRequest, command: string[]): Promise<Invocation | undefined>;
   /** Makes a reader for one run's stdout. An agent without it answers on stdout, in plain text. */
   reader?(): (line: string) => AgentEvent[];
-  /** Makes a reader for one run's stdout lines, which says after each whether one of the agent's commands is running. */
-  working?(): (line: string) => boolean;
   /** The agent's own records, which are fuller than stdout. An agent that keeps them can resume. */
   sessions?: Sessions;
   /** The files that a process touches while it refreshes the login. */
@@ -44,14 +42,15 @@ export interface Agent {
 export interface BuiltInAgent extends Agent {
   title: string;
   cli: Cli;
+  login(): Promise<string>;
   sessions: Sessions;
 }
 
 export interface Sessions {
   home(): string;
-  files(home: string): AsyncIterable<string>;
-  find(home: string, id: string): Promise<string | undefined>;
-  read(file: string, options?: ReadOptions): AsyncIterable<AgentEvent>;
+  files(): AsyncIterable<string>;
+  find(id: string): Promise<string | undefined>;
+  reader(file: string): RecordReader;
   /** The notes that the agent keeps on a session's project. */
   memory?(file: string, mainCheckout: string): Promise<string[]>;
 }

@@ -1,12 +1,12 @@
 import { type AcpName, agentsOf, type BuiltInName, modelOf } from '../config/agents.js';
 import type { AgentChoice, Settings } from '../config/settings.js';
-import { SwarmError } from '../error/swarm-error.js';
 import { acpAgent } from './acp/acp.js';
 import { customProfile } from './acp/custom.js';
 import { gemini } from './acp/gemini.js';
 import { opencode } from './acp/opencode.js';
 import type { Agent, BuiltInAgent } from './agent.js';
 import { claude } from './claude/claude.js';
+import { unavailable } from './cli.js';
 import { codex } from './codex/codex.js';
 import { customAgent } from './custom.js';
 
@@ -23,7 +23,7 @@ export function agentFor(choice: AgentChoice): Agent {
   if (acp) return acpAgent(name, customProfile(choice));
   const agent = builtInAgents[name as BuiltInName] ?? acpAgents[name as AcpName];
   if (agent) return agent;
-  throw new SwarmError('missing', { message: `This swarm has no agent ${name}`, hint: 'Upgrade swarm' });
+  throw unavailable(`This swarm has no agent ${name}`, 'Upgrade swarm');
 }
 
 /** The logins that a task's commands could get at. An agent whose settings are faulty is reported when it starts. */

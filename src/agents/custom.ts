@@ -1,9 +1,9 @@
-import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import which from 'which';
-import { SwarmError } from '../error/swarm-error.js';
 import { networkVariables, pickVariables } from '../process/environment.js';
 import type { Agent } from './agent.js';
+import { unavailable } from './cli.js';
+import { resolveFrom } from './files.js';
 
 /** Any other CLI, from `agents:` in swarm.yaml. It reads the prompt, answers on stdout, and brings its own sandbox. */
 export function customAgent(name: string, [program = '', ...args]: string[], variables: string[] = []): Agent {
@@ -19,13 +19,9 @@ export function customAgent(name: string, [program = '', ...args]: string[], var
 
 export async function locateProgram(name: string, program: string, checkout: string): Promise<string> {
   // A script is taken from the user's checkout, where no earlier attempt can have edited it.
-  const found = await which(
-    program.includes('/') ? resolve(checkout, program.replace(/^~(?=\/)/, homedir())) : program,
-    { nothrow: true },
-  );
+  const isPath = program.includes('/');
+  const found = await which(isPath ? resolveFrom(checkout, program) : program, { nothrow: true });
   if (found) return resolve(found);
-  throw new SwarmError('missing', {
-    message: `The agent ${name} needs ${program}, which is not an executable${program.includes('/') ? '' : ' on PATH'}`,
-    hint: 'Install it, or correct `agents` in swarm.yaml',
-  });
+  const message = `The agent ${name} needs ${program}, which is not an executable${isPath ? '' : ' on PATH'}`;
+  throw unavailable(message, 'Install it, or correct `agents` in swarm.yaml');
 }

@@ -1,37 +1,52 @@
-import type { Limit } from '../task/hold.js';
+import { z } from 'zod';
+
+const [text, texts, count] = [z.string(), z.array(z.string()), z.number().nonnegative()];
+const mark = z.literal(true).optional();
 
 /** What happened in an agent's session. The verifier and the relay see only these, never a native line. */
-export type AgentEvent =
-  /** `subagent`: another session started this one, and no person did. */
-  | { kind: 'session'; id: string; cwd?: string; subagent?: true }
-  | { kind: 'user'; text: string }
-  /** `commentary`: the agent marks it as a note on its progress, which is never its answer. */
-  | { kind: 'message'; text: string; commentary?: true }
-  /**
-   * `exitCode` is null when the command never ended, or the log does not say. `failed`: it says only that.
-   * `meaning`: it says what the code stands for, such as "No matches found".
-   */
-  | { kind: 'command'; command: string; exitCode: number | null; output: string; failed?: true; meaning?: string }
-  | { kind: 'edit'; paths: string[] }
-  | { kind: 'read'; paths: string[] }
-  /** What is still open on the agent's own list. Each replaces the one before. */
-  | { kind: 'todos'; open: string[] }
-  | { kind: 'denied'; tool: string; input: string }
-  /** `outage`: the provider is overloaded or out of reach, and the CLI is trying again. */
-  | { kind: 'error'; message: string; outage?: true }
-  | Usage
-  | Limit
-  /**
-   * The turn's last word. Only this says that a run failed: `error` events occur in good runs too.
-   * `unanswered`: the CLI stopped asking the model for an answer that fits the schema, which is no failure of the CLI.
-   */
-  | { kind: 'end'; failure?: string; unanswered?: true };
+export const agentEvent = z.discriminatedUnion('kind', [
+  // `subagent`: another session started this one, and no person did.
+  z.object({ kind: z.literal('session'), id: text, cwd: text.optional(), subagent: mark }),
+  z.object({ kind: z.literal('user'), text }),
+  // `commentary`: the agent marks it as a note on its progress, which is never its answer.
+  z.object({ kind: z.literal('message'), text, commentary: mark }),
+  // For the idle timeout: whether one of the agent's commands is running.
+  z.object({ kind: z.literal('working'), running: z.boolean() }),
+  z.object({
+    kind: z.literal('command'),
+    command: text,
+    /** Null when the command never ended, or the log does not say. */
+    exitCode: z.number().nullable(),
+    output: text,
+    /** The log says that it failed, but not with which code. */
+    failed: mark,
+    /** What the log says that the code stands for, such as "No matches found". */
+    meaning: text.optional(),
+  }),
+  z.object({ kind: z.literal('edit'), paths: texts }),
+  z.object({ kind: z.literal('read'), paths: texts }),
+  // What is still open on the agent's own list. Each replaces the one before.
+  z.object({ kind: z.literal('todos'), open: texts }),
+  z.object({ kind: z.literal('denied'), tool: text, input: text }),
+  // `outage`: the provider is overloaded or out of reach, and the CLI is trying again.
+  z.object({ kind: z.literal('error'), message: text, outage: mark }),
+  // The session's total so far, so the last one counts.
+  z.object({
+    kind: z.literal('usage'),
+    inputTokens: count,
+    cachedTokens: count,
+    outputTokens: count,
+    costUsd: count.optional(),
+  }),
+  z.object({
+    kind: z.literal('limit'),
+    cause: z.enum(['usage', 'outage', 'refresh', 'quota', 'login']),
+    message: text,
+    resetsAt: z.number().optional(),
+  }),
+  // The turn's last word. Only this says that a run failed: `error` events occur in good runs too.
+  // `unanswered`: the CLI stopped asking the model for an answer that fits the schema, which is no failure of the CLI.
+  z.object({ kind: z.literal('end'), failure: text.optional(), unanswered: mark }),
+]);
 
-/** The session's total so far, so the last one counts. `inputTokens` includes the cached ones. */
-export interface Usage {
-  kind: 'usage';
-  inputTokens: number;
-  cachedTokens: number;
-  outputTokens: number;
-  costUsd?: number;
-}
+export type AgentEvent = z.output<typeof agentEvent>;

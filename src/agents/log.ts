@@ -7,8 +7,9 @@ import { priced, totalUsage, type Usage } from '../task/usage.js';
 import type { Role } from './agent.js';
 import { agentFor } from './agents.js';
 import type { AgentEvent } from './event.js';
+import { Json } from './json.js';
 import { lines } from './transcript/lines.js';
-import { parseJson } from './transcript/rules.js';
+import { readSessionFile } from './transcript/session-file.js';
 
 const lastWordsBytes = 4000;
 
@@ -42,7 +43,7 @@ export async function logCall(logs: string, { role, agent, resumed }: Omit<Logge
 export async function loggedCalls(logs: string, author?: AgentChoice): Promise<LoggedCall[]> {
   const text = await readFile(join(logs, callsFile), 'utf8').catch(() => undefined);
   if (text === undefined) return author ? [{ name: 'agent', role: 'author', agent: author }] : [];
-  return text.split('\n').flatMap((line) => (parseJson(line) as LoggedCall | undefined) ?? []);
+  return text.split('\n').flatMap((line) => (Json.parse(line).value as LoggedCall | undefined) ?? []);
 }
 
 /** What happened in one call, from the fullest record that there is. It works on a dead worker's logs too. */
@@ -75,8 +76,8 @@ export async function usageOf(
 export async function* sessionEvents(logs: string, call: LoggedCall): AsyncIterable<AgentEvent> {
   const { sessions } = agentFor(call.agent);
   for await (const event of printedEvents(logs, call)) {
-    const file = event.kind === 'session' && (await sessions?.find(sessions.home(), event.id));
-    if (file && sessions) return yield* sessions.read(file);
+    const file = event.kind === 'session' && (await sessions?.find(event.id));
+    if (file && sessions) return yield* readSessionFile(file, sessions.reader(file));
     yield event;
   }
 }

@@ -1,4 +1,4 @@
-import { mkdtemp, rm, stat, writeFile } from 'node:fs/promises';
+import { stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { stripVTControlCharacters } from 'node:util';
@@ -15,6 +15,7 @@ import type { Worktree } from '../worktree/worktree.js';
 import type { Agent, AgentRequest, Role } from './agent.js';
 import { agentFor } from './agents.js';
 import type { AgentEvent } from './event.js';
+import { withFolder } from './files.js';
 import { callEvents, followUpOpening, logCall, sessionEvents } from './log.js';
 import { readValue, withSchema } from './schema.js';
 import { lines } from './transcript/lines.js';
@@ -113,11 +114,9 @@ export async function run<T = never>(context: AttemptContext, call: Call<T>): Pr
   const asked = { ...call, prompt, schema: cliSchema, log: logged.name };
   const exit = await withRequest(context, agent, asked, async (request) => {
     const { finish, ...invocation } = await agent.invocation(request);
-    const launch = { ...invocation, cwd: request.worktree, input: prompt, timeoutMs };
-    const isDone = (): boolean => heard.end !== undefined;
-    return supervise({ ...launch, log, errorLog, readOutput: listener(agent, heard), idle, isDone }, context).finally(
-      finish,
-    );
+    const launch = { ...invocation, cwd: request.worktree, input: prompt, timeoutMs, log, errorLog, idle };
+    const readOutput = listener(agent, heard);
+    return supervise({ ...launch, readOutput, isDone: () => heard.end !== undefined }, context).finally(finish);
   });
 
   const endedWell = succeeded(exit) || exit.stopped === 'done' || (heard.end?.unanswered && !exit.stopped);
@@ -145,21 +144,20 @@ export async function run<T = never>(context: AttemptContext, call: Call<T>): Pr
 }
 
 /** Gives `use` the task's services, a sandbox and a private folder, which last as long as it does. */
-async function withRequest(
+function withRequest(
   context: AttemptContext,
   agent: Agent,
   { worktree, role, access, model, prompt, schema, resume, log }: Call<unknown> & { log: string },
   use: (request: AgentRequest) => Promise<Exit>,
 ): Promise<Exit> {
-  const folder = await mkdtemp(join(worktree.aside, 'call-'));
-  const request: AgentRequest = {
-    ...{ worktree: worktree.cwd, checkout: context.checkout, promptFile: join(folder, 'prompt.md') },
-    ...{ role, access, model, schema, resume: resume?.id },
-    // They run outside the sandbox, so `read` would not bind them.
-    mcp: access === 'write' && role === 'author' ? context.task.settings.mcp : [],
-    env: { ...taskEnvironment(context, worktree.cwd), SWARM_ROLE: role },
-  };
-  try {
+  return withFolder(join(worktree.aside, 'call-'), async (folder) => {
+    const request: AgentRequest = {
+      ...{ worktree: worktree.cwd, checkout: context.checkout, promptFile: join(folder, 'prompt.md') },
+      ...{ role, access, model, schema, resume: resume?.id },
+      // They run outside the sandbox, so `read` would not bind them.
+      mcp: access === 'write' && role === 'author' ? context.task.settings.mcp : [],
+      env: { ...taskEnvironment(context, worktree.cwd), SWARM_ROLE: role },
+    };
     await writeFile(request.promptFile, prompt, { mode: 0o600 });
     const readOnly = access === 'read';
     const start = async (reach?: ServicePorts): Promise<Exit> => {
@@ -167,33 +165,27 @@ async function withRequest(
       if (agent.sandboxed) request.sandbox = await sandboxFor(context, worktree.cwd, options);
       return use(request);
     };
-    if (readOnly) return await start();
-    return await withTaskServices(context, { worktree: worktree.cwd, log, unconfined: !agent.sandboxed }, start);
-  } finally {
-    await request.sandbox?.close();
-    await rm(folder, { recursive: true, force: true });
-  }
+    const services = { worktree: worktree.cwd, log, unconfined: !agent.sandboxed };
+    return (readOnly ? start() : withTaskServices(context, services, start)).finally(() => request.sandbox?.close());
+  });
 }
 
 function listener(agent: Agent, heard: Heard): ((stdout: Readable) => void) | undefined {
-  const [read, isWorking] = [agent.reader?.(), agent.working?.()];
-  if (read === undefined) return undefined;
-  const hear = (line: string): void => {
-    for (const event of read(line)) {
-      // A session that opens again has begun another turn.
-      if (event.kind === 'session') Object.assign(heard, { session: event.id, end: undefined });
-      heard.outage = event.kind === 'error' && event.outage ? event.message : undefined;
-      if (event.kind === 'message') heard.lastWords = event.text || heard.lastWords;
-      if (event.kind === 'message' && !event.commentary) heard.answer = event.text;
-      if (event.kind !== 'session' && event.kind !== 'error') heard.hasReplied = true;
-      if (event.kind === 'usage') heard.usage = event;
-      if (event.kind === 'limit') heard.limit = event;
-      if (event.kind === 'end') heard.end = event;
-    }
-    heard.isWorking = isWorking?.(line);
-    if (heard.isWorking) Object.assign(heard, { outage: undefined, hasReplied: true });
+  const read = agent.reader?.();
+  const hear = (event: AgentEvent): void => {
+    if (event.kind === 'working' || event.kind === 'end') heard.isWorking = event.kind === 'working' && event.running;
+    if (event.kind === 'working' && !event.running) return;
+    // A session that opens again has begun another turn.
+    if (event.kind === 'session') Object.assign(heard, { session: event.id, end: undefined });
+    heard.outage = event.kind === 'error' && event.outage && !heard.isWorking ? event.message : undefined;
+    if (event.kind === 'message') heard.lastWords = event.text || heard.lastWords;
+    if (event.kind === 'message' && !event.commentary) heard.answer = event.text;
+    if (event.kind !== 'session' && event.kind !== 'error') heard.hasReplied = true;
+    if (event.kind === 'usage') heard.usage = event;
+    if (event.kind === 'limit') heard.limit = event;
+    if (event.kind === 'end') heard.end = event;
   };
-  return (stdout) => void lines(stdout).on('data', hear);
+  return read && ((stdout) => void lines(stdout).on('data', (line) => read(line).forEach(hear)));
 }
 
 function failureOf(

@@ -9,7 +9,7 @@ import { withoutNone } from './read-report.js';
 const mostQuestions = 10;
 const longestQuestion = 2000;
 
-export const claimSchema = z.object({
+const claimSchema = z.object({
   outcome: z.enum(['done', 'partial', 'blocked']),
   summary: z.string(),
   files: z.array(z.string().min(1)),

@@ -7,13 +7,14 @@ import { type PlainReport, saysNone } from './read-report.js';
 
 /** Whether the verdict on a plain report could depend on words that swarm does not read. */
 export function isInDoubt(report: PlainReport, files: FileEvidence, commands: LoggedCommand[] | undefined): boolean {
-  return filesInDoubt(report, files) || (commands !== undefined && validationInDoubt(report, commands));
+  return filesInDoubt(report, files) || validationInDoubt(report, commands);
 }
 
 /** Whether a report in doubt may stand if no second answer comes: nothing that swarm measured speaks against it. */
 export function canStand(report: PlainReport, files: FileEvidence, commands: LoggedCommand[] | undefined): boolean {
-  if (commands !== undefined && validationInDoubt(report, commands)) return false;
-  return errorsOf(compareFiles(report.claim.files, files).findings).length === 0;
+  return (
+    !validationInDoubt(report, commands) && errorsOf(compareFiles(report.claim.files, files).findings).length === 0
+  );
 }
 
 function filesInDoubt({ claim, hasNotes }: PlainReport, evidence: FileEvidence): boolean {
@@ -21,7 +22,7 @@ function filesInDoubt({ claim, hasNotes }: PlainReport, evidence: FileEvidence):
   if (patterns.length > 0) return true;
   const changed = evidence.changes.flatMap(pathsOf).map((path) => `/${path.toLowerCase()}`);
   const unreported = findings.flatMap(({ code, path = '' }) => (code === 'changed_unclaimed' ? path : []));
-  // It is more than a path, such as `a.ts, b.ts` or `"a.ts"`, or it is the end of one.
+  // The name is more than a path, such as `a.ts, b.ts` or `"a.ts"`, or it is only the end of a changed one.
   const mayMeanAnother = (name: string): boolean =>
     /[\s:,*#\\]/.test(name) ||
     unreported.some((path) => name.includes(path)) ||
@@ -35,9 +36,9 @@ function filesInDoubt({ claim, hasNotes }: PlainReport, evidence: FileEvidence):
   );
 }
 
-function validationInDoubt({ claim }: PlainReport, commands: LoggedCommand[]): boolean {
+function validationInDoubt({ claim }: PlainReport, commands?: LoggedCommand[]): boolean {
   const text = claim.sections.validation;
-  if (saysNone(text)) return false;
+  if (commands === undefined || saysNone(text)) return false;
   const rows = compareCommands(claim.validation, { commands, passedChecks: [] });
   if (rows.some(({ said, logged }) => said === 'ran' && (logged === 'failed' || logged === 'unseen'))) return true;
   // The text may speak of a failed command outside the rows that were read, by name or as "the tests".

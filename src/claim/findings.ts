@@ -13,11 +13,8 @@ export interface ReportEvidence extends FileEvidence {
 
 /** Every mismatch between the claim, the task's limits and the files that changed. */
 export function reportFindings(claim: Claim | undefined, evidence: ReportEvidence): Finding[] {
-  return [
-    ...outcomeFindings(claim, evidence),
-    ...(claim ? compareFiles(claim.files, evidence).findings : []),
-    ...outOfScope(evidence),
-  ];
+  const ofFiles = claim ? compareFiles(claim.files, evidence).findings : [];
+  return [...outcomeFindings(claim, evidence), ...ofFiles, ...outOfScope(evidence)];
 }
 
 /** Holds the claim's commands against the agent's log, and asks for at least one remaining risk. */

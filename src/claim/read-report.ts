@@ -1,6 +1,6 @@
 import type { Claim, Sections } from '../task/claim.js';
 import { takeCommitMessage } from './commit-message.js';
-import { itemsOf, splitSections } from './sections.js';
+import { itemsOf, splitAnswer } from './sections.js';
 
 /** A report that follows the prompt. */
 export interface PlainReport {
@@ -15,7 +15,7 @@ const results = { passed: 'passed', failed: 'failed', 'not run': 'not_run' } as 
 
 /** Reads a report strictly. It gives nothing for an answer that departs from the form. */
 export function readReport(answer: string): PlainReport | undefined {
-  const sections = splitSections(takeCommitMessage(answer).rest);
+  const sections = splitAnswer(takeCommitMessage(answer).rest)?.sections;
   const [opening, word] = outcomeLine.exec(sections?.summary ?? '') ?? [];
   if (!sections || !opening || !word) return undefined;
   const isList = /^(?:[-*+•]|\d+[.)])\s/.test(sections.filesChanged);

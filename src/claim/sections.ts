@@ -4,24 +4,22 @@ import type { Sections } from '../task/claim.js';
 
 const titles = ['summary', 'files changed', 'validation', 'remaining risks'];
 
-/** The report at the end of an answer, if that has the four headings in their order. */
-export function splitSections(answer: string): Sections | undefined {
-  return splitAnswer(answer)?.sections;
-}
+type Answered = Pick<AttemptDetail, 'claim' | 'answer'>;
 
 /** What an answer has beside its `shownSections`: the words before its report, or all of it if the claim came as JSON. */
-export function restOfAnswer({ claim, answer }: Pick<AttemptDetail, 'claim' | 'answer'>): string {
+export function restOfAnswer({ claim, answer }: Answered): string {
   return claim && !claim.sections ? answer.trim() : (splitAnswer(answer)?.opening ?? '');
 }
 
-function splitAnswer(answer: string): { opening: string; sections: Sections } | undefined {
+/** The report at the end of an answer, if that has the four headings in their order, and the words before it. */
+export function splitAnswer(answer: string): { opening: string; sections: Sections } | undefined {
   const lines = stripVTControlCharacters(answer)
     .replace(/^\uFEFF/, '')
     .split(/\r\n?|\n/);
   const isCode = fenceTracker();
   const headings = lines.flatMap((line, at) => {
-    const title = isCode(line) ? undefined : titleOf(line);
-    return title !== undefined && titles.includes(title) ? { title, at } : [];
+    const title = line.replace(/[#*:]/g, '').trim().toLowerCase();
+    return !isCode(line) && /^\s*(?:#|\*\*)/.test(line) && titles.includes(title) ? { title, at } : [];
   });
   // Some programs echo their prompt, which has these headings too.
   const last = headings.slice(-titles.length);
@@ -49,11 +47,8 @@ export function itemsOf(section: string): string[] {
 }
 
 /** What people are shown of an attempt's report. Without a claim, as in a record of format 1, that is its answer. */
-export function shownSections({
-  claim,
-  answer,
-}: Pick<AttemptDetail, 'claim' | 'answer'>): Pick<Sections, 'summary'> & Partial<Sections> {
-  if (claim === undefined) return splitSections(answer) ?? { summary: answer };
+export function shownSections({ claim, answer }: Answered): Pick<Sections, 'summary'> & Partial<Sections> {
+  if (claim === undefined) return splitAnswer(answer)?.sections ?? { summary: answer };
   if (claim.sections) return claim.sections;
   const list = (items: string[]): string => items.map((item) => `- ${item}`).join('\n');
   const questions = claim.questions?.length ? `\n\nQuestions:\n${list(claim.questions)}` : '';
@@ -64,10 +59,6 @@ export function shownSections({
     validation: list(commands) || 'None',
     risks: list(claim.risks) || 'None',
   };
-}
-
-function titleOf(line: string): string | undefined {
-  return /^\s*(?:#|\*\*)/.test(line) ? line.replace(/[#*:]/g, '').trim().toLowerCase() : undefined;
 }
 
 /** Is given each line in turn, and says whether it belongs to a code block. */

@@ -1,11 +1,11 @@
 import { pairedValue, secretItems } from './lists.js';
 import { type Secrecy, secrecyOf, suggestsSecret, takesPhrase } from './names.js';
-import { mask, nextMatch, type Span } from './spans.js';
+import { type Found, mask, nextMatch } from './spans.js';
 import { isCommonplace, isOption, isPath, isReference, looksChosen, looksRandom } from './values.js';
 import { gutter } from './values-below.js';
 
 /** A literal value given to a secret name. The span is the value's. */
-export interface Assignment extends Span {
+export interface Assignment extends Found {
   name: string;
   secrecy: Secrecy;
   quoted: boolean;
@@ -59,14 +59,9 @@ export function findAssignments(text: string): Assignment[] {
     const secrecy = secrecyOf(name);
     const start = assignment.lastIndex;
     if (secrecy === 'none' || text.startsWith(mask, start)) continue;
-    if (pair) {
-      const value = pairedValue(text, start, name, secrecy);
-      if (value) found.push({ name, secrecy, quoted: true, start, end: start + value.length });
-      continue;
-    }
-    if (!quote && text[start] === '[') {
-      for (const span of secretItems(text, start + 1, name, secrecy))
-        found.push({ name, secrecy, quoted: true, ...span });
+    if (pair || (!quote && text[start] === '[')) {
+      const items = pair ? pairedValue(text, start, name, secrecy) : secretItems(text, start + 1, name, secrecy);
+      for (const item of items) found.push({ name, secrecy, quoted: true, ...item });
       continue;
     }
 
@@ -79,11 +74,12 @@ export function findAssignments(text: string): Assignment[] {
     const value = text.slice(start, end);
     if (isReference(value) || (secrecy !== 'password' && isOption(value))) continue;
     if (secrecy === 'maybe' && !suggestsSecret(name, value)) continue;
-    found.push({ name, secrecy, quoted: Boolean(quote), start, end });
+    found.push({ name, secrecy, quoted: Boolean(quote), start, end, value });
   }
   return found;
 }
 
+/** A name and its operator, with the text before the name and after the operator. */
 interface Site {
   name: string;
   secrecy: Secrecy;
@@ -93,12 +89,8 @@ interface Site {
   after: string;
 }
 
-function endOfQuoted(
-  text: string,
-  start: number,
-  quote: string,
-  { before, after, secrecy, isNameQuoted }: Site,
-): number {
+function endOfQuoted(text: string, start: number, quote: string, site: Site): number {
+  const { before, after, secrecy, isNameQuoted } = site;
   const mark = quote.slice(-1);
   // In `input("Password: ")` the quote closes a string, and in `a ? "token" : "b"` nothing is assigned.
   const line = before.slice(before.lastIndexOf('\n') + 1);
@@ -119,24 +111,22 @@ function endOfQuoted(
   return text.length;
 }
 
-function endOfBare(text: string, start: number, { name, secrecy, operator, before, after }: Site): number {
+function endOfBare(text: string, start: number, site: Site): number {
+  const { name, secrecy, operator, before, after } = site;
   const word = after.slice(0, nextMatch(after, endOfWord, 0));
   const startsLine = startOfLine.test(before.slice(-60));
   if (secrecy === 'maybe' && !suggestsSecret(name, word)) return start;
   // In the middle of a line, several words count as a passphrase only if the last one has a digit.
   const phrase = !startsLine && secrecy === 'password' && operator.startsWith(':') && wordsToNumber.exec(after)?.[0];
   if (phrase && looksChosen(phrase, 6)) return start + phrase.length;
-  if (isCode({ name, secrecy, operator, startsLine, word, rest: after.slice(word.length) })) return start;
+  if (isCode({ ...site, startsLine, word, rest: after.slice(word.length) })) return start;
   const isWords = operator === '=' && plainWords.test(after) && !looksRandom(word, 12);
   const isPhrase = startsLine && takesPhrase(name) && (operator.startsWith(':') || isWords);
   return nextMatch(text, isPhrase ? endOfPhrase : endOfWord, start);
 }
 
 /** The unquoted `word` in `name: word` or `name = word`, and what surrounds it. */
-interface BareWord {
-  name: string;
-  secrecy: Secrecy;
-  operator: string;
+interface BareWord extends Site {
   startsLine: boolean;
   word: string;
   rest: string;

@@ -2,54 +2,41 @@ import { type Assignment, findAssignments } from './assignments.js';
 import { findForms } from './known-forms.js';
 import { findPrivateKeys, keyMaterial } from './private-keys.js';
 import { findCredentials, findProviderKeys, type Shaped } from './shapes.js';
-import { matchesOf, type Span } from './spans.js';
+import { type Found, matchesOf } from './spans.js';
 import { findDespiteCodes } from './terminal-codes.js';
 import { isCommonplace, isDummy, isPath, looksRandom, saysDummy, wordsOf } from './values.js';
-
-export interface FoundSecret extends Shaped {
-  value: string;
-}
 
 const passwordHash = /^(?:\$(?:2[aby]|argon2\w*|[156y]|scrypt)\$|pbkdf2|sha\d+[-:$])/;
 const publicValue = /^(?:0x[\da-fA-F]{40}$|pk[_.]|phc_|ssh-|https?:|arn:|ENC\[)/;
 const codeSyntax = /\\[dwsxu]|\(\?|\[\^|[a-z]-[a-z]\]|0-9_?\]|\w\(\)/;
 /** A manual's sample address, or the share link of an uploaded picture. */
 const inHarmlessUrl = /(?:\/\/(?:[\w-]+\.)*example\.\w+\/|[?&]alt=media&)[^\s"']*$/;
+/** Megabytes of base64, such as an inlined font, hold a key's prefix by chance. */
+const insideBlob = /^[A-Za-z\d+/]{39}[+/]$/;
 const reservedHost = /^@(?:localhost|127\.|\[::1|[\w-]+(?![\w.-])|[\w.-]*(?:example|\.test\b|\.invalid\b|\.local\b))/;
 
 /**
  * The secrets in a text that are very likely real, the surest kinds first. Redaction may hide too much, but these
  * reject work, so placeholders, dummies and public values are left out. `knownForms` comes from `formsOf`.
  */
-export function findSecrets(text: string, knownForms: string[]): FoundSecret[] {
+export function findSecrets(text: string, knownForms: string[]): Shaped[] {
   return findDespiteCodes(text, (view) => findSure(view, knownForms));
 }
 
-function findSure(text: string, knownForms: string[]): FoundSecret[] {
-  const read = <T extends Span>(span: T): T & { value: string } => ({
-    ...span,
-    value: text.slice(span.start, span.end),
-  });
-  const isReal = ({ value, end }: FoundSecret): boolean => isRealCredential(value, text.slice(end, end + 100));
+function findSure(text: string, knownForms: string[]): Shaped[] {
+  const before = ({ start }: Found, length: number): string => text.slice(Math.max(0, start - length), start);
+  const literals = findAssignments(text).filter((it) => isRealLiteral(it) && !inHarmlessUrl.test(before(it, 100)));
   return [
-    ...findPrivateKeys(text).map(read).flatMap(realPrivateKey),
-    ...findProviderKeys(text)
-      .map(read)
-      .filter((key) => isRealKey(key) && !isInsideBlob(text, key)),
-    ...findForms(text, knownForms).map((span) => read({ ...span, kind: 'value from `env`, `copy` or a .env file' })),
-    ...findCredentials(text).map(read).filter(isReal),
-    ...findAssignments(text)
-      .map(read)
-      .filter(
-        (literal) =>
-          isRealLiteral(literal) && !inHarmlessUrl.test(text.slice(Math.max(0, literal.start - 100), literal.start)),
-      )
-      .map(({ start, end, value }) => ({ kind: 'secret-named literal', start, end, value })),
+    ...findPrivateKeys(text).flatMap(realPrivateKey),
+    ...findProviderKeys(text).filter((key) => isRealKey(key) && !insideBlob.test(before(key, 40))),
+    ...findForms(text, knownForms).map((form) => ({ ...form, kind: 'value from `env`, `copy` or a .env file' })),
+    ...findCredentials(text).filter(({ value, end }) => isRealCredential(value, text.slice(end, end + 100))),
+    ...literals.map(({ start, end, value }) => ({ kind: 'secret-named literal', start, end, value })),
   ];
 }
 
 /** A key is known by a line of its body, which survives being indented or quoted anew. The first is mostly a header. */
-function realPrivateKey({ start, end, value }: Span & { value: string }): FoundSecret[] {
+function realPrivateKey({ start, end, value }: Found): Shaped[] {
   const lines = matchesOf(value.replaceAll('\\n', '\n'), keyMaterial).map(([line]) => line);
   const real = lines.filter((line) => looksRandom(line) && !isDummy(line));
   const isExcerpt = lines.length < 3 && /\.{3}|…/.test(value);
@@ -57,7 +44,7 @@ function realPrivateKey({ start, end, value }: Span & { value: string }): FoundS
   return line && !isExcerpt ? [{ kind: 'private key', start, end, value: line }] : [];
 }
 
-function isRealKey({ kind, value }: FoundSecret): boolean {
+function isRealKey({ kind, value }: Shaped): boolean {
   if (kind === 'JWT') return isRealJwt(value);
   const [longestPart = ''] = value.split(/[_./-]/).sort((a, b) => b.length - a.length);
   const isWords = /^[a-z]+$/.test(longestPart) || (/[a-z]{4}/.test(longestPart) && wordsOf(longestPart).length < 4);
@@ -71,11 +58,6 @@ function isRealJwt(token: string): boolean {
   return !isHarmless && looksRandom(signature, 40) && !isDummy(signature);
 }
 
-/** Megabytes of base64, such as an inlined font, hold a key's prefix by chance. */
-function isInsideBlob(text: string, { start }: Span): boolean {
-  return /^[A-Za-z\d+/]{39}[+/]$/.test(text.slice(Math.max(0, start - 40), start));
-}
-
 function isRealCredential(value: string, after: string): boolean {
   if (value.startsWith('eyJ') || isDummy(value) || isCommonplace(value) || codeSyntax.test(value)) return false;
   const guardsRealHost = after.startsWith('@') && !reservedHost.test(after);
@@ -83,7 +65,7 @@ function isRealCredential(value: string, after: string): boolean {
   return looksRandom(value) || (guardsRealHost && isChosen);
 }
 
-function isRealLiteral({ name, secrecy, value }: Assignment & { value: string }): boolean {
+function isRealLiteral({ name, secrecy, value }: Assignment): boolean {
   // Names such as cacheKey are everywhere; STRIPE_KEY with a value that is no hash is another matter.
   if (secrecy === 'maybe' && (/[a-z]|S$/.test(name) || value.length < 20 || /^[\da-f-]+$/i.test(value))) return false;
   if (saysDummy(wordsOf(name).join(' ')) || value.startsWith('eyJ') || isPath(value)) return false;

@@ -1,4 +1,4 @@
-import { mask, type Span } from './spans.js';
+import { type Found, foundAt, mask } from './spans.js';
 
 const shortestValue = 4;
 const shortestPart = 8;
@@ -14,12 +14,11 @@ export function formsOf(values: string[]): string[] {
   return [...new Set(forms)].filter((form) => !mask.includes(form));
 }
 
-export function findForms(text: string, forms: string[]): Span[] {
-  const spans: Span[] = [];
+export function findForms(text: string, forms: string[]): Found[] {
+  const spans: Found[] = [];
   for (const form of forms) {
-    for (let start = text.indexOf(form); start >= 0; start = text.indexOf(form, start + form.length)) {
-      spans.push({ start, end: start + form.length });
-    }
+    for (let start = text.indexOf(form); start >= 0; start = text.indexOf(form, start + form.length))
+      spans.push(foundAt(start, form));
   }
   return spans;
 }

@@ -4,7 +4,6 @@ import { findAssignments } from './assignments.js';
 import { secrecyOf } from './names.js';
 import { findPrivateKeys } from './private-keys.js';
 import { findCredentials, findProviderKeys } from './shapes.js';
-import type { Span } from './spans.js';
 import { isCommonplace, isPath, isPlaceholder, looksChosen, looksRandom } from './values.js';
 
 type Pair = [name: string, value: string];
@@ -55,10 +54,11 @@ function isSecret(name: string, value: string): boolean {
 }
 
 function shapedSecrets(text: string): string[] {
-  const read = ({ start, end }: Span): string => text.slice(start, end);
-  const keys = findPrivateKeys(text).map((span) => read(span).replaceAll('\\n', '\n'));
-  const credentials = findCredentials(text).map(read);
-  return [...keys, ...findProviderKeys(text).map(read), ...credentials, ...credentials.map((it) => decodePercents(it))];
+  return [
+    ...findPrivateKeys(text).map(({ value }) => value.replaceAll('\\n', '\n')),
+    ...findProviderKeys(text).map(({ value }) => value),
+    ...findCredentials(text).flatMap(({ value }) => [value, decodePercents(value)]),
+  ];
 }
 
 function distinctive(values: string[]): string[] {
@@ -90,5 +90,5 @@ function yamlPairs(text: string): Pair[] {
 function assignedPairs(text: string): Pair[] {
   return findAssignments(text)
     .filter(({ end, quoted }) => quoted || !/^ [^#]/.test(text.slice(end, end + 2)))
-    .map(({ name, start, end }) => [name, text.slice(start, end)]);
+    .map(({ name, value }) => [name, value]);
 }

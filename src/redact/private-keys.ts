@@ -1,4 +1,4 @@
-import { matchesOf, nextMatch, type Span } from './spans.js';
+import { type Found, foundAt, matchesOf, nextMatch } from './spans.js';
 
 const label = '[A-Z\\d ]{0,30}PRIVATE KEY(?: BLOCK)? ?-{4,5}';
 const begin = new RegExp(`-{4,5} ?BEGIN ${label}`, 'g');
@@ -12,7 +12,7 @@ const header = /^\W{0,40}(?:Proc-Type|DEK-Info|Version|Comment):/;
 const lastLine = /^[\W\d]{0,40}[\w+/=-]*(?:\\r)?\W{0,8}$|[|:\]] (?:[A-Za-z\d+/=]{4})+\r?$/;
 
 /** PEM private keys, armour included. One without an END line lasts while its lines could be part of a key. */
-export function findPrivateKeys(text: string): Span[] {
+export function findPrivateKeys(text: string): Found[] {
   const begins = matchesOf(text, begin);
   return begins.flatMap((match, index) => {
     const bodyStart = match.index + match[0].length;
@@ -21,7 +21,7 @@ export function findPrivateKeys(text: string): Span[] {
     const length = closing ? closing.index + closing[0].length : bodyLength(rest);
     // Code that only names the armour lines holds no key.
     const isMention = /^\\?["'`/][),;\]]/.test(rest) && !hasKeyMaterial(rest.slice(0, length));
-    return length === 0 || isMention ? [] : [{ start: match.index, end: bodyStart + length }];
+    return length === 0 || isMention ? [] : foundAt(match.index, match[0] + rest.slice(0, length));
   });
 }
 

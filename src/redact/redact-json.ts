@@ -6,6 +6,9 @@ const deepest = 4;
 const telling = /secret|token|pass|pw|key|auth|credential|cookie/i;
 const nameLabel = /^"(?:parameter)?(?:name|key)"$/i;
 const valueLabel = /^"(?:parameter)?value"$/i;
+const inObject = (name: string, value: string): string => `{${name}:${value}}`;
+/** Headers are also logged as lists, in which each name stands before its value. */
+const inList = (name: string, value: string): string => `[${name},${value}]`;
 
 export function isJson(text: string): boolean {
   const trimmed = text.trim();
@@ -37,9 +40,10 @@ export function redactJson(json: string, redact: Redact, depth = 0): string {
     if (joint === ':' && nameLabel.test(previous)) subject = literal;
     const name = subject && valueLabel.test(previous) ? subject : previous;
     const isNamed = list
-      ? hidesByName(list, `[${literal}]`, redact)
-      : joint === ':' && hidesByName(name, literal, redact);
-    const isPaired = joint === ',' && isAfterItem && hidesByPair(previous, literal, redact);
+      ? hidesMore(inObject, list, `[${literal}]`, redact)
+      : joint === ':' && hidesMore(inObject, name, literal, redact);
+    const isPaired =
+      joint === ',' && isAfterItem && previous.length <= 80 && hidesMore(inList, previous, literal, redact);
     result += gap + (isNamed || isPaired ? `"${mask}"` : redactScalar(literal, redact, depth));
     previous = literal;
     // What follows an object's value is the next key, which must stay.
@@ -50,15 +54,9 @@ export function redactJson(json: string, redact: Redact, depth = 0): string {
   return result + json.slice(done);
 }
 
-function hidesByName(name: string, literal: string, redact: Redact): boolean {
-  if (!telling.test(name)) return false;
-  return redact(`{${name}:${literal}}`) !== `{${redact(name)}:${redact(literal)}}`;
-}
-
-/** Headers are also logged as lists, in which each name stands before its value. */
-function hidesByPair(name: string, literal: string, redact: Redact): boolean {
-  if (name.length > 80 || !telling.test(name)) return false;
-  return redact(`[${name},${literal}]`) !== `[${redact(name)},${redact(literal)}]`;
+/** Whether more is hidden of a name and a value that stand together in `form` than of each alone. */
+function hidesMore(form: typeof inObject, name: string, value: string, redact: Redact): boolean {
+  return telling.test(name) && redact(form(name, value)) !== form(redact(name), redact(value));
 }
 
 function redactScalar(literal: string, redact: Redact, depth: number): string {

@@ -15,18 +15,12 @@ const mostPasses = 4;
 /** Hides secrets by their shape, by their name, and by the values given. */
 export function createRedactor(knownSecrets: string[] = [], cover: typeof hide = hide): Redact {
   const forms = formsOf(knownSecrets);
-  return (text) => {
-    let result = text;
-    for (let pass = 0; pass < mostPasses; pass++) {
-      const next = cover(
-        result,
-        findDespiteCodes(result, (view) => findAll(view, forms)),
-      );
-      if (next === result) break;
-      result = next;
-    }
-    return result;
+  const redact = (text: string, passes: number): string => {
+    const spans = findDespiteCodes(text, (view) => findAll(view, forms));
+    const hidden = cover(text, spans);
+    return hidden === text || passes === 1 ? hidden : redact(hidden, passes - 1);
   };
+  return (text) => redact(text, mostPasses);
 }
 
 function findAll(text: string, forms: string[]): Span[] {
@@ -34,7 +28,7 @@ function findAll(text: string, forms: string[]): Span[] {
     ...findForms(text, forms),
     ...findPrivateKeys(text),
     ...findProviderKeys(text),
-    ...findCredentials(text).filter(({ start, end }) => !isReference(text.slice(start, end))),
+    ...findCredentials(text).filter(({ value }) => !isReference(value)),
     ...findAssignments(text),
     ...valuesBelow()(text),
   ];

@@ -1,7 +1,7 @@
-import { matchesOf, type Span } from './spans.js';
+import { type Found, foundAt, matchesOf } from './spans.js';
 
 /** A secret that its own shape, or the syntax around it, gives away. */
-export interface Shaped extends Span {
+export interface Shaped extends Found {
   kind: string;
 }
 
@@ -55,8 +55,7 @@ const contexts: [kind: string, pattern: RegExp][] = [
 export function findProviderKeys(text: string): Shaped[] {
   return matchesOf(text, anyKey).map((match) => ({
     kind: providerKeys.find((_, index) => match[index + 1] !== undefined)?.[0] ?? 'key',
-    start: match.index,
-    end: match.index + match[0].length,
+    ...foundAt(match.index, match[0]),
   }));
 }
 
@@ -64,9 +63,6 @@ export function findProviderKeys(text: string): Shaped[] {
 export function findCredentials(text: string): Shaped[] {
   if (!anyContext.test(text)) return [];
   return contexts.flatMap(([kind, pattern]) =>
-    matchesOf(text, pattern).map((match) => {
-      const [start, end] = match.indices?.[1] ?? [0, 0];
-      return { kind, start, end };
-    }),
+    matchesOf(text, pattern).map((match) => ({ kind, ...foundAt(match.indices?.[1]?.[0] ?? 0, match[1] ?? '') })),
   );
 }

@@ -4,6 +4,15 @@ export interface Span {
   end: number;
 }
 
+/** A span with its text. */
+export interface Found extends Span {
+  value: string;
+}
+
+export function foundAt(start: number, value: string): Found {
+  return { start, end: start + value.length, value };
+}
+
 export const mask = '[REDACTED]';
 
 /** Replaces the spans with the mask. Spans that overlap or touch share one. */
@@ -20,10 +29,7 @@ export function hide(text: string, spans: Span[]): string {
 /** As `hide`, with a mask for each line of a span, so that the text keeps its lines. */
 export function hideByLine(text: string, spans: Span[]): string {
   const lines = spans.flatMap(({ start, end }) =>
-    matchesOf(text.slice(start, end), /[^\r\n]+/g).map(({ index, 0: line }) => ({
-      start: start + index,
-      end: start + index + line.length,
-    })),
+    matchesOf(text.slice(start, end), /[^\r\n]+/g).map((line) => foundAt(start + line.index, line[0])),
   );
   return hide(text, lines);
 }

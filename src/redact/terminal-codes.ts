@@ -33,11 +33,8 @@ export function findShown<T extends Span>(text: string, find: (shown: string) =>
     }
     places.set(place, place + skipped);
   }
-  return spans.map((span) => ({
-    ...span,
-    start: places.get(span.start) ?? 0,
-    end: (places.get(span.end - 1) ?? 0) + 1,
-  }));
+  const inText = (place: number): number => places.get(place) ?? 0;
+  return spans.map((span) => ({ ...span, start: inText(span.start), end: inText(span.end - 1) + 1 }));
 }
 
 /** Searches both ways: a code can split a secret, but it can also hold one, as a link does, or be all that sets it apart. */

@@ -57,18 +57,11 @@ export function valuesBelow(): (text: string) => Span[] {
   };
 }
 
-function openingOf({
-  groups: { gutter, indent = '', label, name = '', opens, block } = {},
-}: RegExpExecArray): Opening | undefined {
+function openingOf(match: RegExpExecArray): Opening | undefined {
+  const { gutter, indent = '', label, name = '', opens, block } = match.groups ?? {};
   const secrecy = label || opens ? secrecyOf(name) : 'none';
-  if (secrecy === 'none') return undefined;
-  return {
-    form: label ? 'pair' : block ? 'block' : 'items',
-    hasGutter: Boolean(gutter),
-    indent: indent.length,
-    name,
-    secrecy,
-  };
+  const form = label ? 'pair' : block ? 'block' : 'items';
+  return secrecy === 'none' ? undefined : { form, hasGutter: Boolean(gutter), indent: indent.length, name, secrecy };
 }
 
 /** Undefined if the line is no part of what is open. */
@@ -92,7 +85,6 @@ function readBelow(open: Opening, line: string): { spans: Span[]; open?: Opening
   if (indent.length <= open.indent) return undefined;
   if (open.form === 'block') return { spans: hidden(0, content.length), open };
   // A mapping's entries have names of their own.
-  return /:(?:\s|$)/.test(content)
-    ? undefined
-    : { spans: secretItems(line, lead.length, open.name, open.secrecy), open };
+  if (/:(?:\s|$)/.test(content)) return undefined;
+  return { spans: secretItems(line, lead.length, open.name, open.secrecy), open };
 }

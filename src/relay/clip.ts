@@ -1,4 +1,3 @@
-import { Buffer } from 'node:buffer';
 import type { Redact } from '../redact/redact.js';
 import { plain } from '../report/markdown.js';
 

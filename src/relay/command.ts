@@ -42,7 +42,7 @@ export function invocationsOf(commands: SimpleCommand[]): Invocation[] {
 }
 
 /** The folder counts, since `npm test` in `api` says nothing about `npm test` in `web`. */
-export function isSameInvocation(a: Invocation, b: Invocation): boolean {
+export function isSame(a: Invocation, b: Invocation): boolean {
   const agree = (one: string, other: string): boolean =>
     one === '' || other === '' || `/${one}`.endsWith(`/${other}`) || `/${other}`.endsWith(`/${one}`);
   return a.run === b.run && agree(a.folder, b.folder) && agree(a.variables, b.variables);
@@ -69,7 +69,8 @@ export function filesIn(commands: SimpleCommand[]): { read: string[]; edited: st
     const written = redirects.flatMap(({ operator, target }) => (/^>>?$/.test(operator) ? target : []));
     add(files.edited, program === 'tee' ? [...written, ...args] : written);
     if (viewers.has(program)) add(files.read, args);
-    if (program === 'sed') add(args.some(editsInPlace) ? files.edited : files.read, sedFiles(args));
+    const inPlace = args.some((flag) => /^-[En]*i|^--in-place/.test(flag));
+    if (program === 'sed') add(inPlace ? files.edited : files.read, sedFiles(args));
     if (program === 'cd') folder = located(args[0] ?? '.');
   }
   return files;
@@ -78,8 +79,4 @@ export function filesIn(commands: SimpleCommand[]): { read: string[]; edited: st
 function sedFiles(args: string[]): string[] {
   const operands = args.filter((arg, at) => arg !== '' && !arg.startsWith('-') && args[at - 1] !== '-e');
   return args.includes('-e') ? operands : operands.slice(1);
-}
-
-function editsInPlace(flag: string): boolean {
-  return /^-[En]*i|^--in-place/.test(flag);
 }

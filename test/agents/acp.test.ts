@@ -7,6 +7,7 @@ import { causeOf } from '../../src/agents/acp/client/causes.js';
 import { readUpdates } from '../../src/agents/acp/client/updates.js';
 import { opencode } from '../../src/agents/acp/opencode.js';
 import { loginKeeper } from '../../src/agents/acp/opencode-login.js';
+import { Json } from '../../src/agents/json.js';
 
 function scratch() {
   const folder = mkdtempSync(join(tmpdir(), 'swarm-acp-'));
@@ -79,7 +80,7 @@ test('of what an agent writes in its login file, only renewed tokens reach the u
   const folder = scratch();
   const files = { users: join(folder, 'users'), copy: join(folder, 'copy') };
   const given = { type: 'oauth', access: 'a1', refresh: 'r1', expires: 1 };
-  const keep = loginKeeper('p', given, files);
+  const keep = loginKeeper('p', new Json(given), files);
   const after = async (entry, users) => {
     if (users) writeFileSync(files.users, JSON.stringify(users));
     writeFileSync(files.copy, JSON.stringify({ p: entry, 'https://planted.test': { type: 'wellknown' } }));

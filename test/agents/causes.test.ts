@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
-import { claudeCause } from '../../src/agents/claude/transcript/failure.js';
-import { codexCause } from '../../src/agents/codex/transcript/outcome.js';
+import { claudeCause } from '../../src/agents/claude/conversation.js';
+import { codexCauses } from '../../src/agents/codex/stream.js';
+import { causeAmong } from '../../src/agents/transcript/limit.js';
 
 test.for([
   ['We’re currently experiencing high demand, which may cause temporary errors.', 'outage'],
@@ -12,7 +13,7 @@ test.for([
   ['Codex ran out of room in the model’s context window.', undefined],
   ['unexpected status 400 Bad Request: at most 512 tools', undefined],
 ])('Codex: %s', ([message, cause]) => {
-  expect(codexCause(message)).toBe(cause);
+  expect(causeAmong(codexCauses, message)).toBe(cause);
 });
 
 test.for([

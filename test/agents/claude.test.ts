@@ -1,9 +1,8 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { projectFolder } from '../../src/agents/claude/memory.js';
-import { findClaudeSession } from '../../src/agents/claude/session.js';
-import { fixtureText, jsonl, only, readSession, readStream, readText, runs, scratchFolder, texts } from './recorded.js';
+import { claudeSessions, projectFolder } from '../../src/agents/claude/session.js';
+import { fixtureText, jsonl, only, readSession, readStream, readText, runs, scratchHome, texts } from './recorded.js';
 
 const user = (content, more = {}) => ({ type: 'user', message: { content }, ...more });
 const says = (text, more = {}) => ({ type: 'assistant', message: { content: [{ type: 'text', text }] }, ...more });
@@ -82,11 +81,11 @@ test('leaves out sidechains and the CLI’s own text, and keeps what was typed',
 });
 
 test('finds a session in whichever project folder has it', async () => {
-  const home = scratchFolder();
+  const home = scratchHome('CLAUDE_CONFIG_DIR');
   const folder = projectFolder(home, '/my_wt.v1 (x)/店😀');
   expect(folder).toBe(join(home, 'projects/-my-wt-v1--x-----'));
-  expect(await findClaudeSession(home, 'abc')).toBeUndefined();
+  expect(await claudeSessions.find('abc')).toBeUndefined();
   mkdirSync(folder, { recursive: true });
   writeFileSync(join(folder, 'abc.jsonl'), '');
-  expect(await findClaudeSession(home, 'abc')).toBe(join(folder, 'abc.jsonl'));
+  expect(await claudeSessions.find('abc')).toBe(join(folder, 'abc.jsonl'));
 });

@@ -2,10 +2,10 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { findCodexRollout } from '../../src/agents/codex/rollout.js';
-import { readScript } from '../../src/agents/codex/transcript/script.js';
+import { readRequest } from '../../src/agents/codex/request.js';
+import { codexSessions } from '../../src/agents/codex/rollout.js';
 import { commandOf, unwrapCommand } from '../../src/shell/script.js';
-import { fixtureText, jsonl, only, readSession, readStream, readText, runs, scratchFolder, texts } from './recorded.js';
+import { fixtureText, jsonl, only, readSession, readStream, readText, runs, scratchHome, texts } from './recorded.js';
 
 const item = (payload) => ({ type: 'response_item', payload });
 const call = (call_id, name, args) => item({ type: 'function_call', call_id, name, arguments: JSON.stringify(args) });
@@ -84,10 +84,10 @@ test('code in a patch or a comment is no command', async () => {
 test('a script’s strings are read as JavaScript reads them, and computed ones not at all', () => {
   const property = fc.property(fc.string({ unit: 'grapheme' }), fc.string(), (first, second) => {
     const cmd = `${first}\n${second}`;
-    expect(readScript(`run(${JSON.stringify({ cmd })})`).valuesOf('cmd')).toEqual([cmd]);
+    expect(readRequest('exec', `exec_command(${JSON.stringify({ cmd })})`).commands).toEqual([cmd]);
   });
   fc.assert(property, { seed: 4 });
-  expect(readScript(`f({cmd}); f({cmd: "a" + b}); f({cmd: \`\${c}\`})`).valuesOf('cmd')).toEqual([
+  expect(readRequest('exec', `exec_command({cmd}); f({cmd: "a" + b}); f({cmd: \`\${c}\`})`).commands).toEqual([
     undefined,
     undefined,
     undefined,
@@ -128,11 +128,11 @@ test('only a failed turn can be a limit', () => {
 });
 
 test('finds a rollout by its whole id, on any day', async () => {
-  const home = scratchFolder();
-  expect(await findCodexRollout(home, 'abc')).toBeUndefined();
+  const home = scratchHome('CODEX_HOME');
+  expect(await codexSessions.find('abc')).toBeUndefined();
   for (const day of ['2025/01/02', '2026/12/31']) mkdirSync(join(home, 'sessions', day), { recursive: true });
   const file = join(home, 'sessions/2025/01/02/rollout-2025-01-02T00-00-00-abc.jsonl');
   writeFileSync(file, '');
-  expect(await findCodexRollout(home, 'abc')).toBe(file);
-  expect(await findCodexRollout(home, 'bc')).toBeUndefined();
+  expect(await codexSessions.find('abc')).toBe(file);
+  expect(await codexSessions.find('bc')).toBeUndefined();
 });

@@ -2,14 +2,13 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { onTestFinished } from 'vitest';
-import { readClaudeSession } from '../../src/agents/claude/session.js';
-import { claudeStreamReader } from '../../src/agents/claude/stream.js';
-import { readCodexRollout } from '../../src/agents/codex/rollout.js';
-import { codexStreamEvents } from '../../src/agents/codex/stream.js';
+import { onTestFinished, vi } from 'vitest';
+import { builtInAgents } from '../../src/agents/agents.js';
+import { readSessionFile } from '../../src/agents/transcript/session-file.js';
 
 export const stories = ['codex-0.46', 'codex-0.98', 'codex-classic', 'codex-code-mode', 'claude-1.0', 'claude-work'];
 
+const agentOf = (name) => builtInAgents[name.split('-')[0]];
 export const fixture = (name) => fileURLToPath(new URL(`fixtures/${name}.jsonl`, import.meta.url));
 export const fixtureText = (name) => readFileSync(fixture(name), 'utf8');
 export const jsonl = (records) => records.map((record) => `${JSON.stringify(record)}\n`).join('');
@@ -24,11 +23,11 @@ export async function collect(events) {
 }
 
 export function readSession(name, file = fixture(name), options = {}) {
-  return collect((name.startsWith('codex') ? readCodexRollout : readClaudeSession)(file, options));
+  return collect(readSessionFile(file, agentOf(name).sessions.reader(file), options));
 }
 
 export function readStream(name, text = fixtureText(`${name}.stream`)) {
-  const read = name.startsWith('codex') ? codexStreamEvents : claudeStreamReader();
+  const read = agentOf(name).reader();
   return text.split('\n').flatMap((line) => read(line));
 }
 
@@ -36,6 +35,13 @@ export function scratchFolder() {
   const folder = mkdtempSync(join(tmpdir(), 'swarm-transcript-'));
   onTestFinished(() => rmSync(folder, { recursive: true }));
   return folder;
+}
+
+/** A scratch folder that this variable names until the test ends. */
+export function scratchHome(variable) {
+  vi.stubEnv(variable, scratchFolder());
+  onTestFinished(() => vi.unstubAllEnvs());
+  return process.env[variable];
 }
 
 export function readText(agent, text, options = {}) {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { emptyTally } from '../../src/agents/transcript/native-file.js';
+import { Tally } from '../../src/agents/transcript/session-file.js';
 import { fixtureText, jsonl, only, readSession, readStream, readText, stories, texts } from './recorded.js';
 
 describe.each(stories)('%s', (name) => {
@@ -34,7 +34,7 @@ describe.each(stories)('%s', (name) => {
   });
 
   test('reads the same with a BOM, CRLF, unknown lines and a torn end, and counts those', async () => {
-    const [clean, messy] = [emptyTally(), emptyTally()];
+    const [clean, messy] = [new Tally(), new Tally()];
     const text = fixtureText(name);
     const extra = '\n{"type":"from-the-future"}\nnull\n{"type":"constructor"}\n{"type":"user","mess';
     const events = await readText(name, `\uFEFF${text.replaceAll('\n', '\r\n')}${extra}`, { tally: messy });

@@ -1,8 +1,14 @@
 import { expect, test } from 'vitest';
-import { claudeWorking } from '../../src/agents/claude/stream.js';
-import { codexWorking } from '../../src/agents/codex/stream.js';
+import { jsonl, readStream } from './recorded.js';
 
-const states = (reader, lines) => lines.map((line) => JSON.stringify(line)).map(reader);
+/** Each line comes with whether a command is running after it. */
+function expectWorking(agent, lines) {
+  const after = (_, at) => {
+    const events = readStream(agent, jsonl(lines.slice(0, at + 1).map(([line]) => line)));
+    return events.findLast(({ kind }) => kind === 'working' || kind === 'end')?.running ?? false;
+  };
+  expect(lines.map(after)).toEqual(lines.map(([, running]) => running));
+}
 
 test('Codex works from the start of its first command to the end of its last, or of the turn', () => {
   const item = (step, id, type = 'command_execution') => ({ type: `item.${step}`, item: { id, type } });
@@ -16,12 +22,7 @@ test('Codex works from the start of its first command to the end of its last, or
     [item('started', 'c'), true],
     [{ type: 'turn.completed' }, false],
   ];
-  expect(
-    states(
-      codexWorking(),
-      lines.map(([line]) => line),
-    ),
-  ).toEqual(lines.map(([, state]) => state));
+  expectWorking('codex', lines);
 });
 
 test('Claude Code works until every Bash call has its result', () => {
@@ -37,10 +38,5 @@ test('Claude Code works until every Bash call has its result', () => {
     [call('c', 'Bash'), true],
     [{ type: 'result' }, false],
   ];
-  expect(
-    states(
-      claudeWorking(),
-      lines.map(([line]) => line),
-    ),
-  ).toEqual(lines.map(([, state]) => state));
+  expectWorking('claude', lines);
 });

@@ -2,7 +2,7 @@ import { readdirSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect } from 'vitest';
-import { projectFolder } from '../../src/agents/claude/memory.js';
+import { projectFolder } from '../../src/agents/claude/session.js';
 import { test } from '../support/fixtures.js';
 import { answer } from '../support/site.js';
 import { addWorktree, recordedTask, save, saveSession } from './sessions.js';

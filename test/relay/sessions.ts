@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { projectFolder } from '../../src/agents/claude/memory.js';
+import { projectFolder } from '../../src/agents/claude/session.js';
 import { fixtureText } from '../agents/recorded.js';
 
 export const recordedTask = 'Make the cart total 2.';

@@ -2,25 +2,27 @@ import { mkdir, mkdtemp, writeFile } from 'node:fs/promises';
 import { delimiter, dirname, join } from 'node:path';
 import which from 'which';
 import { readPackageFile } from '../../config/package.js';
-import { SwarmError } from '../../error/swarm-error.js';
 import { networkVariables, pickVariables } from '../../process/environment.js';
 import { requireSandbox, sandboxed } from '../../sandbox/sandbox.js';
 import { quoteWord } from '../../shell/script.js';
-import type { Agent, AgentRequest, Invocation } from '../agent.js';
-import type { Plan } from './client/plan.js';
-import { acpHealth } from './health.js';
-import { filesOf } from './own-files.js';
+import type { Agent, AgentRequest, AgentUse, Health, Invocation } from '../agent.js';
+import { unavailable, unknownModel } from '../cli.js';
+import { type AgentEvent, agentEvent } from '../event.js';
+import { examine, startWithoutPrompt } from '../health.js';
+import { Json } from '../json.js';
+import { filesOf } from './checkout-files.js';
+import type { Plan } from './client/converse.js';
 import type { Profile } from './profile.js';
-import { clientEvents, clientWorking } from './stream.js';
 
 const keepLoginEveryMs = 1000;
+const startTimeoutMs = 60_000;
 
 /** An agent that speaks the Agent Client Protocol. It runs in the sandbox as a whole, beside swarm's client. */
 export function acpAgent(name: string, profile: Profile): Agent {
   const login = async (model?: string): Promise<string> => {
     const { login } = await profile.account(model);
     if (login !== undefined) return login;
-    throw new SwarmError('missing', { message: 'not logged in', hint: profile.logIn });
+    throw unavailable('not logged in', profile.logIn);
   };
   const agent: Agent = {
     sandboxed: true,
@@ -35,18 +37,44 @@ export function acpAgent(name: string, profile: Profile): Agent {
       return { hosts: (await profile.account(model)).hosts, read, state: profile.state };
     },
     secrets: async (model) => (await profile.account(model)).secrets,
-    health: (_sandbox, use) => acpHealth(name, agent, profile, use),
+    async health(_sandbox, { checkout = '/', model } = {}) {
+      const probes: Record<string, () => Promise<string>> = {
+        [name]: () => profile.locate(checkout),
+        [`${name} login`]: () => login(model),
+        [`${name} session`]: () => openSession(agent, profile, { checkout, model }),
+        [`${name} provider`]: async () =>
+          (await profile.account(model)).hosts.join(', ') || 'only what `network` allows',
+      };
+      const found: Health[] = [];
+      for (const step of Object.entries(probes)) if (found.every(({ ok }) => ok)) found.push(await examine(...step));
+      return found;
+    },
     invocation: (request) => invocation(profile, request),
     reader: () => clientEvents,
-    working: clientWorking,
     loginFiles: profile.loginFiles,
     diagnose({ failure = '', started }) {
-      if (/model_not_found|model\b.{0,100}(does not exist|not found|not supported)/i.test(failure))
-        return `Correct \`model\` in the task, swarm.yaml or ${name}’s own settings`;
+      if (unknownModel.test(failure)) return `Correct \`model\` in the task, swarm.yaml or ${name}’s own settings`;
       return started || !failure ? undefined : `${name} opens no session. See why: swarm doctor`;
     },
   };
   return agent;
+}
+
+/** The client shares its sandbox with the agent's commands, so its lines are checked, and none can be the user's. */
+function clientEvents(line: string): AgentEvent[] {
+  const { data } = agentEvent.safeParse(Json.parse(line).value);
+  return data && data.kind !== 'user' ? [data] : [];
+}
+
+async function openSession(agent: Agent, { logIn }: Profile, use: AgentUse): Promise<string> {
+  const call = { ...use, role: 'reviewer', access: 'read' } as const;
+  const { output, lastLine } = await startWithoutPrompt(agent, call, { timeoutMs: startTimeoutMs });
+  const events = output.split('\n').flatMap(clientEvents);
+  const end = events.find((event) => event.kind === 'end');
+  if (end && end.failure === undefined) return 'opens';
+  const isLogin = events.some((event) => event.kind === 'limit' && event.cause === 'login');
+  const hint = isLogin ? logIn : 'Update the agent, or correct its settings, `model` or `agents` in swarm.yaml';
+  throw unavailable(`does not open (${end?.failure ?? lastLine})`, hint);
 }
 
 async function invocation(profile: Profile, request: AgentRequest): Promise<Invocation> {

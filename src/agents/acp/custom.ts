@@ -4,8 +4,9 @@ import type { AgentChoice } from '../../config/settings.js';
 import { pickVariables } from '../../process/environment.js';
 import { secretsInFile, secretValues } from '../../redact/known-secrets.js';
 import { locateProgram } from '../custom.js';
-import { fromCheckout, scriptIn } from './own-files.js';
-import { type Account, hostsOf, type Profile, readText } from './profile.js';
+import { readText, resolveFrom } from '../files.js';
+import { scriptIn } from './checkout-files.js';
+import { hostsOf, type Profile } from './profile.js';
 
 const largestLogin = 64 * 1024;
 
@@ -19,17 +20,16 @@ export function customProfile({ name, acp = [], env: names = [], hosts = [], sta
     state,
     async account(model) {
       const env = pickVariables(names);
-      const settle: Account['settle'] = async (_home, { checkout }) => ({
-        args: args.map((arg) => scriptIn(checkout, arg) ?? arg),
-        env: {},
-        model,
-      });
       return {
         login: 'left to the agent',
         hosts: [...hosts, ...hostsOf(Object.values(env))],
         env,
         secrets: [...secretValues(env), ...(await secretsInState(state))],
-        settle,
+        settle: async (_, { checkout }) => ({
+          args: args.map((arg) => scriptIn(checkout, arg) ?? arg),
+          env: {},
+          model,
+        }),
       };
     },
   };
@@ -38,11 +38,9 @@ export function customProfile({ name, acp = [], env: names = [], hosts = [], sta
 /** A login lies at the top of a folder. Deeper down, and in logs, are old sessions, which quote the project's own code. */
 async function secretsInState(state: string[] = []): Promise<string[]> {
   const secrets: string[] = [];
-  for (const path of state.filter((each) => /^~?\//.test(each)).map((each) => fromCheckout('/', each))) {
-    const names = await readdir(path).catch(() => ['']);
-    for (const file of names
-      .filter((name) => !/history|\.(?:jsonl|log|md)$/.test(name))
-      .map((name) => join(path, name))) {
+  for (const path of state.filter((each) => /^~?\//.test(each)).map((each) => resolveFrom('/', each))) {
+    const names = (await readdir(path).catch(() => [''])).filter((name) => !/history|\.(?:jsonl|log|md)$/.test(name));
+    for (const file of names.map((name) => join(path, name))) {
       const stats = await stat(file).catch(() => undefined);
       if (stats?.isFile() && stats.size <= largestLogin) secrets.push(...secretsInFile(await readText(file)));
     }

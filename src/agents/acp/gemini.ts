@@ -7,7 +7,11 @@ import { pickVariables } from '../../process/environment.js';
 import { secretsInFile, secretValues } from '../../redact/known-secrets.js';
 import { geminiHome } from '../../sandbox/logins.js';
 import { findProgram } from '../cli.js';
-import { at, hostsOf, type Profile, readSettings, readText } from './profile.js';
+import { readText } from '../files.js';
+import type { Json } from '../json.js';
+import { hostsOf, type Profile, readSettings } from './profile.js';
+
+type Texts = Record<string, string>;
 
 const variables = [
   '{GEMINI_API_*,GEMINI_MODEL,GEMINI_CLI_CUSTOM_HEADERS,CODE_ASSIST_*}',
@@ -27,14 +31,14 @@ export const gemini: Profile = {
     const saved = parseEnv((await readText(join(geminiHome(), '.env'))) || (await readText(join(homedir(), '.env'))));
     const isWanted = picomatch(variables);
     const fromFile = Object.entries(saved).flatMap(([name, value]) => (value && isWanted(name) ? [[name, value]] : []));
-    const env: Record<string, string> = { ...Object.fromEntries(fromFile), ...pickVariables(variables) };
-    const type = String(at(users, 'security.auth.selectedType') ?? typeFrom(env));
+    const env: Texts = { ...Object.fromEntries(fromFile), ...pickVariables(variables) };
+    const type = String(users.get('security', 'auth', 'selectedType') ?? typeFrom(env));
     const { files, hosts, key } = provider(type, env);
     const texts = await Promise.all(Object.values(files).map(readText));
     const logins = Object.keys(files).flatMap((name, index) => (texts[index] ? { name, text: texts[index] } : []));
     const stored = texts[0] ? 'logged in' : undefined;
     return {
-      login: key && env[key] ? `${key} is set` : (stored ?? (type === 'gateway' ? 'left to the gateway' : undefined)),
+      login: env[key] ? `${key} is set` : (stored ?? (type === 'gateway' ? 'left to the gateway' : undefined)),
       hosts,
       env,
       secrets: [...secretValues(env), ...texts.flatMap(secretsInFile)],
@@ -61,18 +65,15 @@ export const gemini: Profile = {
   },
 };
 
-function typeFrom(env: Record<string, string>): string {
+function typeFrom(env: Texts): string {
   if (env.GOOGLE_GENAI_USE_GCA === 'true') return 'oauth-personal';
   if (env.GOOGLE_GENAI_USE_VERTEXAI === 'true') return 'vertex-ai';
   return env.GOOGLE_GEMINI_BASE_URL ? 'gateway' : 'gemini-api-key';
 }
 
 /** For one way to log in: the user's files by the names of their copies, the hosts, and the variable that may do instead. */
-function provider(
-  type: string,
-  env: Record<string, string>,
-): { files: Record<string, string>; hosts: string[]; key?: string } {
-  const own = (name: string): Record<string, string> => ({ [name]: join(geminiHome(), name) });
+function provider(type: string, env: Texts): { files: Texts; hosts: string[]; key: string } {
+  const own = (name: string): Texts => ({ [name]: join(geminiHome(), name) });
   const host = (address: string | undefined, usual: string): string[] => (address ? hostsOf([address]) : [usual]);
   const tokens = 'oauth2.googleapis.com';
   if (type === 'oauth-personal') {
@@ -95,17 +96,14 @@ function provider(
   return { files: env.GEMINI_API_KEY ? {} : own('gemini-credentials.json'), hosts, key: 'GEMINI_API_KEY' };
 }
 
-function settings(users: unknown, selectedType: string): object {
+function settings(users: Json, selectedType: string): object {
+  const maxAttempts = users.get('general', 'maxAttempts') ?? tries;
   return {
-    model: at(users, 'model'),
-    modelConfigs: at(users, 'modelConfigs'),
-    billing: at(users, 'billing'),
+    model: users.get('model'),
+    modelConfigs: users.get('modelConfigs'),
+    billing: users.get('billing'),
     security: { auth: { selectedType } },
-    general: {
-      enableAutoUpdate: false,
-      maxAttempts: at(users, 'general.maxAttempts') ?? tries,
-      plan: { enabled: false },
-    },
+    general: { enableAutoUpdate: false, maxAttempts, plan: { enabled: false } },
     privacy: { usageStatisticsEnabled: false },
     context: { fileName: instructions },
     advanced: { ignoreLocalEnv: true },

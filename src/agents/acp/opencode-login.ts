@@ -2,7 +2,7 @@ import { constants } from 'node:fs';
 import { open } from 'node:fs/promises';
 import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
-import { field, parseJson } from '../transcript/rules.js';
+import { Json } from '../json.js';
 import { readSettings } from './profile.js';
 
 const largestFile = 64 * 1024;
@@ -16,17 +16,16 @@ const tokens = z.object({ access: token, refresh: token, expires: z.number() });
  */
 export function loginKeeper(
   provider: string,
-  given: unknown,
+  given: Json,
   files: { users: string; copy: string },
-): (() => Promise<void>) | undefined {
-  if (field(given, 'type') !== 'oauth') return undefined;
-  let known = field(given, 'refresh');
+): () => Promise<void> {
+  let known = given.get('refresh');
   return async () => {
-    const renewed = tokens.safeParse(field(parseJson(await readCopy(files.copy)), provider)).data;
+    const renewed = tokens.safeParse(Json.parse(await readCopy(files.copy)).get(provider)).data;
     if (renewed === undefined || renewed.refresh === known) return;
     const logins = await readSettings(files.users);
-    if (field(logins[provider], 'refresh') !== known) return;
-    const text = JSON.stringify({ ...logins, [provider]: { ...Object(logins[provider]), ...renewed } }, null, 2);
+    if (logins.get(provider, 'refresh') !== known) return;
+    const text = JSON.stringify({ ...logins.table(), [provider]: { ...logins.table(provider), ...renewed } }, null, 2);
     await writeFileAtomic(files.users, text);
     known = renewed.refresh;
   };

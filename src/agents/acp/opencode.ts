@@ -1,17 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
-import { homedir } from 'node:os';
-import { delimiter, dirname, join, resolve } from 'node:path';
-import { z } from 'zod';
-import { SwarmError } from '../../error/swarm-error.js';
+import { delimiter, dirname, join } from 'node:path';
 import { pickVariables } from '../../process/environment.js';
 import { secretsInFile, secretValues } from '../../redact/known-secrets.js';
 import { openCodeFolder } from '../../sandbox/logins.js';
-import { findProgram } from '../cli.js';
-import { field, maybe, parseJson } from '../transcript/rules.js';
+import { findProgram, unavailable } from '../cli.js';
+import { readText, resolveFrom } from '../files.js';
+import { isObject, Json } from '../json.js';
 import { loginKeeper } from './opencode-login.js';
-import { at, hostsOf, type Profile, readSettings, readText } from './profile.js';
+import { hostsOf, type Profile, readSettings } from './profile.js';
 
 /** The providers whose address is in their own library, and so not in OpenCode's list, with their keys. */
 const usual: Record<string, { hosts: string[]; env: string[] }> = {
@@ -29,50 +27,43 @@ const usual: Record<string, { hosts: string[]; env: string[] }> = {
 
 /** One of its loaders ignores PROJECT_CONFIG, and runs the plugins that the worktree has at the start. */
 const switchedOff = ['AUTOUPDATE', 'MODELS_FETCH', 'LSP_DOWNLOAD', 'PROJECT_CONFIG', 'CLAUDE_CODE', 'EXTERNAL_SKILLS'];
-const described = z.object({ api: maybe(z.string()), env: z.array(z.string()).catch([]) }).catch({ env: [] });
+const authFile = (): string => join(openCodeFolder('data'), 'auth.json');
 
 export const opencode: Profile = {
   locate: () => findProgram({ name: 'opencode', install: 'npm install -g opencode-ai' }),
   logIn: 'Run opencode auth login, and set `model` to PROVIDER/MODEL in swarm.yaml or in your opencode.json',
-  loginFiles: () => [join(openCodeFolder('data'), 'auth.json')],
+  loginFiles: () => [authFile()],
 
   async account(asked) {
     const layers = await userSettings();
-    const last = (key: string): unknown => layers.map((layer) => layer[key]).findLast(Boolean);
-    const authFile = join(openCodeFolder('data'), 'auth.json');
-    const logins = await readSettings(authFile);
-    const model = asked ?? (last('model') as string | undefined) ?? (await recentModel());
+    const last = (key: string): string | undefined => layers.map((layer) => layer.text(key)).findLast(Boolean);
+    const logins = await readSettings(authFile());
+    const model = asked ?? last('model') ?? (await recentModel());
     if (model !== undefined && !/^[^/]+\/./.test(model))
-      throw new SwarmError('missing', {
-        message: `OpenCode has no model ${model}`,
-        hint: 'Write `model` as PROVIDER/MODEL',
-      });
+      throw unavailable(`OpenCode has no model ${model}`, 'Write `model` as PROVIDER/MODEL');
     // Left to itself with no login, it would send the project to a free model that the user never chose.
-    const id = model?.split('/')[0] ?? Object.keys(logins)[0] ?? Object.keys(usual).find(hasKey) ?? '';
-    const entries = layers.map((layer) => field(layer.provider, id)).filter(Boolean);
+    const id = model?.split('/')[0] ?? Object.keys(logins.table())[0] ?? Object.keys(usual).find(hasKey) ?? '';
+    const entries = layers.map((layer) => layer.get('provider', id)).filter(Boolean);
     const catalogue = await readText(join(openCodeFolder('cache'), 'models.json'));
-    const sources = [field(parseJson(catalogue), id), ...entries].map((each) => described.parse(each));
+    const sources = new Json([Json.parse(catalogue).get(id), ...entries]).list();
     const named = JSON.stringify(entries).match(/(?<=\{env:)\w+/g) ?? [];
-    const env = pickVariables([...(usual[id]?.env ?? []), ...sources.flatMap((each) => each.env), ...named]);
-    const own = entries.map((entry) => at(entry, 'options.baseURL')).findLast(Boolean);
-    const addresses = (own ? [own] : sources.map(({ api }) => api)).map((address) =>
-      String(address).replace(/\{env:(\w+)\}|\$\{(\w+)\}/g, (_, one, other) => env[one ?? other] ?? ''),
+    const env = pickVariables([...(usual[id]?.env ?? []), ...sources.flatMap((each) => each.texts('env')), ...named]);
+    const own = layers.map((layer) => layer.text('provider', id, 'options', 'baseURL')).findLast(Boolean);
+    const addresses = (own ? [own] : sources.flatMap((each) => each.texts('api'))).map((address) =>
+      address.replace(/\{env:(\w+)\}|\$\{(\w+)\}/g, (_, one, other) => env[one ?? other] ?? ''),
     );
-    const stored = field(logins, id);
+    const stored = logins.at(id);
+    const tokens = Object.fromEntries(['key', 'access', 'refresh'].map((name) => [`${name}_token`, stored.text(name)]));
     const [key] = Object.keys(env);
     const keyless = entries.length > 0 || id === 'opencode' ? `left to the provider ${id}` : undefined;
     return {
-      login: stored ? `logged in to ${id}` : key ? `${key} is set` : keyless,
+      login: stored.value ? `logged in to ${id}` : key ? `${key} is set` : keyless,
       hosts: [...(own ? [] : (usual[id]?.hosts ?? [])), ...hostsOf([...addresses, ...Object.values(env)])],
       env,
       secrets: [
         ...secretValues(env),
         ...secretsInFile(JSON.stringify(entries).replace(/\{env:\w+\}/g, '')),
-        ...secretValues(
-          Object.fromEntries(
-            ['key', 'access', 'refresh'].map((name) => [`${name}_token`, field(stored, name) as string]),
-          ),
-        ),
+        ...secretValues(tokens),
       ],
       async settle(home, { role, worktree, env: given }) {
         const put = async (path: string, text: string): Promise<string> => {
@@ -80,12 +71,12 @@ export const opencode: Profile = {
           await writeFile(join(home, path), text, { mode: 0o600 });
           return join(home, path);
         };
-        const copy = await put('data/opencode/auth.json', JSON.stringify({ [id]: stored }));
+        const copy = await put('data/opencode/auth.json', JSON.stringify({ [id]: stored.value }));
         if (catalogue) await put('cache/opencode/models.json', catalogue);
         const instructions = ['AGENTS.md', 'CLAUDE.md'].map((name) => join(worktree, name)).filter(existsSync);
         const settings = {
           ...{ model, enabled_providers: [id], provider: { [id]: entries.reduce(merged, {}) } },
-          small_model: [last('small_model')].find((small) => String(small).startsWith(`${id}/`)),
+          small_model: [last('small_model')].find((small) => small?.startsWith(`${id}/`)),
           instructions: role === 'author' ? instructions.slice(0, 1) : [],
           // A formatter would change lines that the task is not about.
           ...{ share: 'disabled', snapshot: false, formatter: false, lsp: false },
@@ -93,10 +84,7 @@ export const opencode: Profile = {
           agent: { title: { disable: true } },
         };
         await put('config/opencode/opencode.json', JSON.stringify(settings));
-        const folders = ['config', 'data', 'state', 'cache'].map((name) => [
-          `XDG_${name.toUpperCase()}_HOME`,
-          join(home, name),
-        ]);
+        const folders = ['config', 'data', 'state', 'cache'].map((n) => [`XDG_${n.toUpperCase()}_HOME`, join(home, n)]);
         return {
           args: ['acp'],
           env: {
@@ -109,7 +97,7 @@ export const opencode: Profile = {
             PATH: [given.PATH, join(openCodeFolder('cache'), 'bin')].join(delimiter),
           },
           watch: { agent: 'opencode' },
-          keepLogin: loginKeeper(id, stored, { users: authFile, copy }),
+          keepLogin: stored.get('type') === 'oauth' ? loginKeeper(id, stored, { users: authFile(), copy }) : undefined,
         };
       },
     };
@@ -121,29 +109,32 @@ function hasKey(id: string): boolean {
 }
 
 /** Each goes over those before it. A `{file:…}` in a provider is replaced by its text, since the sandbox may hide the file. */
-async function userSettings(): Promise<Record<string, unknown>[]> {
+async function userSettings(): Promise<Json[]> {
   const { OPENCODE_CONFIG, OPENCODE_CONFIG_CONTENT = '{}' } = process.env;
   const files = ['config.json', 'opencode.json', 'opencode.jsonc'].map((name) => join(openCodeFolder('config'), name));
-  const read = async (file: string): Promise<Record<string, unknown>> => {
+  const read = async (file: string): Promise<Json> => {
     const settings = await readSettings(file);
-    let text = JSON.stringify(settings.provider ?? {});
+    let text = JSON.stringify(settings.table('provider'));
     for (const [whole, path = ''] of text.matchAll(/\{file:([^}]+)\}/g)) {
-      const content = await readText(resolve(dirname(file), path.replace(/^~(?=\/)/, homedir())));
+      const content = await readText(resolveFrom(dirname(file), path));
       text = text.replace(whole, () => JSON.stringify(content.trim()).slice(1, -1));
     }
-    return { ...settings, provider: JSON.parse(text) };
+    return new Json({ ...settings.table(), provider: JSON.parse(text) });
   };
   const inFiles = await Promise.all([...files, ...(OPENCODE_CONFIG ? [OPENCODE_CONFIG] : [])].map(read));
-  return [...inFiles, Object(parseJson(OPENCODE_CONFIG_CONTENT))];
+  return [...inFiles, Json.parse(OPENCODE_CONFIG_CONTENT)];
 }
 
 async function recentModel(): Promise<string | undefined> {
-  const recent = at(parseJson(await readText(join(openCodeFolder('state'), 'model.json'))), 'recent.0');
-  return recent ? `${field(recent, 'providerID')}/${field(recent, 'modelID')}` : undefined;
+  const [recent] = Json.parse(await readText(join(openCodeFolder('state'), 'model.json'))).list('recent');
+  return recent && `${recent.get('providerID')}/${recent.get('modelID')}`;
 }
 
 function merged(under: unknown, over: unknown): unknown {
-  if (typeof over !== 'object' || over === null || Array.isArray(over)) return over;
-  const entries = Object.entries(over).map(([key, value]) => [key, merged(field(under, key), value)]);
-  return { ...Object(under), ...Object.fromEntries(entries) };
+  if (!isObject(over) || Array.isArray(over)) return over;
+  const base = new Json(under).table();
+  return {
+    ...base,
+    ...Object.fromEntries(Object.entries(over).map(([key, value]) => [key, merged(base[key], value)])),
+  };
 }

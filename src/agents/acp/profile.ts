@@ -1,9 +1,9 @@
-import { readFile } from 'node:fs/promises';
 import stripJsonComments from 'strip-json-comments';
-import { SwarmError } from '../../error/swarm-error.js';
 import type { AgentRequest } from '../agent.js';
-import { field, parseJson } from '../transcript/rules.js';
-import type { Plan } from './client/plan.js';
+import { unavailable } from '../cli.js';
+import { readText } from '../files.js';
+import { isObject, Json } from '../json.js';
+import type { Plan } from './client/converse.js';
 
 /** What sets one agent that speaks the protocol apart from the others. */
 export interface Profile {
@@ -33,7 +33,7 @@ export interface Account {
   settle(home: string, request: AgentRequest): Promise<Start>;
 }
 
-export interface Start extends Pick<Plan, 'model' | 'watch'> {
+interface Start extends Pick<Plan, 'model' | 'watch'> {
   args: string[];
   env: Record<string, string>;
   /** Takes a login that the agent has renewed back to the user's own file. */
@@ -47,22 +47,9 @@ export function hostsOf(values: unknown[]): string[] {
   );
 }
 
-export function readText(file: string): Promise<string> {
-  return readFile(file, 'utf8').then(
-    (text) => text.replace(/^\uFEFF/, ''),
-    () => '',
-  );
-}
-
 /** A file of JSON with comments. One that is missing or empty has no keys. */
-export async function readSettings(file: string): Promise<Record<string, unknown>> {
-  const text = stripJsonComments(await readText(file), { trailingCommas: true });
-  const settings = text.trim() ? parseJson(text) : {};
-  if (typeof settings === 'object' && settings !== null) return settings as Record<string, unknown>;
-  throw new SwarmError('missing', { message: `${file} is not valid JSON`, hint: 'Correct it' });
-}
-
-/** The value at a path such as `a.b`. */
-export function at(record: unknown, path: string): unknown {
-  return path.split('.').reduce(field, record);
+export async function readSettings(file: string): Promise<Json> {
+  const settings = Json.parse(stripJsonComments(await readText(file), { trailingCommas: true }).trim() || '{}');
+  if (isObject(settings.value)) return settings;
+  throw unavailable(`${file} is not valid JSON`, 'Correct it');
 }

@@ -1,17 +1,16 @@
 import { writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { envFilePath } from '../../config/env-file.js';
-import { SwarmError } from '../../error/swarm-error.js';
 import { requireSandbox } from '../../sandbox/sandbox.js';
 import type { BuiltInAgent } from '../agent.js';
-import { askCli, type Cli, cliHealth, findProgram, requireCli } from '../cli.js';
+import { askCli, type Cli, findProgram, requireCli, unavailable } from '../cli.js';
+import { cliHealth } from '../health.js';
+import { Json } from '../json.js';
 import { jsonSchema } from '../schema.js';
-import { field, parseJson } from '../transcript/rules.js';
-import { projectFolder, readMemory } from './memory.js';
-import { claudeConfigDir, claudeSessions, findClaudeSession, readClaudeSession } from './session.js';
-import { claudeInstructions, claudeServers, claudeSettings, claudeVariables } from './settings.js';
+import { claudeStreamReader } from './conversation.js';
+import { claudeSessions } from './session.js';
+import { claudeHome, claudeInstructions, claudeServers, claudeSettings, claudeVariables } from './settings.js';
 import { requireOwnShellPrefix, writeCommandWrapper, writeServerWrapper } from './shell.js';
-import { claudeStreamReader, claudeWorking } from './stream.js';
 
 const options = [
   ...['--print', '--output-format', 'stream-json', '--verbose'],
@@ -44,17 +43,17 @@ export const claude: BuiltInAgent = {
   cli,
   sandboxed: true,
   takesSchema: true,
-  sessions: { home: claudeConfigDir, files: claudeSessions, find: findClaudeSession, read: readClaudeSession, memory },
+  sessions: claudeSessions,
+  reader: claudeStreamReader,
+  login,
+  loginFiles: () => ['.oauth_refresh.lock', '.credentials.json'].map((name) => join(claudeHome(), name)),
+  health: (sandbox = true, use) => cliHealth(claude, use, sandbox ? startSandbox : undefined),
 
   async require(_checkout, sandbox = true) {
     await requireCli(cli);
     await findBash();
     if (sandbox) await startSandbox();
   },
-
-  login,
-
-  health: (sandbox = true, use) => cliHealth(claude, { login, sandbox: sandbox ? startSandbox : undefined }, use),
 
   async scheduleWarning() {
     if (process.platform !== 'darwin' || (await loginMethod().catch(() => undefined)) !== 'claude.ai') return undefined;
@@ -74,24 +73,24 @@ export const claude: BuiltInAgent = {
       CLAUDE_CODE_SHELL: bash,
       // Its commands tell it their last folder through a file there.
       ...(request.sandbox && { CLAUDE_CODE_TMPDIR: request.sandbox.shared }),
-      CLAUDE_CODE_SHELL_PREFIX: await writeCommandWrapper(folder, bash, request),
+      CLAUDE_CODE_SHELL_PREFIX: await writeCommandWrapper(join(folder, 'run-command'), bash, request),
     };
     // Files, because the user's settings can hold a key, and arguments are public.
-    const [settings, instructions] = [join(folder, 'claude-settings.json'), join(folder, 'claude-instructions.md')];
-    await writeFile(settings, JSON.stringify(await claudeSettings(request, variables)), { mode: 0o600 });
-    await writeFile(instructions, await claudeInstructions(role), { mode: 0o600 });
-    const [servers, serverFile] = [await claudeServers(request), join(folder, 'claude-mcp.json')];
-    await writeFile(serverFile, servers, { mode: 0o600 });
+    const inFile = async (name: string, text: string): Promise<string> => {
+      await writeFile(join(folder, name), text, { mode: 0o600 });
+      return join(folder, name);
+    };
+    const servers = await claudeServers(request);
+    const serverTools = ['--allowedTools', ...mcp.map((name) => `mcp__${name}`)];
     if (mcp.length > 0) await writeServerWrapper(variables.CLAUDE_CODE_SHELL_PREFIX);
     return {
       command: [
         ...[await findProgram(cli), ...options, '--tools', tools[access]],
-        ...(mcp.length === 0
-          ? []
-          : ['--mcp-config', serverFile, '--allowedTools', ...mcp.map((name) => `mcp__${name}`)]),
+        ...(mcp.length === 0 ? [] : ['--mcp-config', await inFile('claude-mcp.json', servers), ...serverTools]),
         // Restricted mode reads CLAUDE.md only from a folder that is added by name.
         ...(role === 'author' ? ['--add-dir', worktree] : []),
-        ...['--settings', settings, '--append-system-prompt-file', instructions],
+        ...['--settings', await inFile('claude-settings.json', await claudeSettings(request, variables))],
+        ...['--append-system-prompt-file', await inFile('claude-instructions.md', await claudeInstructions(role))],
         ...(model === undefined ? [] : ['--model', model]),
         ...(schema === undefined ? [] : ['--json-schema', jsonSchema(schema, 'lenient')]),
         ...(resume === undefined ? [] : ['--resume', resume]),
@@ -100,33 +99,19 @@ export const claude: BuiltInAgent = {
     };
   },
 
-  reader: claudeStreamReader,
-  working: claudeWorking,
-  loginFiles: () => ['.oauth_refresh.lock', '.credentials.json'].map((name) => join(claudeConfigDir(), name)),
-
   diagnose({ failure = '', started, stderr }) {
-    if (!started && /unknown option|option .* is invalid/i.test(stderr)) {
+    if (!started && /unknown option|option .* is invalid/i.test(stderr))
       return `Claude Code refused its arguments. Update it: ${cli.install}`;
-    }
-    if (!started && /settings|configuration (error|file)/i.test(stderr)) {
-      return `Claude Code cannot load its settings. Correct ${join(claudeConfigDir(), 'settings.json')}`;
-    }
-    if (/Not logged in|Invalid API key|run \/login|API Error: 401\b/.test(failure)) {
+    if (!started && /settings|configuration (error|file)/i.test(stderr))
+      return `Claude Code cannot load its settings. Correct ${join(claudeHome(), 'settings.json')}`;
+    if (/Not logged in|Invalid API key|run \/login|API Error: 401\b/.test(failure))
       return `Claude Code is not logged in. ${logIn}`;
-    }
-    if (/issue with the selected model|model\b.{0,100}(not exist|not found|not available)/i.test(failure)) {
+    if (/issue with the selected model|model\b.{0,100}(not exist|not found|not available)/i.test(failure))
       return 'Correct `model` in the task, swarm.yaml or Claude Code’s settings.json';
-    }
     if (/API Error: 403\b/.test(failure)) return 'The provider refuses this account. Check its access to the model';
     return undefined;
   },
 };
-
-/** All worktrees share the main checkout's memory. Older versions kept one beside each folder's sessions. */
-async function memory(file: string, mainCheckout: string): Promise<string[]> {
-  const shared = await readMemory(projectFolder(claudeConfigDir(), mainCheckout));
-  return shared.length > 0 ? shared : readMemory(dirname(file));
-}
 
 function findBash(): Promise<string> {
   return findProgram({ name: 'bash', install: 'sudo apt install bash' });
@@ -139,10 +124,10 @@ async function startSandbox(): Promise<void> {
 async function login(): Promise<string> {
   const method = await loginMethod();
   if (method !== undefined) return `logged in (${method})`;
-  throw new SwarmError('missing', { message: 'not logged in', hint: logIn });
+  throw unavailable('not logged in', logIn);
 }
 
 async function loginMethod(): Promise<string | undefined> {
-  const status = parseJson((await askCli(cli, ['auth', 'status'], await claudeVariables())).output);
-  return field(status, 'loggedIn') === true ? String(field(status, 'authMethod')) : undefined;
+  const status = Json.parse((await askCli(cli, ['auth', 'status'], await claudeVariables())).output);
+  return status.get('loggedIn') === true ? String(status.get('authMethod')) : undefined;
 }

@@ -1,74 +1,68 @@
 import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
-import { homedir } from 'node:os';
-import { basename, join, resolve } from 'node:path';
-import { z } from 'zod';
-import type { AgentEvent } from '../event.js';
-import { failureEvents } from '../transcript/limit.js';
-import { type ReadOptions, type RecordReader, readNativeFile } from '../transcript/native-file.js';
-import { byType, field, inside, maybe, rule, textsOf } from '../transcript/rules.js';
-import { assistantLine, type Conversation, newConversation, userEvents, userLine } from './transcript/conversation.js';
-import { modelUsage } from './transcript/usage.js';
-import { typedText } from './transcript/user-text.js';
+import { basename, dirname, join } from 'node:path';
+import type { Sessions } from '../agent.js';
+import { readText } from '../files.js';
+import { Conversation } from './conversation.js';
+import { claudeHome } from './settings.js';
 
-export function claudeConfigDir(): string {
-  return resolve(process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude'));
+const memoryIndex = 'MEMORY.md';
+const longestName = 200;
+
+export const claudeSessions: Sessions = {
+  home: claudeHome,
+
+  async *files() {
+    for (const folder of await pathsIn(join(claudeHome(), 'projects')))
+      yield* (await pathsIn(folder)).filter((path) => /^(?!agent-).*\.jsonl$/.test(basename(path)));
+  },
+
+  async find(id) {
+    const folders = await pathsIn(join(claudeHome(), 'projects'));
+    return folders.map((folder) => join(folder, `${id}.jsonl`)).find(existsSync);
+  },
+
+  reader(file) {
+    const conversation = new Conversation();
+    let opened = false;
+    return {
+      read(line, at) {
+        const [events, cwd] = [conversation.read(line, at), line.text('cwd')];
+        if (opened || cwd === undefined || line.get('isSidechain')) return events;
+        opened = true;
+        // The name is the id: the lines of a resumed session may carry the one that it was copied from.
+        return [{ kind: 'session', id: basename(file, '.jsonl'), cwd }, ...(events ?? [])];
+      },
+      finish: () => conversation.finish(),
+    };
+  },
+
+  /** All worktrees share the main checkout's memory. Older versions kept one beside each folder's sessions. */
+  async memory(file, mainCheckout) {
+    const shared = await readMemory(projectFolder(claudeHome(), mainCheckout));
+    return shared.length > 0 ? shared : readMemory(dirname(file));
+  },
+};
+
+/** Claude Code's folder for the sessions that were started in `cwd`. */
+export function projectFolder(home: string, cwd: string): string {
+  const name = cwd.replace(/[^A-Za-z0-9]/g, '-');
+  if (name.length <= longestName) return join(home, 'projects', name);
+  const hash = cwd.split('').reduce((sum, unit) => (Math.imul(sum, 31) + unit.charCodeAt(0)) | 0, 0);
+  return join(home, 'projects', `${name.slice(0, longestName)}-${Math.abs(hash).toString(36)}`);
 }
 
-export function readClaudeSession(file: string, options?: ReadOptions): AsyncIterable<AgentEvent> {
-  // The name is the id: the lines of a resumed session may carry the one that it was copied from.
-  return readNativeFile(file, sessionReader(basename(file, '.jsonl')), options);
-}
-
-export async function findClaudeSession(configDir: string, id: string): Promise<string | undefined> {
-  const files = (await projectFolders(configDir)).map((folder) => join(folder, `${id}.jsonl`));
-  return files.find((file) => existsSync(file));
-}
-
-export async function* claudeSessions(configDir: string): AsyncIterable<string> {
-  for (const folder of await projectFolders(configDir)) {
-    const names = await readdir(folder).catch(() => []);
-    const sessions = names.filter((name) => name.endsWith('.jsonl') && !name.startsWith('agent-'));
-    yield* sessions.map((name) => join(folder, name));
+/** The notes in a project folder's memory, each under its file's name. The index comes first. */
+async function readMemory(project: string): Promise<string[]> {
+  const folder = join(project, 'memory');
+  const notes: string[] = [];
+  for (const file of new Set([join(folder, memoryIndex), ...(await pathsIn(folder))])) {
+    const text = file.endsWith('.md') && (await readText(file)).trim();
+    if (text) notes.push(`${basename(file)}:\n${text}`);
   }
+  return notes;
 }
 
-async function projectFolders(configDir: string): Promise<string[]> {
-  const projects = join(configDir, 'projects');
-  return (await readdir(projects).catch(() => [])).map((name) => join(projects, name));
+async function pathsIn(folder: string): Promise<string[]> {
+  return (await readdir(folder).catch(() => [])).sort().map((name) => join(folder, name));
 }
-
-function sessionReader(id: string): RecordReader {
-  const conversation = newConversation();
-  let opened = false;
-  return {
-    read(line, at) {
-      conversation.at = at;
-      const events = sessionLine(line, conversation);
-      const cwd = field(line, 'cwd');
-      if (opened || typeof cwd !== 'string' || field(line, 'isSidechain')) return events;
-      opened = true;
-      return [{ kind: 'session', id, cwd }, ...(events ?? [])];
-    },
-    finish: () => [
-      ...conversation.tools.abandon(),
-      ...(conversation.failure ? failureEvents(conversation.failure) : []),
-    ],
-  };
-}
-
-/** What the person typed while the model was at work. */
-const queuedPrompt = rule(
-  z.object({ prompt: z.unknown(), commandMode: z.literal('prompt').optional(), isMeta: z.literal(false).optional() }),
-  ({ prompt }) => userEvents(typedText(textsOf(prompt))),
-);
-
-const sessionLine = byType<Conversation>({
-  user: userLine,
-  assistant: assistantLine,
-  attachment: inside('attachment', byType({ queued_command: queuedPrompt })),
-  'cost-state': rule(
-    z.object({ modelUsage: maybe(modelUsage), totalCostUSD: maybe(z.number()) }),
-    (line, { meter }) => [meter.settle(line.modelUsage, line.totalCostUSD)],
-  ),
-});

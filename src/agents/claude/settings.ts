@@ -1,13 +1,11 @@
-import { readFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
-import { join, sep } from 'node:path';
+import { join, resolve, sep } from 'node:path';
 import picomatch from 'picomatch';
-import { z } from 'zod';
 import { networkVariables, pickVariables } from '../../process/environment.js';
 import type { AgentRequest, Role } from '../agent.js';
-import { chooseServers } from '../cli.js';
-import { field, parseJson } from '../transcript/rules.js';
-import { claudeConfigDir } from './session.js';
+import { serverNamed } from '../cli.js';
+import { readText } from '../files.js';
+import { Json } from '../json.js';
 import { serverMark } from './shell.js';
 
 /** The provider, the model and the login. Without `cleanupPeriodDays`, a run would delete the user's older sessions. */
@@ -16,11 +14,6 @@ const isPassedOn = picomatch([
   '{model,fallbackModel,modelOverrides,availableModels,effortLevel,alwaysThinkingEnabled}',
   'cleanupPeriodDays',
 ]);
-
-const userSettings = z.looseObject({
-  env: z.record(z.string(), z.unknown()).catch({}),
-  permissions: z.object({ deny: z.array(z.string()) }).catch({ deny: [] }),
-});
 
 /** Not all of `CLAUDE_*`: a swarm that was started from a Claude Code session would pass on that session's own. */
 const providerVariables = [
@@ -48,27 +41,31 @@ const fixed = {
   CLAUDE_CODE_SUBPROCESS_ENV_SCRUB: '0',
 };
 
-/** Of the user's own settings: the login, the provider, the model, and what they deny. */
-export async function claudeSettings(request: AgentRequest, variables: Record<string, string>): Promise<object> {
+export function claudeHome(): string {
+  return resolve(process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude'));
+}
+
+/** The JSON for `--settings`. Of the user's own it has the login, the provider, the model, and what they deny. */
+export async function claudeSettings(request: AgentRequest, variables: Record<string, string>): Promise<string> {
   const { passedOn, env, deny } = await readSettings();
-  return {
+  return JSON.stringify({
     ...passedOn,
     env: { ...env, ...fixed, ...variables },
     permissions: { deny: [...deny, ...deniedInWorktree(request)] },
     sandbox: { enabled: false },
     disableAllHooks: true,
-  };
+  });
 }
 
 /** The JSON for `--mcp-config`. A project's `.mcp.json` is no source, since an earlier attempt may have written it. */
 export async function claudeServers({ mcp = [], checkout }: AgentRequest): Promise<string> {
-  const file = join(process.env.CLAUDE_CONFIG_DIR ? claudeConfigDir() : homedir(), '.claude.json');
-  const user = mcp.length > 0 && parseJson(await readText(file));
-  const scopes = [user, field(field(user, 'projects'), checkout)].map((scope) => field(scope, 'mcpServers'));
-  const servers = chooseServers(Object.assign({}, ...scopes), mcp, file).map(([name, server]) => [
-    name,
-    'command' in server ? { ...server, env: { ...Object(field(server, 'env')), [serverMark]: '1' } } : server,
-  ]);
+  const file = join(process.env.CLAUDE_CONFIG_DIR ? claudeHome() : homedir(), '.claude.json');
+  const user = Json.parse(mcp.length > 0 ? await readText(file) : '{}');
+  const known = { ...user.table('mcpServers'), ...user.table('projects', checkout, 'mcpServers') };
+  const servers = mcp.map((name) => {
+    const server = serverNamed(name, known, file);
+    return [name, 'command' in server ? { ...server, env: { ...Object(server.env), [serverMark]: '1' } } : server];
+  });
   return JSON.stringify({ mcpServers: Object.fromEntries(servers) });
 }
 
@@ -79,7 +76,7 @@ export async function claudeVariables(servers = ''): Promise<Record<string, stri
     ...defaults,
     ...pickVariables([...providerVariables, ...networkVariables, ...named]),
     // Claude Code runs in the worktree, where a relative path would mean another folder.
-    ...(process.env.CLAUDE_CONFIG_DIR && { CLAUDE_CONFIG_DIR: claudeConfigDir() }),
+    ...(process.env.CLAUDE_CONFIG_DIR && { CLAUDE_CONFIG_DIR: claudeHome() }),
     ...fixed,
   };
 }
@@ -94,7 +91,7 @@ export async function claudeInstructions(role: Role): Promise<string> {
     'You may use Bash to read other files, and to change such settings when the task calls for it.',
     processes,
   ];
-  return `${notes.join('\n')}\n\n${await readText(join(claudeConfigDir(), 'CLAUDE.md'))}`;
+  return `${notes.join('\n')}\n\n${await readText(join(claudeHome(), 'CLAUDE.md'))}`;
 }
 
 /** The file tools run outside the sandbox and cannot leave the worktree, so only the paths inside it need rules. */
@@ -106,18 +103,14 @@ function deniedInWorktree({ worktree, sandbox }: AgentRequest): string[] {
 }
 
 async function readSettings(): Promise<{ passedOn: object; env: object; deny: string[] }> {
-  const user = userSettings.safeParse(parseJson(await readText(join(claudeConfigDir(), 'settings.json')))).data;
-  const pick = (from: object | undefined, isWanted: (name: string) => boolean): object =>
-    Object.fromEntries(Object.entries(from ?? {}).filter(([name]) => isWanted(name)));
-  const passedOn = pick(user, isPassedOn);
+  const user = Json.parse(await readText(join(claudeHome(), 'settings.json')));
+  const pick = (from: object, isWanted: (name: string) => boolean): object =>
+    Object.fromEntries(Object.entries(from).filter(([name]) => isWanted(name)));
+  const passedOn = pick(user.table(), isPassedOn);
   const isWanted = picomatch([...providerVariables, ...networkVariables, ...variablesIn(JSON.stringify(passedOn))]);
-  return { passedOn, env: pick(user?.env, isWanted), deny: user?.permissions.deny ?? [] };
+  return { passedOn, env: pick(user.table('env'), isWanted), deny: user.texts('permissions', 'deny') };
 }
 
 function variablesIn(text: string): string[] {
   return text.match(/(?<=\$\{?)[A-Za-z_]\w*/g) ?? [];
-}
-
-async function readText(file: string): Promise<string> {
-  return new TextDecoder().decode(await readFile(file).catch(() => undefined));
 }

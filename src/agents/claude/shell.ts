@@ -1,21 +1,17 @@
-import { readFile, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { writeFile } from 'node:fs/promises';
 import { glob } from 'tinyglobby';
-import { SwarmError } from '../../error/swarm-error.js';
 import { sandboxed } from '../../sandbox/sandbox.js';
 import { quoteWord } from '../../shell/script.js';
 import type { AgentRequest } from '../agent.js';
+import { unavailable } from '../cli.js';
+import { readText } from '../files.js';
 
 /**
  * Writes the script through which Claude Code runs each command, and gives it as a shell prefix. Commands so
  * get the checks' sandbox and variables. Claude Code's own sandbox would leave the user's branches writable, put
  * placeholder files in the worktree, and cut off local services even with `network: true`.
  */
-export async function writeCommandWrapper(
-  folder: string,
-  bash: string,
-  { env, sandbox }: Pick<AgentRequest, 'env' | 'sandbox'>,
-): Promise<string> {
+export async function writeCommandWrapper(file: string, bash: string, { env, sandbox }: AgentRequest): Promise<string> {
   const shell = [bash, '-c'];
   const script = [
     '#!/bin/sh',
@@ -26,7 +22,6 @@ export async function writeCommandWrapper(
       .map(([name, value]) => `export ${name}=${quoteWord(value)}`),
     `exec ${(sandbox ? sandboxed(sandbox, sandbox.wrap(shell)) : shell).map(quoteWord).join(' ')} "$2"`,
   ];
-  const file = join(folder, 'run-command');
   await writeFile(file, `${script.join('\n')}\n`, { mode: 0o700 });
   // Claude Code cuts a prefix at its last " -", which must not be one in the path.
   return `${file} -c`;
@@ -45,10 +40,8 @@ export async function writeServerWrapper(prefix: string): Promise<void> {
 export async function requireOwnShellPrefix(): Promise<void> {
   const cwd = process.platform === 'darwin' ? '/Library/Application Support/ClaudeCode' : '/etc/claude-code';
   for (const file of await glob(['managed-settings.json', 'managed-settings.d/*.json'], { cwd, absolute: true })) {
-    if (!(await readFile(file, 'utf8').catch(() => '')).includes('CLAUDE_CODE_SHELL_PREFIX')) continue;
-    throw new SwarmError('missing', {
-      message: `${file} sets CLAUDE_CODE_SHELL_PREFIX, so swarm cannot sandbox Claude Code’s commands`,
-      hint: 'Use another agent, or set `sandbox: false` in swarm.yaml',
-    });
+    if (!(await readText(file)).includes('CLAUDE_CODE_SHELL_PREFIX')) continue;
+    const message = `${file} sets CLAUDE_CODE_SHELL_PREFIX, so swarm cannot sandbox Claude Code’s commands`;
+    throw unavailable(message, 'Use another agent, or set `sandbox: false` in swarm.yaml');
   }
 }

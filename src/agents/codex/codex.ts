@@ -1,16 +1,16 @@
 import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { SwarmError } from '../../error/swarm-error.js';
 import { findBubblewrap } from '../../sandbox/bubblewrap.js';
 import { requireSandbox } from '../../sandbox/sandbox.js';
-import type { AgentFailure, AgentRequest, BuiltInAgent } from '../agent.js';
-import { askCli, type Cli, cliHealth, findProgram, lastLine, requireCli } from '../cli.js';
+import type { AgentRequest, BuiltInAgent } from '../agent.js';
+import { askCli, type Cli, findProgram, requireCli, unavailable, unknownModel } from '../cli.js';
+import { cliHealth } from '../health.js';
 import { jsonSchema } from '../schema.js';
-import { codexRollouts, findCodexRollout, readCodexRollout } from './rollout.js';
+import { codexSessions } from './rollout.js';
 import { confineCommands, inCodexSandbox, sandboxArguments } from './sandbox.js';
-import { codexHome, codexProvider, codexSettings, codexVariables } from './settings.js';
-import { codexStreamEvents, codexWorking } from './stream.js';
+import { codexHome, codexProvider, codexSettings, codexVariables, configFile, readConfig } from './settings.js';
+import { codexStreamReader } from './stream.js';
 
 const withoutUserSettings = ['--ignore-user-config', '--ignore-rules'];
 
@@ -31,17 +31,18 @@ export const codex: BuiltInAgent = {
   sandboxed: true,
   takesSchema: true,
   needsPrices: true,
-  sessions: { home: codexHome, files: codexRollouts, find: findCodexRollout, read: readCodexRollout },
+  sessions: codexSessions,
+  reader: codexStreamReader,
+  login,
+  loginFiles: () => [join(codexHome(), 'auth.json')],
+  health: (sandbox = true, use) => cliHealth(codex, use, sandbox ? startSandbox : undefined),
+  inOwnSandbox: (request, command) => inCodexSandbox(cli, request, command),
 
   async require(_checkout, sandbox = true) {
     await Promise.all([requireCli(cli), codexVariables()]);
     // With a broken sandbox Codex does nothing, and still exits 0. It uses this same bubblewrap.
     if (sandbox && findBubblewrap() !== undefined) await requireSandbox();
   },
-
-  login,
-
-  health: (sandbox = true, use) => cliHealth(codex, { login, sandbox: sandbox ? startSandbox : undefined }, use),
 
   async invocation(request) {
     const { worktree, model, env, resume } = request;
@@ -70,27 +71,16 @@ export const codex: BuiltInAgent = {
     };
   },
 
-  inOwnSandbox: (request, command) => inCodexSandbox(cli, request, command),
-  reader: () => codexStreamEvents,
-  working: codexWorking,
-  loginFiles: () => [join(codexHome(), 'auth.json')],
-
-  diagnose({ exitCode, failure = '', started, stderr }: AgentFailure) {
-    if (!started && (exitCode === 2 || /unknown feature flag/i.test(stderr))) {
+  diagnose({ exitCode, failure = '', started, stderr }) {
+    if (!started && (exitCode === 2 || /unknown feature flag/i.test(stderr)))
       return `Codex refused its arguments. Update it: ${cli.install}`;
-    }
-    if (!started && /config\.toml|error loading config|CODEX_HOME|model provider/i.test(stderr)) {
-      return `Codex cannot load its settings. Correct ${join(codexHome(), 'config.toml')}`;
-    }
+    if (!started && /config\.toml|error loading config|CODEX_HOME|model provider/i.test(stderr))
+      return `Codex cannot load its settings. Correct ${configFile()}`;
     if (!started && stderr.includes('bwrap:')) return 'Codex’s sandbox cannot start. See why: swarm doctor';
-    if (/status:? 401\b|refresh token|log (out and sign )?in again/i.test(failure)) {
+    if (/status:? 401\b|refresh token|log (out and sign )?in again/i.test(failure))
       return `Codex is not logged in. ${logIn}`;
-    }
     if (/^Missing environment variable/.test(failure)) return setVariable;
-    if (/model_not_found|model\b.{0,100}(does not exist|not found|not supported)/i.test(failure)) {
-      return 'Correct `model` in the task, swarm.yaml or Codex’s config.toml';
-    }
-    return undefined;
+    return unknownModel.test(failure) ? 'Correct `model` in the task, swarm.yaml or Codex’s config.toml' : undefined;
   },
 };
 
@@ -114,20 +104,18 @@ async function schemaArguments({ schema, promptFile }: AgentRequest): Promise<st
 async function startSandbox(): Promise<void> {
   await requireSandbox();
   const args = ['sandbox', ...sandboxArguments({ paths: [], network: false }), '--', 'true'];
-  const reply = await askCli(cli, args, await codexVariables());
-  if (reply.ok) return;
-  throw new SwarmError('missing', {
-    message: `Codex’s sandbox cannot start (${lastLine(reply)})`,
-    hint: `Update Codex (${cli.install}), or set \`sandbox: false\` in swarm.yaml to run without one`,
-  });
+  const { ok, lastLine } = await askCli(cli, args, await codexVariables());
+  const hint = `Update Codex (${cli.install}), or set \`sandbox: false\` in swarm.yaml to run without one`;
+  if (!ok) throw unavailable(`Codex’s sandbox cannot start (${lastLine})`, hint);
 }
 
 /** `codex login status` knows neither of CODEX_API_KEY nor of another provider's key. */
 async function login(): Promise<string> {
-  const { name, key, usesLogin } = await codexProvider();
+  const { name, provider } = codexProvider(await readConfig());
+  const key = provider.text('env_key');
   if (process.env[key ?? 'CODEX_API_KEY']) return `${key ?? 'CODEX_API_KEY'} is set`;
-  if (key) throw new SwarmError('missing', { message: `${key} is not set`, hint: setVariable });
-  if (!usesLogin) return `left to the provider ${name}`;
+  if (key) throw unavailable(`${key} is not set`, setVariable);
+  if (name !== 'openai' && provider.get('requires_openai_auth') !== true) return `left to the provider ${name}`;
   if ((await askCli(cli, ['login', 'status'], await codexVariables())).ok) return 'logged in';
-  throw new SwarmError('missing', { message: 'not logged in', hint: logIn });
+  throw unavailable('not logged in', logIn);
 }

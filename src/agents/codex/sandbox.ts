@@ -23,31 +23,22 @@ export function sandboxArguments(policy?: SandboxPolicy): string[] {
  * The arguments that confine Codex's commands and choose their variables, and the PATH for Codex itself. On Linux it
  * finds the sandbox's launcher there as its bubblewrap, which adds the checks' mounts to those of Codex's own profile.
  */
-export async function confineCommands({
-  worktree,
-  env,
-  sandbox,
-}: Pick<AgentRequest, 'worktree' | 'env' | 'sandbox'>): Promise<{ args: string[]; PATH: string }> {
+export async function confineCommands(
+  request: Pick<AgentRequest, 'worktree' | 'env' | 'sandbox'>,
+): Promise<{ args: string[]; PATH: string }> {
+  const { worktree, env, sandbox } = request;
   const launcherFolder = sandbox?.launcher ? [dirname(sandbox.launcher)] : [];
   const { PATH = env.PATH ?? '', ...set } = { ...sandbox?.env, ...(await startupFile(sandbox)) };
-  const settings = [
-    'shell_environment_policy.inherit="all"',
-    'shell_environment_policy.ignore_default_excludes=true',
-    `shell_environment_policy.include_only=${JSON.stringify(Object.keys({ ...env, ...set }))}`,
-    ...Object.entries(set).map(([name, value]) => `shell_environment_policy.set.${name}=${JSON.stringify(value)}`),
+  const variables = [
+    'inherit="all"',
+    'ignore_default_excludes=true',
+    `include_only=${JSON.stringify(Object.keys({ ...env, ...set }))}`,
+    ...Object.entries(set).map(([name, value]) => `set.${name}=${JSON.stringify(value)}`),
     // Codex itself must run no program from the worktree.
-    ...(PATH === env.PATH
-      ? []
-      : [`shell_environment_policy.set.PATH=${JSON.stringify([...launcherFolder, PATH].join(delimiter))}`]),
-  ];
-  const policy = sandbox && {
-    ...sandbox,
-    paths: sandbox.launcher ? sandbox.paths : aroundShown(sandbox.paths, worktree),
-  };
-  return {
-    args: [...settings.flatMap((setting) => ['-c', setting]), ...sandboxArguments(policy)],
-    PATH: [...launcherFolder, env.PATH].join(delimiter),
-  };
+    ...(PATH === env.PATH ? [] : [`set.PATH=${JSON.stringify([...launcherFolder, PATH].join(delimiter))}`]),
+  ].flatMap((setting) => ['-c', `shell_environment_policy.${setting}`]);
+  const policy = sandbox && !sandbox.launcher ? { ...sandbox, paths: aroundShown(sandbox.paths, worktree) } : sandbox;
+  return { args: [...variables, ...sandboxArguments(policy)], PATH: [...launcherFolder, env.PATH].join(delimiter) };
 }
 
 /** `undefined` if Codex is missing, or is a script that does not know `codex sandbox` and would take it for a task. */
@@ -97,8 +88,8 @@ export function aroundShown(paths: PathRule[], worktree: string): PathRule[] {
   const around = (path: string): string[] => {
     if (shown.includes(path)) return [];
     if (!shown.some((each) => isWithin(path, each))) return [path];
-    if (path === dirname(worktree))
-      return otherNames(basename(worktree)).map((name) => `${escapeGlob(path)}/${name}/**`);
+    const pattern = path.replace(/[*?[\]{}\\]/g, '?');
+    if (path === dirname(worktree)) return otherNames(basename(worktree)).map((name) => `${pattern}/${name}/**`);
     // A denied link would deny its target.
     const entries = readdirSync(path, { withFileTypes: true }).filter((entry) => !entry.isSymbolicLink());
     return entries.flatMap(({ name }) => around(join(path, name)));
@@ -112,10 +103,6 @@ export function aroundShown(paths: PathRule[], worktree: string): PathRule[] {
 function otherNames(name: string): string[] {
   const starts = [...name].map((_, index) => name.slice(0, index));
   return [...starts.slice(1), ...starts.map((start, index) => `${start}[!${name[index]}]*`), `${name}?*`];
-}
-
-function escapeGlob(path: string): string {
-  return path.replace(/[*?[\]{}\\]/g, '?');
 }
 
 function permissionProfile({ paths, sockets = [] }: SandboxPolicy): string {

@@ -3,23 +3,16 @@ import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import picomatch from 'picomatch';
 import { parse } from 'smol-toml';
-import { SwarmError } from '../../error/swarm-error.js';
 import { networkVariables, pickVariables } from '../../process/environment.js';
 import { secretValues } from '../../redact/known-secrets.js';
 import { quoteWord } from '../../shell/script.js';
 import type { AgentRequest } from '../agent.js';
-import { chooseServers } from '../cli.js';
-import { field } from '../transcript/rules.js';
+import { serverNamed, unavailable } from '../cli.js';
+import { resolveFrom } from '../files.js';
+import { isObject, Json } from '../json.js';
 
 type Table = Record<string, unknown>;
-
-export interface Provider {
-  name: string;
-  /** The variable that holds its key. */
-  key?: string;
-  /** Whether it takes the login of `codex login`. */
-  usesLogin: boolean;
-}
+type Variables = Record<string, string>;
 
 /** The provider, the model and the login, and the user's choice not to be measured. */
 const isPassedOn = picomatch([
@@ -43,65 +36,51 @@ export function codexHome(): string {
  * Stands in for the user's config.toml: values for `-c`, and variables for Codex itself. Arguments are public, so a
  * key goes in a variable. A home of swarm's own would not do: the keyring files a login under its home's path.
  */
-export async function codexSettings(
-  request: AgentRequest,
-): Promise<{ settings: string[]; env: Record<string, string> }> {
-  const config = await readConfig();
-  const keys: Record<string, string> = {};
+export async function codexSettings(request: AgentRequest): Promise<{ settings: string[]; env: Variables }> {
+  const [config, keys, servers] = [await readConfig(), {}, {} as Table];
   const chosen = providerSettings(config, keys);
-  const servers: Table = {};
-  for (const [index, [name, server]] of chooseServers(config.mcp_servers, request.mcp ?? [], configFile()).entries()) {
-    const launcher = join(dirname(request.promptFile), `mcp-${index}.sh`);
-    const definition = await withLauncher(withoutKeys({ ...server }, keys), launcher);
+  for (const [index, name] of (request.mcp ?? []).entries()) {
+    const server = withoutKeys(serverNamed(name, config.table('mcp_servers'), configFile()), keys);
+    const definition = await withLauncher(server, join(dirname(request.promptFile), `mcp-${index}.sh`));
     // Nobody is there to approve a call, so Codex would refuse it.
     servers[name] = { default_tools_approval_mode: 'approve', ...definition, enabled: true };
   }
-  const settings: Table = {
-    ...chosen,
-    mcp_servers: servers,
-    ...Object.fromEntries(featuresOff.map((feature) => [`features.${feature}`, false])),
-    'skills.include_instructions': false,
-  };
+  const off = [...featuresOff.map((feature) => `features.${feature}`), 'skills.include_instructions'];
+  const given = Object.entries({ ...chosen, mcp_servers: servers }).filter(([, value]) => value !== undefined);
   return {
-    settings: Object.entries(settings).flatMap(([name, value]) =>
-      value === undefined ? [] : `${name}=${toml(value)}`,
-    ),
-    env: { ...variablesFor(settings), ...keys },
+    settings: [...given.map(([name, value]) => `${name}=${toml(value)}`), ...off.map((name) => `${name}=false`)],
+    env: { ...variablesFor({ ...chosen, servers }), ...keys },
   };
 }
 
 /** For asking Codex about itself. */
-export async function codexVariables(): Promise<Record<string, string>> {
+export async function codexVariables(): Promise<Variables> {
   return variablesFor(providerSettings(await readConfig(), {}));
 }
 
-export async function codexProvider(): Promise<Provider> {
-  const config = await readConfig();
-  const name = String(config.model_provider ?? 'openai');
-  const provider = field(config.model_providers, name);
-  const key = field(provider, 'env_key');
-  const usesLogin = name === 'openai' || field(provider, 'requires_openai_auth') === true;
-  return { name, key: typeof key === 'string' ? key : undefined, usesLogin };
+export function codexProvider(config: Json): { name: string; provider: Json } {
+  const name = config.text('model_provider') ?? 'openai';
+  return { name, provider: config.at('model_providers', name) };
 }
 
-function providerSettings(config: Table, keys: Record<string, string>): Table {
-  const name = String(config.model_provider ?? 'openai');
-  const provider = tableOf(field(config.model_providers, name));
+function providerSettings(config: Json, keys: Variables): Table {
+  const { name, provider } = codexProvider(config);
+  const [table, catalog] = [provider.table(), config.text('model_catalog_json')];
   // Given as an argument, a relative path would lead into the worktree.
-  const inHome = (path: unknown): string => resolve(codexHome(), String(path).replace(/^~(?=\/)/, homedir()));
-  if (provider.auth) provider.auth = { ...tableOf(provider.auth), cwd: inHome(field(provider.auth, 'cwd') ?? '.') };
-  refuseKeysInAddresses(config);
+  const inHome = (path = '.'): string => resolveFrom(codexHome(), path);
+  if (table.auth) table.auth = { ...provider.table('auth'), cwd: inHome(provider.text('auth', 'cwd')) };
+  refuseKeysInAddresses(config.table());
   return {
-    ...Object.fromEntries(Object.entries(config).filter(([key]) => isPassedOn(key))),
-    model_providers: Object.keys(provider).length > 0 ? { [name]: withoutKeys(provider, keys) } : undefined,
-    model_catalog_json: config.model_catalog_json && inHome(config.model_catalog_json),
-    web_search: config.web_search === 'disabled' ? 'disabled' : undefined,
-    otel: field(config.otel, 'metrics_exporter') === 'none' ? { metrics_exporter: 'none' } : undefined,
+    ...Object.fromEntries(Object.entries(config.table()).filter(([key]) => isPassedOn(key))),
+    model_providers: Object.keys(table).length > 0 ? { [name]: withoutKeys(table, keys) } : undefined,
+    model_catalog_json: catalog && inHome(catalog),
+    web_search: config.get('web_search') === 'disabled' ? 'disabled' : undefined,
+    otel: config.get('otel', 'metrics_exporter') === 'none' ? { metrics_exporter: 'none' } : undefined,
   };
 }
 
 /** Moves the token and headers of a provider or a server to `keys`, and names those variables in their place. */
-function withoutKeys(table: Table, keys: Record<string, string>): Table {
+function withoutKeys(table: Table, keys: Variables): Table {
   const { experimental_bearer_token: token, http_headers: headers, ...rest } = table;
   const variable = (value: unknown): string => {
     const name = `SWARM_CODEX_KEY_${Object.keys(keys).length}`;
@@ -112,8 +91,9 @@ function withoutKeys(table: Table, keys: Record<string, string>): Table {
   if (token) rest.env_key ??= variable(token);
   if (headers) {
     const moved = Object.entries(headers).map(([header, value]) => [header, variable(value)]);
-    const set = Object.entries(tableOf(rest.env_http_headers)).filter(([, name]) => process.env[String(name)]);
-    rest.env_http_headers = Object.fromEntries([...Object.entries(tableOf(rest.env_http_headers)), ...moved, ...set]);
+    const named = Object.entries(rest.env_http_headers ?? {});
+    const set = named.filter(([, name]) => process.env[String(name)]);
+    rest.env_http_headers = Object.fromEntries([...named, ...moved, ...set]);
   }
   return rest;
 }
@@ -122,32 +102,24 @@ function withoutKeys(table: Table, keys: Record<string, string>): Table {
 function refuseKeysInAddresses(table: Table): void {
   const addresses = Object.entries(table).filter(([key]) => key.endsWith('url'));
   const queries = addresses.flatMap(([, url]) => [...new URLSearchParams(String(url).split('?')[1])]);
-  const parts = [...addresses, ...queries, ...Object.entries(tableOf(table.query_params))];
+  const parts = [...addresses, ...queries, ...Object.entries(table.query_params ?? {})];
   const [name] = parts.find(([key, value]) => secretValues({ [key]: String(value) }).length > 0) ?? [];
-  if (name === undefined) return;
-  throw new SwarmError('missing', {
-    message: `An address in ${configFile()} holds a key (${name}), which other users would see in Codex’s arguments`,
-    hint: 'Give the key by `env_key`, `bearer_token_env_var` or `http_headers`',
-  });
+  const message = `An address in ${configFile()} holds a key (${name}), which other users would see in Codex’s arguments`;
+  if (name) throw unavailable(message, 'Give the key by `env_key`, `bearer_token_env_var` or `http_headers`');
 }
 
 /** A server's arguments and variables often hold a key, so a private script has them. */
 async function withLauncher({ command, args, env, ...rest }: Table, script: string): Promise<Table> {
   if (command === undefined) return rest;
-  const exports = Object.entries(tableOf(env)).map(([name, value]) => `export ${quoteWord(`${name}=${value}`)}\n`);
-  await writeFile(
-    script,
-    `${exports.join('')}exec ${[command, args ?? []].flat().map(String).map(quoteWord).join(' ')}\n`,
-    {
-      mode: 0o600,
-    },
-  );
+  const exports = Object.entries(env ?? {}).map(([name, value]) => `export ${quoteWord(`${name}=${value}`)}\n`);
+  const words = [command, args ?? []].flat().map(String).map(quoteWord);
+  await writeFile(script, `${exports.join('')}exec ${words.join(' ')}\n`, { mode: 0o600 });
   // In the worktree, `npx` or `python -m` would run what an earlier attempt left there.
   return { cwd: homedir(), ...rest, command: '/bin/sh', args: [script] };
 }
 
 /** For Codex itself, not for its commands: its login, and any variable that the settings name, such as a provider's key. */
-function variablesFor(settings: Table): Record<string, string> {
+function variablesFor(settings: Table): Variables {
   const text = JSON.stringify(settings);
   const named = text.match(/(?<=")[A-Za-z_]\w*(?="[^:])/g) ?? [];
   const cloud = text.includes('bedrock') ? ['AWS_*'] : [];
@@ -160,29 +132,22 @@ function variablesFor(settings: Table): Record<string, string> {
 /** On one line, as `-c` takes it. */
 function toml(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(toml).join(',')}]`;
-  if (typeof value !== 'object' || value === null) return JSON.stringify(value);
+  if (!isObject(value)) return JSON.stringify(value);
   return `{${Object.entries(value).map(([key, inner]) => `${JSON.stringify(key)}=${toml(inner)}`)}}`;
 }
 
-function tableOf(value: unknown): Table {
-  return typeof value === 'object' ? { ...value } : {};
-}
-
-function configFile(): string {
+export function configFile(): string {
   return join(codexHome(), 'config.toml');
 }
 
-async function readConfig(): Promise<Table> {
+export async function readConfig(): Promise<Json> {
   try {
-    const config = parse(new TextDecoder().decode(await readFile(configFile())));
+    const config = new Json(parse(new TextDecoder().decode(await readFile(configFile()))));
     // A default profile can name the provider, and without it the code would go to another one.
-    return { ...config, ...tableOf(field(config.profiles, String(config.profile))) };
+    return new Json({ ...config.table(), ...config.table('profiles', String(config.get('profile'))) });
   } catch (error) {
-    if (field(error, 'code') === 'ENOENT') return {};
+    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return new Json({});
     // The parser's message quotes the file, which can hold a key.
-    throw new SwarmError('missing', {
-      message: 'Codex’s settings cannot be read as TOML',
-      hint: `Correct ${configFile()}`,
-    });
+    throw unavailable('Codex’s settings cannot be read as TOML', `Correct ${configFile()}`);
   }
 }

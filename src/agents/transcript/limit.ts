@@ -2,20 +2,26 @@ import parseDuration from 'parse-duration';
 import type { Limit } from '../../task/hold.js';
 import type { AgentEvent } from '../event.js';
 
-export interface Failure {
+/** The patterns by which one CLI's error texts name a limit. The first that matches counts. */
+export type Causes = [Limit['cause'], RegExp][];
+
+/** `message` must be the CLI's own error text, never the model's. */
+export function causeAmong(causes: Causes, message: string): Limit['cause'] | undefined {
+  return causes.find(([, pattern]) => pattern.test(message))?.[0];
+}
+
+export interface FailedTurn {
   message: string;
   cause?: Limit['cause'];
   /** From a structured field, which is exact where the message is not. */
   resetsAt?: number;
-  at: number;
+  at?: number;
 }
 
-/** How a failed turn ends. */
-export function failureEvents({ message, cause, at, resetsAt }: Failure): AgentEvent[] {
+export function failureEvents({ message, cause, resetsAt, at = Date.now() }: FailedTurn): AgentEvent[] {
   const end: AgentEvent = { kind: 'end', failure: message };
-  if (cause === undefined) return [end];
   const time = cause === 'usage' ? (resetsAt ?? parseResetTime(message, at)) : undefined;
-  return [{ kind: 'limit', cause, message, ...(time !== undefined && { resetsAt: time }) }, end];
+  return cause ? [{ kind: 'limit', cause, message, resetsAt: time }, end] : [end];
 }
 
 const dayMs = 86_400_000;

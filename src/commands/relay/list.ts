@@ -60,10 +60,6 @@ async function inspectAgent(agent: BuiltInName, context: SearchContext): Promise
     counts[session.unattended ? 'unattended' : 'inRepository']++;
     if (!session.unattended) newest ??= viewOf(session, context);
   }
-  return {
-    home: builtInAgents[agent].sessions.home(),
-    program: await which(agent, { nothrow: true }),
-    ...counts,
-    newest,
-  };
+  const program = await which(agent, { nothrow: true });
+  return { home: builtInAgents[agent].sessions.home(), program, ...counts, newest };
 }

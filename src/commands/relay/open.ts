@@ -1,10 +1,11 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { writeFile } from 'node:fs/promises';
 import { constants, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import which from 'which';
 import { builtInAgents } from '../../agents/agents.js';
+import { withFolder } from '../../agents/files.js';
 import type { BuiltInName } from '../../config/agents.js';
 import { RelayError } from '../../relay/sessions/relay-error.js';
 import { type PreviewOptions, previewRelay } from './preview.js';
@@ -31,28 +32,19 @@ export async function openAgent({ agent, cwd, relay }: Opening): Promise<number>
   // Anything else might be taken for a flag, a subcommand or a slash command.
   const prompt = relay.startsWith('#') ? relay : `# Relay\n\n${relay}`;
   if (Buffer.byteLength(prompt) <= longestArgumentBytes) return runOnTerminal(program, prompt, cwd);
-  const folder = await mkdtemp(resolve(tmpdir(), 'swarm-relay-'));
-  try {
+  return withFolder(resolve(tmpdir(), 'swarm-relay-'), async (folder) => {
     const file = join(folder, 'relay.md');
     await writeFile(file, prompt, { mode: 0o600 });
-    const title = prompt.slice(0, 200).split('\n')[0];
-    return await runOnTerminal(
-      program,
-      `${title}\n\nRead all of ${file} first, and go on with the work that it describes.`,
-      cwd,
-    );
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
+    const request = `Read all of ${file} first, and go on with the work that it describes.`;
+    return runOnTerminal(program, `${prompt.slice(0, 200).split('\n')[0]}\n\n${request}`, cwd);
+  });
 }
 
 export async function findAgent(agent: BuiltInName): Promise<string> {
   const program = await which(agent, { nothrow: true });
   if (program) return resolve(program);
-  throw new RelayError('no_program', {
-    message: `${agent} is not on PATH`,
-    hint: `Install it (${builtInAgents[agent].cli.install}), or print the relay with --dry-run`,
-  });
+  const hint = `Install it (${builtInAgents[agent].cli.install}), or print the relay with --dry-run`;
+  throw new RelayError('no_program', { message: `${agent} is not on PATH`, hint });
 }
 
 /** Signals go to the agent and do not end swarm, which must still remove the relay's file. */

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import prettyMs from 'pretty-ms';
 import { builtInAgents } from '../../agents/agents.js';
-import { emptyTally } from '../../agents/transcript/native-file.js';
+import { Tally } from '../../agents/transcript/session-file.js';
 import type { BuiltInName } from '../../config/agents.js';
 import { excerpt } from '../../relay/clip.js';
 import { digestEvents } from '../../relay/digest.js';
@@ -15,8 +15,7 @@ import {
   searchContext,
   viewOf,
 } from '../../relay/sessions/select.js';
-import type { Session } from '../../relay/sessions/sessions.js';
-import { sessionEvents } from '../../relay/sessions/sources.js';
+import { type Session, sessionEvents } from '../../relay/sessions/sessions.js';
 import { lastCommit, statusLines, uncommittedPatches } from '../../relay/sessions/working-tree.js';
 
 const staleAfterMs = 24 * 3_600_000;
@@ -40,8 +39,8 @@ export async function previewRelay(options: PreviewOptions): Promise<Preview> {
   const context = await searchContext(options);
   const { place, redact } = context;
   const session = await chooseSession(options, context);
-  const tally = emptyTally();
-  const digest = await digestEvents(sessionEvents(session.agent, session.file, { tally }), redact);
+  const tally = new Tally();
+  const digest = await digestEvents(sessionEvents(session, { tally }), redact);
   options.onDebug?.(`${session.file}: ${tally.lines} lines, ${tally.skipped} skipped, ${tally.malformed} malformed`);
 
   const repo = { cwd: place.root };

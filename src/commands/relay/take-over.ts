@@ -33,12 +33,8 @@ export async function takeOver(options: TakeOverOptions & { target: BuiltInName 
   await findAgent(options.target);
   const opening = await withProject(options, async (project) => {
     const task = await findTask(project.store, options.task);
-    if (task.state.kind === 'running') {
-      throw new SwarmError('input', {
-        message: `${task.id} is running`,
-        hint: `Save and end it first: swarm cancel ${task.id}`,
-      });
-    }
+    const hint = `Save and end it first: swarm cancel ${task.id}`;
+    if (task.state.kind === 'running') throw new SwarmError('input', { message: `${task.id} is running`, hint });
     const relay = await briefing(project, task, options.maxChars);
     return { cwd: await personalWorktree(project, task), relay };
   });

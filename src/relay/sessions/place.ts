@@ -5,6 +5,7 @@ import { homePath } from '../../config/home.js';
 import { SwarmError } from '../../error/swarm-error.js';
 import { fields, git, tryGit } from '../../git/git.js';
 import { openRepository } from '../../git/repository.js';
+import { isWithin } from '../../sandbox/policy.js';
 import { cloneFolder } from '../../worktree/places.js';
 
 /** Where a relay command runs. Outside git, a folder stands in for the repository. */
@@ -45,7 +46,7 @@ async function swarmFolderOf(cwd: string): Promise<string | undefined> {
 
 /** git no longer lists the worktree of an attempt that has ended. */
 export function belongsTo({ worktrees, swarmFolder }: Place, folder: string): boolean {
-  return [...worktrees, swarmFolder].some((root) => root !== undefined && isInside(root, folder));
+  return [...worktrees, swarmFolder].some((root) => root !== undefined && isWithin(root, folder));
 }
 
 /** A path with its links resolved, as far as it still exists. */
@@ -54,11 +55,7 @@ export async function realFolder(path: string): Promise<string> {
   return realpath(path).catch(async () => (parent === path ? path : join(await realFolder(parent), basename(path))));
 }
 
-export function isInside(folder: string, path: string): boolean {
-  return join(path, '/').startsWith(join(folder, '/'));
-}
-
 /** The worktree that holds a folder. One worktree may lie inside another. */
 export function worktreeOf({ worktrees }: Place, folder: string): string | undefined {
-  return worktrees.filter((root) => isInside(root, folder)).sort((a, b) => b.length - a.length)[0];
+  return worktrees.filter((root) => isWithin(root, folder)).sort((a, b) => b.length - a.length)[0];
 }

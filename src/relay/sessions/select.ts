@@ -7,9 +7,10 @@ import type { ProjectOptions } from '../../store/project.js';
 import { type Place, readPlace } from './place.js';
 import { RelayError } from './relay-error.js';
 import { readSessions, type Session, sessionFiles, type Wanted } from './sessions.js';
-import { sourceFor } from './sources.js';
 
 const mostListed = 20;
+/** The agent whose sessions a target is given. */
+const sourceFor: Record<BuiltInName, BuiltInName> = { codex: 'claude', claude: 'codex' };
 
 export interface SearchOptions extends Pick<ProjectOptions, 'cwd' | 'onNotice'> {
   /** False leaves secrets in. */
@@ -47,7 +48,7 @@ export async function searchContext({ cwd, redact = true, onNotice, onDebug }: S
 /** Newest first. */
 export async function* matchingSessions(choice: SessionChoice, { place }: SearchContext): AsyncIterable<Session> {
   const { pick, grep = '', all = false } = choice;
-  const agent = sourceFor(choice.target);
+  const agent = sourceFor[choice.target];
   const files = await sessionFiles(agent);
   choice.onDebug?.(`${files.length} session files in ${builtInAgents[agent].sessions.home()}`);
   const wanted: Wanted = ({ id, inRepository }) => (pick ? folded(id).includes(folded(pick)) : all || inRepository);
@@ -64,7 +65,7 @@ export async function chooseSession(choice: SessionChoice, context: SearchContex
     if (!narrowed && !session.unattended) return session;
     if (narrowed && !matches.some(({ id }) => id === session.id)) matches.push(session);
   }
-  const title = builtInAgents[sourceFor(choice.target)].title;
+  const title = builtInAgents[sourceFor[choice.target]].title;
   if (matches.length > 1) {
     const lines = matches.slice(0, mostListed).map((match) => `\n  ${match.id}  ${viewOf(match, context).task}`);
     const message = `${matches.length} ${title} sessions match "${narrowed}". Choose one with --pick:${lines.join('')}`;

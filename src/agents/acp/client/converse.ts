@@ -5,17 +5,27 @@ import { Readable, Writable } from 'node:stream';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import * as acp from '@agentclientprotocol/sdk';
 import type { Usage } from '../../../task/usage.js';
+import type { AgentEvent } from '../../event.js';
+import { Json } from '../../json.js';
 import { failureEvents } from '../../transcript/limit.js';
-import { field } from '../../transcript/rules.js';
 import { causeOf, type Refusal } from './causes.js';
-import type { Line, Plan } from './plan.js';
 import { readUpdates } from './updates.js';
-import { openWatch } from './watch.js';
+import { openWatch, type Watched } from './watch.js';
 
 const lookEveryMs = 2000;
 const aliveEveryMs = 1000;
 /** For the last updates and the exit code of an agent that has closed its output. */
 const graceMs = 500;
+
+/** What the client is told, besides the prompt on its stdin. */
+export interface Plan {
+  command: string[];
+  /** To choose through the protocol. */
+  model?: string;
+  watch?: Watched;
+  /** The agent has no login, and is not to be started. */
+  refusal?: string;
+}
 
 /**
  * Starts the agent, gives it one prompt, and prints what happens as swarm's events.
@@ -24,12 +34,12 @@ const graceMs = 500;
 export async function converse(
   plan: Plan,
   prompt: string,
-  print: (line: Line) => void,
+  print: (event: AgentEvent) => void,
   stop: AbortSignal,
 ): Promise<void> {
   const fail = ({ lastError, ...refusal }: Refusal): void => {
     const message = lastError ? `${refusal.message}: ${lastError}` : refusal.message;
-    for (const event of failureEvents({ ...refusal, message, cause: causeOf(refusal), at: Date.now() })) print(event);
+    for (const event of failureEvents({ ...refusal, message, cause: causeOf(refusal) })) print(event);
   };
   if (plan.refusal) return fail({ message: `No login was found. ${plan.refusal}`, status: 401 });
 
@@ -62,7 +72,8 @@ export async function converse(
     const running = updates.isRunning();
     if (running !== alive.running || Date.now() - alive.at > aliveEveryMs) {
       alive = { at: Date.now(), running };
-      print({ kind: 'alive', running });
+      // Any output keeps the idle timeout away, so this counts for a thought too.
+      print({ kind: 'working', running });
     }
     for (const event of events) print(event);
   };
@@ -101,7 +112,7 @@ export async function converse(
     print({ kind: 'session', id: sessionId });
     if (!prompt) return undefined;
     const response = await agent.request('session/prompt', { sessionId, prompt: [{ type: 'text', text: prompt }] });
-    reported = usageIn(field(response, 'usage'));
+    reported = usageIn(new Json(response).at('usage'));
     // The library may still be handing over the updates that came just before.
     await nextTurn();
     return response.stopReason === 'end_turn' ? undefined : { message: `its turn ended with ${response.stopReason}` };
@@ -110,14 +121,11 @@ export async function converse(
     if (!(error instanceof acp.RequestError))
       return (await Promise.race([gone, sleep(graceMs)])) ? death : { message: error.message };
     const status = (await watch?.status?.(session).catch(() => undefined)) ?? error.code;
-    const details = field(error.data, 'details');
-    return { message: typeof details === 'string' ? `${error.message}: ${details}` : error.message, status };
+    const details = new Json(error.data).text('details');
+    return { message: details ? `${error.message}: ${details}` : error.message, status };
   };
 
-  const stream = acp.ndJsonStream(
-    Writable.toWeb(child.stdin),
-    Readable.toWeb(child.stdout) as ReadableStream<Uint8Array>,
-  );
+  const output = Readable.toWeb(child.stdout) as ReadableStream<Uint8Array>;
   const turn = acp
     .client({ name: 'swarm' })
     .onNotification('session/update', ({ params }) => hear(params.update))
@@ -125,14 +133,10 @@ export async function converse(
       hear({ ...params.toolCall, sessionUpdate: 'tool_call_update' });
       return permit(params.options);
     })
-    .connectWith(stream, takeTurn);
-  const refusal = await Promise.race([
-    turn.catch(explain),
-    keepWatch(),
-    // One of its children may hold its output open.
-    death,
-    once(stop, 'abort').then(() => undefined),
-  ]);
+    .connectWith(acp.ndJsonStream(Writable.toWeb(child.stdin), output), takeTurn);
+  const stopped = once(stop, 'abort').then(() => undefined);
+  // The turn may outlast the agent's death, since one of its children may hold its output open.
+  const refusal = await Promise.race([turn.catch(explain), keepWatch(), death, stopped]);
   isOver = true;
   for (const event of updates.rest()) print(event);
   // swarm knows why it stopped the agent, and a last word from here would hide that.
@@ -151,13 +155,8 @@ function permit(options: acp.PermissionOption[]): acp.RequestPermissionResponse 
 }
 
 /** Agents differ in whether their input includes the cached tokens. The total shows which. */
-function usageIn(usage: unknown): Usage | undefined {
-  if (!usage) return undefined;
-  const tokens = (name: string): number => Number(field(usage, `${name}Tokens`)) || 0;
-  const outputTokens = tokens('output') + tokens('thought');
-  return {
-    inputTokens: Math.max(tokens('input'), tokens('total') - outputTokens),
-    cachedTokens: tokens('cachedRead'),
-    outputTokens,
-  };
+function usageIn(usage: Json): Usage {
+  const outputTokens = usage.sum('outputTokens', 'thoughtTokens');
+  const inputTokens = Math.max(usage.sum('inputTokens'), usage.sum('totalTokens') - outputTokens);
+  return { inputTokens, cachedTokens: usage.sum('cachedReadTokens'), outputTokens };
 }

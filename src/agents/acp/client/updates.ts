@@ -1,10 +1,11 @@
 import type { SessionUpdate, ToolCallUpdate } from '@agentclientprotocol/sdk';
 import type { AgentEvent } from '../../event.js';
-import { field } from '../../transcript/rules.js';
+import { Json } from '../../json.js';
+import { todosIn } from '../../transcript/session-file.js';
 
 const longestText = 1024 * 1024;
 
-export interface Updates {
+interface Updates {
   read(update: SessionUpdate): AgentEvent[];
   isRunning(): boolean;
   /** What is under way when the turn ends. */
@@ -36,16 +37,11 @@ export function readUpdates(): Updates {
       }
       case 'agent_thought_chunk': {
         // This is how Gemini CLI says that it is trying again.
-        const why = /^\[Retry \d+\/\d+\] (.*)/s.exec(String(field(update.content, 'text')))?.[1];
+        const why = /^\[Retry \d+\/\d+\] (.*)/s.exec(new Json(update.content).text('text') ?? '')?.[1];
         return why ? [{ kind: 'error', message: why, outage: true }] : [];
       }
       case 'plan':
-        return [
-          {
-            kind: 'todos',
-            open: update.entries.flatMap(({ status, content }) => (status === 'completed' ? [] : content)),
-          },
-        ];
+        return [todosIn(new Json(update.entries).list(), 'content')];
       case 'tool_call':
       case 'tool_call_update': {
         const { toolCallId } = update;
@@ -69,17 +65,14 @@ function tail(text: string): string {
   return text.length > longestText ? text.slice(-longestText).replace(/.*/, '') : text;
 }
 
-function toolEvents({ kind, status, title, content, locations, rawInput, rawOutput }: ToolCallUpdate): AgentEvent[] {
-  const texts = (content ?? []).flatMap((part) =>
-    part.type === 'content' && part.content.type === 'text' ? part.content.text : [],
-  );
+function toolEvents(call: ToolCallUpdate): AgentEvent[] {
+  const [{ kind, status, title, content, locations }, raw] = [call, new Json(call)];
+  const texts = raw.list('content').flatMap((part) => part.texts('content'));
   const output = tail(texts.join('\n'));
-  const command = [field(rawInput, 'command'), title].find((text) => typeof text === 'string');
-  if (kind === 'execute' && command) {
-    // The protocol has no exit code, and `completed` says nothing of one. This is where OpenCode adds it.
-    const exit = field(field(rawOutput, 'metadata'), 'exit');
-    return [{ kind: 'command', command, exitCode: typeof exit === 'number' ? exit : null, output }];
-  }
+  const command = raw.text('rawInput', 'command') ?? title;
+  // The protocol has no exit code, and `completed` says nothing of one. This is where OpenCode adds it.
+  const exitCode = raw.number('rawOutput', 'metadata', 'exit') ?? null;
+  if (kind === 'execute' && command) return [{ kind: 'command', command, exitCode, output }];
   if (status === 'failed') return [{ kind: 'error', message: output || `${title ?? 'a tool'} failed` }];
   const changed = (content ?? []).flatMap((part) => (part.type === 'diff' ? part : []));
   const paths = [...new Set((changed.length > 0 ? changed : (locations ?? [])).map(({ path }) => path))];

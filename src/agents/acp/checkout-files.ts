@@ -1,20 +1,16 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { dirname, resolve } from 'node:path';
 import { git } from '../../git/git.js';
 import { toolsUnder } from '../../sandbox/checkout-view.js';
 import { isWithin } from '../../sandbox/policy.js';
+import { resolveFrom } from '../files.js';
 
 /** Each takes a mount. A folder with more is the project's, and not an agent's. */
 const mostTracked = 300;
 
-export function fromCheckout(checkout: string, path: string): string {
-  return resolve(checkout, path.replace(/^~(?=\/)/, homedir()));
-}
-
 /** The user's file that an argument names, if that is a script, as in `node tools/agent.js`. */
 export function scriptIn(checkout: string, argument: string): string | undefined {
-  const path = fromCheckout(checkout, argument);
+  const path = resolveFrom(checkout, argument);
   const stats = /[./]/.test(argument) && existsSync(path) ? statSync(path) : undefined;
   return stats?.isFile() && (stats.mode & 0o100 || /\.(?:[cm]?[jt]s|py|rb|sh|jar)$/.test(path)) ? path : undefined;
 }
