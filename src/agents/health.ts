@@ -13,7 +13,7 @@ const idleSandbox: Omit<Sandbox, 'shared'> = {
   paths: [],
   network: false,
   env: {},
-  wrap: (w) => w,
+  wrap: (words) => words,
   close: async () => {},
 };
 

@@ -19,7 +19,7 @@ const claimSchema = z.object({
   commit_message: z.string().nullable().default(null),
 });
 
-/** It tells nothing of git or of the log: a list that was copied from the diff could not be held against it. */
+/** It shows nothing of the diff or the log: an answer that was copied from them could not be checked against them. */
 const question = `Give your report again, as JSON. The work is over: change no file, and run nothing again.
 
 - outcome: "done" only if all of the task is done, otherwise "partial" or "blocked".

@@ -6,7 +6,7 @@ import { commitMessage, type Task } from '../task/task.js';
 
 const longestMessage = 4000;
 const mostSubjects = 8;
-/** It cannot run past the next one's start, or an answer of many unclosed blocks would take a minute to read. */
+/** A block ends at the start of the next, or an answer of many unclosed blocks would take a minute to read. */
 const block = /^[ \t]*(`{3,})commit[ \t]*\r?\n((?:(?!^[ \t]*`{3,}commit)[\s\S])*?)^[ \t]*\1[ \t]*$/gim;
 
 /** The message in an answer's last `commit` code block, and the answer without such blocks. */

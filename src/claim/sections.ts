@@ -61,7 +61,7 @@ export function shownSections({ claim, answer }: Answered): Pick<Sections, 'summ
   };
 }
 
-/** Is given each line in turn, and says whether it belongs to a code block. */
+/** Makes a function that is given each line in turn, and says whether that belongs to a code block. */
 function fenceTracker(): (line: string) => boolean {
   let open: string | undefined;
   return (line) => {

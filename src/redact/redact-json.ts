@@ -6,6 +6,7 @@ const deepest = 4;
 const telling = /secret|token|pass|pw|key|auth|credential|cookie/i;
 const nameLabel = /^"(?:parameter)?(?:name|key)"$/i;
 const valueLabel = /^"(?:parameter)?value"$/i;
+
 const inObject = (name: string, value: string): string => `{${name}:${value}}`;
 /** Headers are also logged as lists, in which each name stands before its value. */
 const inList = (name: string, value: string): string => `[${name},${value}]`;

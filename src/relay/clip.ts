@@ -21,18 +21,21 @@ export function excerpt(text: string, longest: number, redact: Redact): string {
   return Buffer.from(clip(redact(plain(text)).replace(/^\n+/, '').trimEnd(), longest)).toString();
 }
 
-const separator = '\n\n';
-
 /** Joins parts within a size. Short ones stay whole, and long ones share the rest and lose their middle. */
 export function shareRoom(parts: string[], maxChars: number): string {
-  let room = maxChars - separator.length * (parts.length - 1);
-  const shares = new Map<string, number>();
-  for (const [index, part] of parts.toSorted((a, b) => a.length - b.length).entries()) {
-    const share = Math.min(part.length, Math.floor(room / (parts.length - index)));
-    shares.set(part, share);
-    room -= share;
+  const joined = (longest: number): string =>
+    parts.map((part) => (longest > gap.length || part.length <= longest ? clip(part, longest) : '')).join('\n\n');
+  return joined(largest(0, maxChars, (longest) => joined(longest).length <= maxChars));
+}
+
+/** The largest number in the range that passes, by bisection, or else the lowest. */
+export function largest(lowest: number, highest: number, passes: (value: number) => boolean): number {
+  if (passes(highest)) return highest;
+  let [low, high] = [lowest, highest];
+  while (high - low > 1) {
+    const middle = Math.floor((low + high) / 2);
+    if (passes(middle)) low = middle;
+    else high = middle;
   }
-  const fitted = (part: string, share = 0): string =>
-    share > gap.length || share >= part.length ? clip(part, share) : '';
-  return parts.map((part) => fitted(part, shares.get(part))).join(separator);
+  return low;
 }

@@ -5,7 +5,7 @@ import type { SimpleCommand } from '../shell/parse.js';
 export type CommandEvent = AgentEvent & { kind: 'command' };
 
 /** A program that a command line runs for its own sake. */
-export interface Invocation {
+export interface Program {
   /** Its words, without variables and redirections. */
   run: string;
   /** Empty where the line does not say. */
@@ -24,7 +24,7 @@ const viewers = new Set(['cat', 'head', 'tail', 'nl', 'less', 'bat']);
 const notAFile = /^(?:-|\+?\d+$|\/dev\/|\/tmp\/|~|$)|[$*?`{]/;
 
 /** Programs that only prepare another, or filter its output, are left out, unless the line does nothing else. */
-export function invocationsOf(commands: SimpleCommand[]): Invocation[] {
+export function programsOf(commands: SimpleCommand[]): Program[] {
   const hasPipefail = commands.some(({ words }) => words[0] === 'set' && words.includes('pipefail'));
   const passesOn = hasPipefail ? ['&&', '|'] : ['&&'];
   const lastBreak = commands.slice(0, -1).findLastIndex(({ next }) => !passesOn.includes(next));
@@ -42,17 +42,17 @@ export function invocationsOf(commands: SimpleCommand[]): Invocation[] {
 }
 
 /** The folder counts, since `npm test` in `api` says nothing about `npm test` in `web`. */
-export function isSame(a: Invocation, b: Invocation): boolean {
+export function isSame(a: Program, b: Program): boolean {
   const agree = (one: string, other: string): boolean =>
     one === '' || other === '' || `/${one}`.endsWith(`/${other}`) || `/${other}`.endsWith(`/${one}`);
   return a.run === b.run && agree(a.folder, b.folder) && agree(a.variables, b.variables);
 }
 
 /** How a command ended, as the relay shows it. */
-export function resultOf({ exitCode, failed, meaning, output }: CommandEvent, invocations: Invocation[]): string {
-  if (exitCode === 0) return invocations.every(({ decidesExit }) => decidesExit) ? 'ok' : 'last part ok';
+export function resultOf({ exitCode, failed, meaning, output }: CommandEvent, programs: Program[]): string {
+  if (exitCode === 0) return programs.every(({ decidesExit }) => decidesExit) ? 'ok' : 'last part ok';
   if (exitCode === null) return failed ? failure : (meaning?.toLowerCase() ?? 'no result');
-  const onlySearches = invocations.length > 0 && invocations.every(({ run }) => search.test(run));
+  const onlySearches = programs.length > 0 && programs.every(({ run }) => search.test(run));
   return exitCode === 1 && output.trim() === '' && onlySearches ? 'no matches found' : `${failure}, exit ${exitCode}`;
 }
 

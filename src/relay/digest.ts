@@ -3,7 +3,7 @@ import type { AgentEvent } from '../agents/event.js';
 import type { Redact } from '../redact/redact.js';
 import { parseCommands } from '../shell/parse.js';
 import { excerpt } from './clip.js';
-import { type CommandEvent, failure, filesIn, type Invocation, invocationsOf, isSame, resultOf } from './command.js';
+import { type CommandEvent, failure, filesIn, isSame, type Program, programsOf, resultOf } from './command.js';
 
 const longest = { task: 40_000, message: 6000, output: 400, line: 300 };
 /** Only the latest are kept, so a digest holds no more however long the session is. */
@@ -17,7 +17,7 @@ export interface CommandRun {
   /** The command, as it is compared with other runs. */
   key: string;
   /** Its programs that have not passed since. */
-  unproven: Invocation[];
+  unproven: Program[];
 }
 
 /** All that a relay can tell about a session. Its text is redacted, and its lists are oldest first. */
@@ -61,8 +61,8 @@ export class Digest {
   private ran(event: CommandEvent): void {
     const command = this.safe(event.command.trim(), 'line');
     const commands = parseCommands(event.command);
-    const invocations = invocationsOf(commands);
-    const result = this.safe(resultOf(event, invocations), 'line');
+    const programs = programsOf(commands);
+    const result = this.safe(resultOf(event, programs), 'line');
     const list = result.startsWith(failure) ? 'failing' : 'commands';
     const { read, edited } = filesIn(list === 'failing' ? [] : commands);
     this.touched('read', read);
@@ -72,13 +72,13 @@ export class Digest {
     // A run without a result does not show that an earlier failure is mended.
     if (event.exitCode === 0) {
       this.touched('edited', edited);
-      const hasPassed = (failed: Invocation): boolean => invocations.some((it) => it.decidesExit && isSame(it, failed));
+      const hasPassed = (failed: Program): boolean => programs.some((it) => it.decidesExit && isSame(it, failed));
       for (const run of this.failing) run.unproven = run.unproven.filter((failed) => !hasPassed(failed));
       this.failing = this.failing.filter((run) => run.key !== key && run.unproven.length > 0);
     }
     this.commands = this.commands.filter((run) => run.key !== key);
     const others = this[list].filter((run) => run.key !== key);
-    this[list] = [...others, { command, result, output, key, unproven: invocations }].slice(-most[list]);
+    this[list] = [...others, { command, result, output, key, unproven: programs }].slice(-most[list]);
   }
 
   private touched(list: 'edited' | 'read', paths: string[]): void {

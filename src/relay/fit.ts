@@ -1,4 +1,4 @@
-import { clip } from './clip.js';
+import { clip, largest } from './clip.js';
 
 export interface Section {
   title: string;
@@ -46,16 +46,4 @@ function render({ title, entries, keep, layOut }: Section, count: number, longes
   const kept = keep === 'first' ? entries.slice(0, count) : entries.slice(-count);
   const part = count < entries.length ? ` (${keep} ${count})` : '';
   return `## ${title}${part}\n\n${layOut(kept.map((entry) => clip(entry, longest)))}\n\n`;
-}
-
-/** The largest number in the range that passes, by bisection, or else the lowest. */
-function largest(lowest: number, highest: number, passes: (value: number) => boolean): number {
-  if (passes(highest)) return highest;
-  let [low, high] = [lowest, highest];
-  while (high - low > 1) {
-    const middle = Math.floor((low + high) / 2);
-    if (passes(middle)) low = middle;
-    else high = middle;
-  }
-  return low;
 }

@@ -27,6 +27,7 @@ const usual: Record<string, { hosts: string[]; env: string[] }> = {
 
 /** One of its loaders ignores PROJECT_CONFIG, and runs the plugins that the worktree has at the start. */
 const switchedOff = ['AUTOUPDATE', 'MODELS_FETCH', 'LSP_DOWNLOAD', 'PROJECT_CONFIG', 'CLAUDE_CODE', 'EXTERNAL_SKILLS'];
+const xdgKinds = ['config', 'data', 'state', 'cache'];
 const authFile = (): string => join(openCodeFolder('data'), 'auth.json');
 
 export const opencode: Profile = {
@@ -84,7 +85,7 @@ export const opencode: Profile = {
           agent: { title: { disable: true } },
         };
         await put('config/opencode/opencode.json', JSON.stringify(settings));
-        const folders = ['config', 'data', 'state', 'cache'].map((n) => [`XDG_${n.toUpperCase()}_HOME`, join(home, n)]);
+        const folders = xdgKinds.map((kind) => [`XDG_${kind.toUpperCase()}_HOME`, join(home, kind)]);
         return {
           args: ['acp'],
           env: {

@@ -104,8 +104,6 @@ export const claude: BuiltInAgent = {
       return `Claude Code refused its arguments. Update it: ${cli.install}`;
     if (!started && /settings|configuration (error|file)/i.test(stderr))
       return `Claude Code cannot load its settings. Correct ${join(claudeHome(), 'settings.json')}`;
-    if (/Not logged in|Invalid API key|run \/login|API Error: 401\b/.test(failure))
-      return `Claude Code is not logged in. ${logIn}`;
     if (/issue with the selected model|model\b.{0,100}(not exist|not found|not available)/i.test(failure))
       return 'Correct `model` in the task, swarm.yaml or Claude Code’s settings.json';
     if (/API Error: 403\b/.test(failure)) return 'The provider refuses this account. Check its access to the model';

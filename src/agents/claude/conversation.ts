@@ -7,6 +7,7 @@ import { type RecordReader, withoutInjectedBlocks } from '../transcript/session-
 import { Tools } from './tools.js';
 
 const none: Usage = { inputTokens: 0, cachedTokens: 0, outputTokens: 0 };
+const tokenKinds = ['inputTokens', 'cachedTokens', 'outputTokens'] as const;
 const messagesRemembered = 100;
 
 /** Reads the lines of one `claude -p --output-format stream-json` run. The last `message` is the answer. */
@@ -33,12 +34,12 @@ export class Conversation implements RecordReader {
   private slashCommand?: string;
 
   read(line: Json, at: number): AgentEvent[] | undefined {
-    const isSubagents = line.get('isSidechain') || line.get('parent_tool_use_id');
+    const fromSubagent = line.get('isSidechain') || line.get('parent_tool_use_id');
     switch (line.get('type')) {
       case 'user':
-        return isSubagents ? undefined : this.user(line);
+        return fromSubagent ? undefined : this.user(line);
       case 'assistant':
-        return [...(isSubagents ? [] : this.assistant(line, at)), ...this.count(line.at('message'))];
+        return [...(fromSubagent ? [] : this.assistant(line, at)), ...this.count(line.at('message'))];
       case 'attachment':
         return queuedPrompt(line.at('attachment'));
       case 'system':
@@ -124,7 +125,7 @@ export class Conversation implements RecordReader {
     this.counted.set(id, usage);
     const [oldest = id] = this.counted.keys();
     if (this.counted.size > messagesRemembered) this.counted.delete(oldest);
-    const raised = (['inputTokens', 'cachedTokens', 'outputTokens'] as const).filter((n) => usage[n] !== earlier[n]);
+    const raised = tokenKinds.filter((name) => usage[name] !== earlier[name]);
     for (const name of raised) this.usage = { ...this.usage, [name]: this.usage[name] + usage[name] - earlier[name] };
     return raised.length > 0 ? [{ kind: 'usage', ...this.usage }] : [];
   }
@@ -161,7 +162,7 @@ const byCode: Causes = [
 const byWording: Causes = [
   ['quota', /^Credit balance is too low/],
   ['usage', /^API Error: 429\b|^[\w -]{0,30}limit reached|^You.ve hit your [\w -]{0,20}limit/],
-  ['login', /^API Error: 401\b|^Invalid API key|Please run \/login/],
+  ['login', /API Error: 401\b|Invalid API key|Not logged in|run \/login/],
   ['outage', /^API Error: (?:408\b|5\d\d\b|Repeated 529|Connection error|Unable to connect|Request timed out)/],
 ];
 

@@ -22,7 +22,6 @@ const cli: Cli = {
   noPrompt: /No prompt provided/,
 };
 
-const logIn = 'Run codex login, or set your provider’s API key';
 const setVariable = 'Codex’s provider needs its key, where the worker starts or in swarm’s env file';
 
 export const codex: BuiltInAgent = {
@@ -77,8 +76,6 @@ export const codex: BuiltInAgent = {
     if (!started && /config\.toml|error loading config|CODEX_HOME|model provider/i.test(stderr))
       return `Codex cannot load its settings. Correct ${configFile()}`;
     if (!started && stderr.includes('bwrap:')) return 'Codex’s sandbox cannot start. See why: swarm doctor';
-    if (/status:? 401\b|refresh token|log (out and sign )?in again/i.test(failure))
-      return `Codex is not logged in. ${logIn}`;
     if (/^Missing environment variable/.test(failure)) return setVariable;
     return unknownModel.test(failure) ? 'Correct `model` in the task, swarm.yaml or Codex’s config.toml' : undefined;
   },
@@ -117,5 +114,5 @@ async function login(): Promise<string> {
   if (key) throw unavailable(`${key} is not set`, setVariable);
   if (name !== 'openai' && provider.get('requires_openai_auth') !== true) return `left to the provider ${name}`;
   if ((await askCli(cli, ['login', 'status'], await codexVariables())).ok) return 'logged in';
-  throw unavailable('not logged in', logIn);
+  throw unavailable('not logged in', 'Run codex login, or set your provider’s API key');
 }
