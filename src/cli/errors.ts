@@ -2,10 +2,11 @@ import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
 import { resolve } from 'node:path';
 import { isatty } from 'node:tty';
-import { type Command, CommanderError } from 'commander';
+import { CommanderError } from 'commander';
 import { describeProblem, messageOf, SwarmError } from '../error/swarm-error.js';
+import { RelayError } from '../relay/sessions/relay-error.js';
 import { plain } from '../report/markdown.js';
-import { type GlobalFlags, projectOptions } from './command.js';
+import { program, projectOptions } from './program.js';
 import { printJson, say, stderrColors } from './terminal.js';
 
 const exitCodes = { input: 2, missing: 3 } as const;
@@ -16,7 +17,7 @@ const diskFull = new SwarmError('missing', {
 });
 
 /** Prints an error, and gives its exit code. */
-export function reportError(thrown: unknown, { json, verbose }: GlobalFlags): number {
+export function reportError(thrown: unknown, { json, verbose }: { json?: boolean; verbose?: boolean }): number {
   const error = /\bENOSPC\b|No space left on device/.test(messageOf(thrown)) ? diskFull : thrown;
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : exitCodes.input;
   const known = error instanceof SwarmError;
@@ -24,6 +25,7 @@ export function reportError(thrown: unknown, { json, verbose }: GlobalFlags): nu
   for (const problem of problems) say(`${stderrColors.red('✗')} ${plain(describeProblem(problem))}`);
   if (verbose && error instanceof Error) say(error.stack ?? '');
   if (json) printJson({ schema: 1, error: { kind: known ? error.kind : 'internal', problems } });
+  if (error instanceof RelayError) return error.exitCode;
   return known ? exitCodes[error.kind] : 1;
 }
 
@@ -32,18 +34,14 @@ const promisedByMs = 2600;
 const [leastMs, mostMs] = [400, 1500];
 
 /** Passes an error on. If nobody is at a terminal to read it, it goes to Slack and the webhook first. */
-export function tellIfUnattended(command: Command): (error: unknown) => Promise<never> {
-  return async (error) => {
-    if ([0, 1, 2].some((stream) => isatty(stream))) throw error;
-    const [{ sendNow }, { noticeOf }] = await Promise.all([
-      import('../publish/notices/post.js'),
-      import('../publish/notices/notice.js'),
-    ]);
-    const { cwd = '.', onNotice } = projectOptions(command);
-    const message = `✗ swarm ${command.name()} failed in ${resolve(cwd)} on ${hostname()}\n${messageOf(error)}`;
-    await sendNow(noticeOf(`error-${randomUUID()}`, null, { event: 'error', message }), timeLeft(), onNotice);
-    throw error;
-  };
+export async function tellIfUnattended(error: unknown): Promise<never> {
+  if ([0, 1, 2].some((stream) => isatty(stream))) throw error;
+  const { sendNow } = await import('../publish/notices/post.js');
+  const { noticeOf } = await import('../publish/notices/notice.js');
+  const { cwd = '.', onNotice } = projectOptions();
+  const message = `✗ swarm ${program.args[0]} failed in ${resolve(cwd)} on ${hostname()}\n${messageOf(error)}`;
+  await sendNow(noticeOf(`error-${randomUUID()}`, null, { event: 'error', message }), timeLeft(), onNotice);
+  throw error;
 }
 
 function timeLeft(): number {

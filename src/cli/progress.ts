@@ -89,12 +89,9 @@ function news(before: Seen | undefined, task: TaskView): string[] {
 function board(tasks: TaskView[], all: Seen[]): string[] {
   const spinner = stderrColors.cyan(frames[Math.floor(Date.now() / 100) % frames.length] ?? '');
   const open = ['running', 'queued'].flatMap((state) => tasks.filter((task) => task.state === state));
-  const rows = open.slice(0, Math.max(3, process.stderr.rows - 4)).map((task) => {
-    return [
-      task.state === 'running' ? `${spinner} ${oneLine(task.name, 40)}` : headline(task, stderrColors),
-      stateOf(task),
-      effort(task),
-    ];
-  });
+  const title = (task: TaskView): string =>
+    task.state === 'running' ? `${spinner} ${oneLine(task.name, 40)}` : headline(task, stderrColors);
+  const room = Math.max(3, process.stderr.rows - 4);
+  const rows = open.slice(0, room).map((task) => [title(task), stateOf(task), effort(task)]);
   return [...table(rows), stderrColors.dim(totals(all))];
 }

@@ -1,22 +1,31 @@
 import { relative } from 'node:path';
-import prettyMs from 'pretty-ms';
 import stringWidth from 'string-width';
+import type { StatusView } from '../commands/status.js';
 import type { RunView, TaskView } from '../publish/views.js';
 import { type CandidateView, candidateCells, candidateHeadings, describeChoice } from '../report/candidates.js';
 import { oneLine, plain } from '../report/markdown.js';
-import { headings } from '../report/report.js';
+import { headings, symbols } from '../report/report.js';
 import { noneReviewed, pointLines, reviewSummary } from '../report/review.js';
-import { reviewSpendOf } from '../report/totals.js';
-import { count, proofMeaning } from '../report/wording.js';
+import { reviewSpendOf, timeIn } from '../report/totals.js';
+import { count, describeDuration, proofMeaning } from '../report/wording.js';
+import { describeHold } from '../task/hold.js';
 import { answerCommand, type Wait } from '../task/task.js';
+import type { Lines } from './program.js';
 import { type Colors, stdoutColors } from './terminal.js';
 
-const looks = {
-  queued: ['·', 'dim'],
-  running: ['▸', 'cyan'],
-  completed: ['✓', 'green'],
-  failed: ['✗', 'red'],
-} as const;
+const tones = { queued: 'dim', running: 'cyan', completed: 'green', failed: 'red' } as const;
+
+export function statusLines(view: StatusView, inDetail: boolean): Lines {
+  const { tasks, paused, holds, workers } = view;
+  const isStalled = workers.length === 0 && tasks.some(({ state }) => state === 'queued' || state === 'running');
+  return [
+    ...(inDetail ? tasks.flatMap(detailLines) : runLines(view)),
+    paused && 'The queue is paused. Go on with: swarm resume',
+    ...holds.map((hold) => waitLine({ why: describeHold(hold.agent, hold), until: hold.until ?? undefined })),
+    ...workers.map(({ host, pid, concurrency }) => `Worker: ${plain(host)}, process ${pid}, ${concurrency} at once`),
+    isStalled && 'No worker is running. Start one with: swarm worker',
+  ];
+}
 
 /** One line a task, what to do about each failure, and the totals. */
 export function runLines({ tasks, skipped }: RunView): string[] {
@@ -24,12 +33,7 @@ export function runLines({ tasks, skipped }: RunView): string[] {
   if (tasks.length === 0) return skips.length > 0 ? skips : ['No tasks.'];
   const saidOnce = noneReviewed(tasks);
   const linesOf = (some: TaskView[]): string[] => {
-    const rows = some.map((task) => [
-      headline(task, stdoutColors),
-      stateOf(task),
-      effort(task),
-      task.branch ?? task.id,
-    ]);
+    const rows = some.map((one) => [headline(one, stdoutColors), stateOf(one), effort(one), one.branch ?? one.id]);
     return table(rows).flatMap((row, index) => [row, ...remarks(some[index] as TaskView, saidOnce)]);
   };
   const asking = tasks.filter(({ questions }) => questions.length > 0);
@@ -77,8 +81,7 @@ export function candidateLines(candidates: CandidateView[]): string[] {
 }
 
 export function headline(task: TaskView, colors: Colors): string {
-  const [symbol, color] = looks[task.state];
-  return `${colors[color](symbol)} ${oneLine(task.name)}`;
+  return `${colors[tones[task.state]](symbols[task.state])} ${oneLine(task.name)}`;
 }
 
 export function stateOf({ state, proof, reason, step, waiting }: TaskView): string {
@@ -87,15 +90,7 @@ export function stateOf({ state, proof, reason, step, waiting }: TaskView): stri
 }
 
 export function effort({ attempts }: TaskView): string {
-  if (attempts.length === 0) return '';
-  const spans = attempts.map(
-    ({ startedAt, endedAt }) => (endedAt ? Date.parse(endedAt) : Date.now()) - Date.parse(startedAt),
-  );
-  const total = Math.max(
-    1000,
-    spans.reduce((sum, span) => sum + span),
-  );
-  return `${count(attempts.length, 'attempt')}, ${prettyMs(total, { secondsDecimalDigits: 0 })}`;
+  return attempts.length > 0 ? `${count(attempts.length, 'attempt')}, ${describeDuration(timeIn(attempts))}` : '';
 }
 
 export function totals(tasks: Pick<TaskView, 'state'>[]): string {
@@ -122,7 +117,7 @@ export function shortPath(file: string): string {
 export function waitLine({ why, until }: Pick<Wait, 'why' | 'until'>): string {
   if (until === undefined) return oneLine(why);
   if (Date.parse(until) <= Date.now()) return 'its wait is over, and the next worker takes it';
-  const left = prettyMs(Math.max(1000, Date.parse(until) - Date.now()), { unitCount: 2, secondsDecimalDigits: 0 });
+  const left = describeDuration(Date.parse(until) - Date.now());
   return `${oneLine(why)}, until ${new Date(until).toLocaleString('sv')} (in ${left})`;
 }
 

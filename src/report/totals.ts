@@ -95,7 +95,7 @@ export interface ReviewSpend extends Spend {
 const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 });
 
 /** The time in these attempts, without the waits between them. */
-export function timeIn(attempts: Attempt[], now: number = Date.now()): number {
+export function timeIn(attempts: { startedAt: string; endedAt?: string | null }[], now: number = Date.now()): number {
   const spans = attempts.map(({ startedAt, endedAt }) => (endedAt ? Date.parse(endedAt) : now) - Date.parse(startedAt));
   return spans.reduce((sum, span) => sum + Math.max(0, span), 0);
 }
