@@ -22,7 +22,7 @@ const tones = {
 
 /** Piped, a task is one line, for grep. On a terminal, its note and its next command get lines of their own. */
 export function reportLines(report: Report): string[] {
-  const { sections, waiting, saidOnce, ending } = outlineOf(report);
+  const { sections, waiting, noReviewNote, ending } = outlineOf(report);
   const { bold, dim } = stdoutColors;
   const gap = isTerminal(process.stdout) ? '\n    ' : '  ';
   const lists = sections.flatMap(({ standing, heading, tasks }) => {
@@ -33,7 +33,7 @@ export function reportLines(report: Report): string[] {
     const lines = tasks.map((task, index) => {
       const { next } = task;
       const points = standing === 'closed' ? [] : pointLines(task, (text) => oneLine(text, 100), mostPoints);
-      const review = [...reviewSummary(task, oneLine, saidOnce), ...points.map((line) => `  ${line}`)];
+      const review = [...reviewSummary(task, oneLine, noReviewNote), ...points.map((line) => `  ${line}`)];
       const remarks = remarksOf(task, 300).map(({ label, text, longest }) => `${label}: ${oneLine(text, longest)}`);
       const candidates = isTerminal(process.stdout)
         ? candidateLines(task.candidates)
@@ -45,7 +45,7 @@ export function reportLines(report: Report): string[] {
     return [bold(tint(heading)), ...lines, ''];
   });
   const branches = waiting.flatMap(({ text, next }) => [`${oneLine(text)}${gap}↳ ${oneLine(next)}`, '']);
-  return [...lists, ...branches, ...(saidOnce ? [saidOnce] : []), ...ending];
+  return [...lists, ...branches, ...(noReviewNote ? [noReviewNote] : []), ...ending];
 }
 
 export function agentLines({ agents, scope }: AgentsView): string[] {

@@ -7,7 +7,7 @@ import { oneLine, plain } from '../report/markdown.js';
 import { headings, symbols } from '../report/report.js';
 import { noneReviewed, pointLines, reviewSummary } from '../report/review.js';
 import { reviewSpendOf, timeIn } from '../report/totals.js';
-import { count, describeDuration, proofMeaning } from '../report/wording.js';
+import { count, describeDuration, proofMeaning, tally } from '../report/wording.js';
 import { describeHold } from '../task/hold.js';
 import { answerCommand, type Wait } from '../task/task.js';
 import type { Lines } from './program.js';
@@ -31,17 +31,22 @@ export function statusLines(view: StatusView, inDetail: boolean): Lines {
 export function runLines({ tasks, skipped }: RunView): string[] {
   const skips = skipped.map(({ file, why }) => `- ${oneLine(shortPath(file))} skipped: ${why}`);
   if (tasks.length === 0) return skips.length > 0 ? skips : ['No tasks.'];
-  const saidOnce = noneReviewed(tasks);
+  const noReviewNote = noneReviewed(tasks);
   const linesOf = (some: TaskView[]): string[] => {
     const rows = some.map((one) => [headline(one, stdoutColors), stateOf(one), effort(one), one.branch ?? one.id]);
-    return table(rows).flatMap((row, index) => [row, ...remarks(some[index] as TaskView, saidOnce)]);
+    return table(rows).flatMap((row, index) => [row, ...remarks(some[index] as TaskView, noReviewNote)]);
   };
   const asking = tasks.filter(({ questions }) => questions.length > 0);
   const others = linesOf(tasks.filter(({ questions }) => questions.length === 0));
   const heading = stdoutColors.bold(stdoutColors.magenta(`${headings.stuck} (${asking.length})`));
   const lines =
     asking.length > 0 ? [heading, ...linesOf(asking), ...(others.length > 0 ? ['', ...others] : [])] : others;
-  return [...lines, ...skips, ...(saidOnce ? [saidOnce] : []), ...(tasks.length > 1 ? ['', totals(tasks)] : [])];
+  return [
+    ...lines,
+    ...skips,
+    ...(noReviewNote ? [noReviewNote] : []),
+    ...(tasks.length > 1 ? ['', totals(tasks)] : []),
+  ];
 }
 
 export function detailLines(task: TaskView): string[] {
@@ -94,9 +99,9 @@ export function effort({ attempts }: TaskView): string {
 }
 
 export function totals(tasks: Pick<TaskView, 'state'>[]): string {
-  const states = ['completed', 'failed', 'running', 'queued'] as const;
-  const counts = states.map((state) => [tasks.filter((task) => task.state === state).length, state] as const);
-  return counts.flatMap(([amount, state]) => (amount > 0 ? [`${amount} ${state}`] : [])).join(', ');
+  const counts = { completed: 0, failed: 0, running: 0, queued: 0 };
+  for (const { state } of tasks) counts[state] += 1;
+  return tally(counts);
 }
 
 export function table(rows: string[][]): string[] {
@@ -126,10 +131,10 @@ function questionLines(task: TaskView): string[] {
   return asked.length > 0 ? [...asked, stdoutColors.dim(`↳ ${answerCommand(task)}`)] : [];
 }
 
-function remarks(task: TaskView, saidOnce?: string): string[] {
+function remarks(task: TaskView, noReviewNote?: string): string[] {
   if (task.questions.length > 0) return questionLines(task).map((line) => `    ${line}`);
   const { cause, id, attempts, state, waiting, acceptedBecause, answer } = task;
-  const review = reviewSummary({ ...task, reviewSpend: reviewSpendOf(attempts) }, oneLine, saidOnce);
+  const review = reviewSummary({ ...task, reviewSpend: reviewSpendOf(attempts) }, oneLine, noReviewNote);
   const warnings = state === 'completed' ? (attempts[(task.decidingAttempt ?? 0) - 1]?.findings ?? []) : [];
   const choice = describeChoice(task.candidates, oneLine);
   return [

@@ -9,8 +9,14 @@ import { receiveLanding, syncRefs } from '../publish/branches.js';
 import { filesIn, filesOf } from '../publish/status-files.js';
 import { describeTask, type TaskView } from '../publish/views.js';
 import { type AgentRecord, agentRecords } from '../report/agents.js';
-import { type Assessment, assess, withLaterCopy, withRevision } from '../report/assessment.js';
-import { withHold, withUnreadyNeed } from '../report/hold.js';
+import {
+  type Assessment,
+  assess,
+  withHold,
+  withLaterCopy,
+  withRevision,
+  withUnreadyNeed,
+} from '../report/assessment.js';
 import { byUrgency, type Report } from '../report/report.js';
 import { totalsOf } from '../report/totals.js';
 import { quoteWord } from '../shell/script.js';
@@ -129,10 +135,8 @@ async function partOf(source: Source, chosen: Chosen): Promise<Part> {
   let rows = await rowsOf(source, chosen.tasks, landed);
   if ('remember' in chosen) {
     const open = new Set(rows.filter(({ standing }) => standing !== 'closed').map(({ id }) => id));
-    await chosen.remember(
-      [...open].sort(),
-      [...landed.values()].flatMap((tip) => tip ?? []),
-    );
+    const tips = [...landed.values()].flatMap((tip) => tip ?? []);
+    await chosen.remember([...open].sort(), tips);
     const recent = new Set(chosen.tasks.filter(chosen.isRecent).map(({ id }) => id));
     rows = rows.filter(({ id }) => open.has(id) || recent.has(id));
   }

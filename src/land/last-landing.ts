@@ -1,6 +1,6 @@
 import { findCommit } from '../git/refs.js';
 import type { Repository } from '../git/repository.js';
-import type { CurrentHold } from '../report/hold.js';
+import type { CurrentHold } from '../report/assessment.js';
 import type { WaitingBranch } from '../report/wording.js';
 import { readDocument, readTable, writeDocument, writeRows } from '../store/documents.js';
 import { isUnended } from '../store/runs.js';

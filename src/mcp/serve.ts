@@ -58,7 +58,9 @@ async function answer(
   try {
     // At each call, so that a key which the user adds on a hint counts without a restart.
     await loadEnvFile(options);
-    return { content: [{ type: 'text', text: await tool.run(input, { ...server, options, withNotices }) }] };
+    // Not at the start, since Codex begins its first turn without a server that is slow to list its tools.
+    const swarm = await import('./operations.js');
+    return { content: [{ type: 'text', text: await tool.run(input, { ...server, swarm, options, withNotices }) }] };
   } catch (thrown) {
     const error =
       thrown instanceof SwarmError

@@ -9,6 +9,7 @@ import type { Task } from '../task/task.js';
 import { fitJson, fitTasks, fitText } from './fit.js';
 
 export interface Call {
+  swarm: typeof import('./operations.js');
   options: ProjectOptions;
   /** Adds what the command would have said on stderr. */
   withNotices<T extends object>(view: T): T;
@@ -24,9 +25,6 @@ export interface Tool {
   inputSchema: z.ZodObject;
   run(input: unknown, call: Call): Promise<string>;
 }
-
-/** At the first call, since Codex starts its first turn without a server that is slow to list its tools. */
-const load = (): Promise<typeof import('./operations.js')> => import('./operations.js');
 
 const looks = { readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false };
 /** Agents talk to their providers, and spend money. */
@@ -61,12 +59,9 @@ passes once the task is done), needs (names of tasks to build on, or that touch 
       until: z.string().optional().describe('End what has not finished by then, as in 07:00 or 6h'),
       force: z.boolean().optional().describe('Queue a task even if it was submitted before'),
     },
-    async ({ tasks, ...flags }, { options, withNotices }) => {
-      await (await load()).vetEnvironment(options);
-      return fitTasks(
-        withNotices(await (await load()).submit({ ...options, ...flags, files: [], texts: tasks })),
-        'status',
-      );
+    async ({ tasks, ...flags }, { swarm, options, withNotices }) => {
+      await swarm.vetEnvironment(options);
+      return fitTasks(withNotices(await swarm.submit({ ...options, ...flags, files: [], texts: tasks })), 'status');
     },
   ),
 
@@ -74,8 +69,8 @@ passes once the task is done), needs (names of tasks to build on, or that touch 
     'The state, attempts, findings and questions of tasks, and the workers: the JSON of `swarm status`.',
     looks,
     { tasks: selection, offset },
-    async ({ tasks, offset }, { options, withNotices }) =>
-      fitTasks(withNotices(await (await load()).status({ ...options, tasks })), 'status', offset),
+    async ({ tasks, offset }, { swarm, options, withNotices }) =>
+      fitTasks(withNotices(await swarm.status({ ...options, tasks })), 'status', offset),
   ),
 
   report: tool(
@@ -86,8 +81,8 @@ passes once the task is done), needs (names of tasks to build on, or that touch 
       since: z.string().optional().describe('Every task that changed in this time, as in 12h'),
       offset,
     },
-    async ({ offset, ...scope }, { options, withNotices }) =>
-      fitTasks(withNotices(await (await load()).report({ ...options, ...scope })), 'report', offset),
+    async ({ offset, ...scope }, { swarm, options, withNotices }) =>
+      fitTasks(withNotices(await swarm.report({ ...options, ...scope })), 'report', offset),
   ),
 
   diff: tool(
@@ -100,8 +95,8 @@ passes once the task is done), needs (names of tasks to build on, or that touch 
       sinceLast: z.boolean().optional().describe('For a revision, only what changed since the result that it revises'),
       offset,
     },
-    async ({ offset = 0, ...flags }, { options }) => {
-      const parts = (await (await load()).diff({ ...options, ...flags })).diffs.map(({ id, commit, text, altered }) => {
+    async ({ offset = 0, ...flags }, { swarm, options }) => {
+      const parts = (await swarm.diff({ ...options, ...flags })).diffs.map(({ id, commit, text, altered }) => {
         const heading = `# ${id}${altered ? ' (altered: secrets are hidden, and text is shown as UTF-8)' : ''}`;
         return `${heading}\n${text || (commit === null ? 'It has no saved work.\n' : 'It changed nothing.\n')}`;
       });
@@ -113,7 +108,7 @@ passes once the task is done), needs (names of tasks to build on, or that touch 
     'What set-up, the agent and the checks printed, with secrets hidden. Of a long log, the end comes first.',
     looks,
     { tasks: selection, attempt, offset },
-    async ({ offset, ...flags }, { options }) => {
+    async ({ offset, ...flags }, { swarm, options }) => {
       const lines: string[] = [];
       let last = '';
       const onLine = ({ id, attempt, source, text }: LogLine): void => {
@@ -121,7 +116,7 @@ passes once the task is done), needs (names of tasks to build on, or that touch 
         lines.push(heading === last ? text : `${heading}\n${text}`);
         last = heading;
       };
-      await (await load()).logs({ ...options, ...flags, onLine });
+      await swarm.logs({ ...options, ...flags, onLine });
       return fitText(lines.join('\n') || 'There are no logs yet.', offset ?? 'end');
     },
   ),
@@ -133,18 +128,16 @@ passes once the task is done), needs (names of tasks to build on, or that touch 
       tasks: names.optional().describe('Ids, names or unique prefixes. Default: the failures of the latest run'),
       note: z.string().optional().describe('The answer, the change to make, or a hint'),
     },
-    async ({ tasks, note }, { options, withNotices }) => {
-      const { retry, projectSettings, vetRetry, vetEnvironment } = await load();
-      const project = await projectSettings(options);
+    async ({ tasks, note }, { swarm, options, withNotices }) => {
+      const project = await swarm.projectSettings(options);
       const seen = new Set<string>();
       const vet = async (task: Task): Promise<void> => {
-        vetRetry(task, project, Boolean(note?.trim()));
+        swarm.vetRetry(task, project, Boolean(note?.trim()));
         const agents = JSON.stringify([task.settings.agents, task.settings.review]);
-        if (!seen.has(agents)) await vetEnvironment(options, task.settings);
+        if (!seen.has(agents)) await swarm.vetEnvironment(options, task.settings);
         seen.add(agents);
       };
-      const view = await retry({ ...options, tasks, note, vet });
-      return fitTasks(withNotices(view), 'status');
+      return fitTasks(withNotices(await swarm.retry({ ...options, tasks, note, vet })), 'status');
     },
   ),
 
@@ -155,8 +148,8 @@ passes once the task is done), needs (names of tasks to build on, or that touch 
       tasks: names.optional().describe('Ids, names or unique prefixes'),
       all: z.boolean().optional().describe('Every task that is queued or running'),
     },
-    async (flags, { options, withNotices }) =>
-      fitTasks(withNotices(await (await load()).cancel({ ...options, ...flags })), 'status'),
+    async (flags, { swarm, options, withNotices }) =>
+      fitTasks(withNotices(await swarm.cancel({ ...options, ...flags })), 'status'),
   ),
 
   land: tool(
@@ -194,13 +187,12 @@ const uncollectedMs = 5 * 60_000;
 const landings = new Map<string, Promise<Landing>>();
 
 /** A landing can outlast a call. It then goes on, and the same call again waits for the same landing. */
-async function landPatiently(flags: LandOptions, { options, withNotices, closing, track }: Call): Promise<string> {
+async function landPatiently(flags: LandOptions, call: Call): Promise<string> {
+  const { swarm, options, withNotices, closing, track } = call;
   const key = JSON.stringify(flags);
   const start = async (): Promise<Landing> => {
-    if (flags.fix) await (await load()).vetEnvironment(options);
-    return withNotices(
-      await (await load()).land({ ...options, ...flags, all: false, signal: closing, onProgress: () => {} }),
-    );
+    if (flags.fix) await swarm.vetEnvironment(options);
+    return withNotices(await swarm.land({ ...options, ...flags, all: false, signal: closing, onProgress: () => {} }));
   };
   const landing = landings.get(key) ?? track(start());
   landings.set(key, landing);

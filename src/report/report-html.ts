@@ -9,12 +9,12 @@ const mostPoints = 30;
 /** One page that loads nothing and runs nothing. */
 export function renderHtml(report: Report): string {
   const { totals, scope, generatedAt } = report;
-  const { sections, waiting, saidOnce, ending } = outlineOf(report);
+  const { sections, waiting, noReviewNote, ending } = outlineOf(report);
   const bar = sections.map(({ standing, heading, tasks }) => {
     return `<a class="${standing}" style="flex:${tasks.length}" href="#${standing}" aria-label="${heading}"></a>`;
   });
   const lists = sections.map(({ standing, heading, tasks }) => {
-    const items = tasks.map((task) => item(task, task.label, saidOnce));
+    const items = tasks.map((task) => item(task, task.label, noReviewNote));
     return `<section id="${standing}" class="${standing}"><h2>${heading}</h2><ul>\n${items.join('\n')}\n</ul></section>`;
   });
   const branches = waiting.map((each) => `<p>${text(each.text)}: <code>${text(each.next)}</code></p>`);
@@ -28,7 +28,7 @@ export function renderHtml(report: Report): string {
 <style>${style}</style>
 </head>
 <body>
-<header><h1>swarm report</h1><p>${text(scope)} · as of ${generatedAt.slice(0, 16).replace('T', ' ')} UTC${saidOnce ? ` · ${saidOnce}` : ''}</p></header>
+<header><h1>swarm report</h1><p>${text(scope)} · as of ${generatedAt.slice(0, 16).replace('T', ' ')} UTC${noReviewNote ? ` · ${noReviewNote}` : ''}</p></header>
 <main>
 <dl>${tiles(totals)}</dl>
 <nav>${bar.join('')}</nav>
@@ -53,13 +53,13 @@ function tiles({ needDecision, states, falseClaims, landed }: Totals): string {
     .join('');
 }
 
-function item(task: Row, label: string, saidOnce?: string): string {
+function item(task: Row, label: string, noReviewNote?: string): string {
   const { state, outcome, title, next } = task;
   const parts = [
     `<h3>${text(label)} <small>${text(title)}</small></h3>`,
     `<span class="outcome">${symbols[state]} ${text(outcome)}</span>`,
     ...remarksOf(task, 1000).map((each) => `<p class="note"><b>${each.label}</b> ${text(each.text, each.longest)}</p>`),
-    reviewOf(task, saidOnce),
+    reviewOf(task, noReviewNote),
     candidateTable(task),
     `<p class="figures">${figuresOf(task).filter(Boolean).join(' · ')}</p>`,
     next && `<code>${text(next)}</code>`,
@@ -71,14 +71,14 @@ function candidateTable({ candidates }: Row): string {
   const row = (tag: string, cells: string[]): string =>
     `<tr>${cells.map((cell) => `<${tag}>${cell}</${tag}>`).join('')}</tr>`;
   const rows = candidates.map((one) => row('td', candidateCells(one, text))).join('');
-  return rows && `<div class="scrutiny"><table>${row('th', candidateHeadings)}${rows}</table></div>`;
+  return rows && `<div class="details"><table>${row('th', candidateHeadings)}${rows}</table></div>`;
 }
 
-function reviewOf(task: Row, saidOnce?: string): string {
-  const summary = reviewSummary(task, text, saidOnce).join(' · ');
+function reviewOf(task: Row, noReviewNote?: string): string {
+  const summary = reviewSummary(task, text, noReviewNote).join(' · ');
   const points = pointLines(task, text, mostPoints).map((line) => `<p>${line}</p>`);
-  if (points.length === 0) return summary && `<p class="scrutiny">${summary}</p>`;
-  return `<details class="scrutiny"><summary>${summary}</summary>${points.join('')}</details>`;
+  if (points.length === 0) return summary && `<p class="details">${summary}</p>`;
+  return `<details class="details"><summary>${summary}</summary>${points.join('')}</details>`;
 }
 
 /** Isolated, or a right-to-left mark in it would reorder what follows. */
@@ -126,11 +126,11 @@ li + li { border-top: 1px solid var(--line); }
 h3 { flex: 1 1 60%; font-size: 1rem; }
 small { margin-left: 0.4rem; font-size: 0.9rem; font-weight: 400; }
 .outcome { color: var(--tone); font-size: 0.85rem; font-weight: 600; }
-.note, .scrutiny { flex-basis: 100%; }
-.scrutiny { font-size: 0.85rem; }
-.scrutiny p { margin: 0.25rem 0 0 1rem; }
+.note, .details { flex-basis: 100%; }
+.details { font-size: 0.85rem; }
+.details p { margin: 0.25rem 0 0 1rem; }
 summary { cursor: pointer; }
-.scrutiny:has(table) { overflow-x: auto; }
+.details:has(table) { overflow-x: auto; }
 th, td { padding-right: 1rem; text-align: left; vertical-align: top; overflow-wrap: normal; }
 th { color: var(--soft); font-weight: 400; }
 .note b { margin-right: 0.3rem; color: var(--soft); font-size: 0.72rem; letter-spacing: 0.05em; text-transform: uppercase; }

@@ -7,13 +7,13 @@ import { pointLines, reviewSummary } from './review.js';
 const mostPoints = 5;
 
 export function renderMarkdown(report: Report): string {
-  const { sections, waiting, saidOnce, ending } = outlineOf(report);
+  const { sections, waiting, noReviewNote, ending } = outlineOf(report);
   const lists = sections.flatMap(({ heading, tasks }) => [
     `## ${heading}`,
-    tasks.map((task) => item(task, task.label, saidOnce)).join('\n'),
+    tasks.map((task) => item(task, task.label, noReviewNote)).join('\n'),
   ]);
   const branches = waiting.map(({ text, next }) => `${code(text)} · Next: ${code(next)}`);
-  const blocks = ['# swarm report', report.scope, saidOnce, ...branches, ...lists, lists.length > 0 && '## Totals'];
+  const blocks = ['# swarm report', report.scope, noReviewNote, ...branches, ...lists, lists.length > 0 && '## Totals'];
   return [...blocks.filter(Boolean), ...ending].join('\n\n');
 }
 
@@ -22,13 +22,13 @@ export function renderAgents({ agents, scope }: { agents: AgentRecord[]; scope: 
   return ['# swarm report: agents', scope, rows.join('\n') || 'No attempt has ended.'].join('\n\n');
 }
 
-function item(task: Row, label: string, saidOnce?: string): string {
+function item(task: Row, label: string, noReviewNote?: string): string {
   const { state, outcome, next } = task;
   const parts = [
     `${symbols[state]} **${code(label)}** ${outcome}`,
     ...figuresOf(task),
     ...remarksOf(task, 500).map(({ label, text, longest }) => `${label}: ${code(text, longest)}`),
-    ...reviewSummary(task, code, saidOnce),
+    ...reviewSummary(task, code, noReviewNote),
     next && `Next: ${code(next)}`,
   ];
   const brief = (text: string): string => code(text, 200);

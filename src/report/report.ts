@@ -90,7 +90,7 @@ export interface Outline {
   sections: Section<Row & { label: string }>[];
   waiting: { text: string; next: string }[];
   /** From `noneReviewed`. */
-  saidOnce?: string;
+  noReviewNote?: string;
   ending: string[];
 }
 
@@ -101,7 +101,7 @@ export function outlineOf({ tasks, totals, landBranches }: Report): Outline {
   return {
     sections: sectionsOf(tasks.map((task) => ({ ...task, label: prefixOf(task.project) + task.name }))),
     waiting: landBranches.map(describeWaiting),
-    saidOnce: noneReviewed(tasks),
+    noReviewNote: noneReviewed(tasks),
     ending: tasks.length > 0 ? sums : ['No tasks.'],
   };
 }

@@ -4,12 +4,12 @@ import { describeReviewSpend, type ReviewSpend, reviewSpendOf } from './totals.j
 import { count } from './wording.js';
 
 /** What was learned of one result, beyond its checks. */
-export interface Scrutiny {
+export interface Reviewed {
   review?: Review | null;
   mutants?: Mutants | null;
 }
 
-export interface ReviewedTask extends Scrutiny {
+export interface ReviewedTask extends Reviewed {
   state: TaskState['kind'];
   reviewSpend?: ReviewSpend | null;
 }
@@ -46,7 +46,7 @@ export function describeReview(task: ReviewedTask, inert: Inert): string | undef
   return parts.filter(Boolean).join(', ') + (reviewSpend ? ` (${describeReviewSpend(reviewSpend)})` : '');
 }
 
-export function describeMutants({ mutants }: Scrutiny): string | undefined {
+export function describeMutants({ mutants }: Reviewed): string | undefined {
   const tried = mutants ? mutants.caught + mutants.survived.length : 0;
   return mutants && tried > 0 ? `the checks caught ${mutants.caught} of ${tried}` : undefined;
 }
@@ -57,15 +57,15 @@ export function noneReviewed(tasks: ReviewedTask[]): string | undefined {
   return isSo ? `No reviewer read ${tasks.length === 1 ? 'this result' : 'these results'}.` : undefined;
 }
 
-/** The `Review:` and `Mutants:` lines, as far as there is something to say. `saidOnce` is from `noneReviewed`. */
-export function reviewSummary(task: ReviewedTask, inert: Inert, saidOnce?: string): string[] {
-  const review = saidOnce ? undefined : describeReview(task, inert);
+/** The `Review:` and `Mutants:` lines, as far as there is something to say. `noReviewNote` is from `noneReviewed`. */
+export function reviewSummary(task: ReviewedTask, inert: Inert, noReviewNote?: string): string[] {
+  const review = noReviewNote ? undefined : describeReview(task, inert);
   const mutants = describeMutants(task);
   return [...(review ? [`Review: ${review}`] : []), ...(mutants ? [`Mutants: ${mutants}`] : [])];
 }
 
 /** A line for each point. The worst come first, so that a list that is cut at `most` keeps them. */
-export function pointLines(result: Scrutiny, inert: Inert, most = Infinity): string[] {
+export function pointLines(result: Reviewed, inert: Inert, most = Infinity): string[] {
   const points = pointsOf(result);
   const lines = points
     .slice(0, most)
@@ -81,7 +81,7 @@ export function placeOf({ path, line }: Pick<Defect, 'path' | 'line'>): string {
   return line === null ? path : `${path}:${line}`;
 }
 
-function pointsOf({ review, mutants }: Scrutiny): Point[] {
+function pointsOf({ review, mutants }: Reviewed): Point[] {
   const { requirements = [], defects = [], flags = [], notes = [] } = review ?? {};
   const asked = (isMet: boolean): Point[] =>
     requirements

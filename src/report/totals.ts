@@ -5,7 +5,7 @@ import type { TaskState } from '../task/task.js';
 import type { Usage } from '../task/usage.js';
 import type { Assessment } from './assessment.js';
 import { addTimeSpent, type TimeSpent } from './time-spent.js';
-import { count, describeDiffstat, describeDuration } from './wording.js';
+import { count, describeDiffstat, describeDuration, tally } from './wording.js';
 
 export interface Totals {
   tasks: number;
@@ -55,10 +55,8 @@ export function totalsOf(tasks: Counted[]): Totals {
 
 /** As in `5 tasks: 4 completed (3 proven, 1 checked), 1 failed`. */
 export function describeOutcomes({ tasks, states, proofs, landed }: Totals): string {
-  const outcomes = tally(states).map((text) =>
-    text.endsWith('completed') ? `${text} (${tally(proofs).join(', ')})` : text,
-  );
-  return `${count(tasks, 'task')}: ${outcomes.join(', ')}${landed > 0 ? `; ${landed} landed` : ''}`;
+  const outcomes = tally(states).replace('completed', `completed (${tally(proofs)})`);
+  return `${count(tasks, 'task')}: ${outcomes}${landed > 0 ? `; ${landed} landed` : ''}`;
 }
 
 export function describeEffort({ attempts, falseClaims, durationMs, diffstat, spend, reviewSpend }: Totals): string {
@@ -71,10 +69,6 @@ export function describeEffort({ attempts, falseClaims, durationMs, diffstat, sp
     reviewSpend && `of which review: ${describeReviewSpend(reviewSpend)}`,
   ];
   return parts.filter(Boolean).join(' · ');
-}
-
-function tally(counts: Record<string, number>): string[] {
-  return Object.entries(counts).flatMap(([name, amount]) => (amount > 0 ? [`${amount} ${name}`] : []));
 }
 
 /** What attempts used. A sum that leaves something out says so. */

@@ -25,6 +25,13 @@ export function count(amount: number, noun: string): string {
   return `${amount} ${noun}${amount === 1 ? '' : 's'}`;
 }
 
+/** As in `3 passed, 1 failed`. What there is none of is left out. */
+export function tally(counts: Record<string, number>): string {
+  return Object.entries(counts)
+    .flatMap(([name, amount]) => (amount > 0 ? `${amount} ${name}` : []))
+    .join(', ');
+}
+
 export function describeDiffstat({ files, insertions, deletions }: Diffstat): string {
   return `${count(files, 'file')} +${insertions} -${deletions}`;
 }

@@ -1,4 +1,4 @@
-import { type Context, Hono } from 'hono';
+import { Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { HTTPException } from 'hono/http-exception';
 import { z } from 'zod';
@@ -19,57 +19,50 @@ const name = z.string().min(1);
 // Never empty, which an operation would take for "all of them".
 const tasks = z.array(name).min(1);
 
-const bodies = {
-  retry: z.strictObject({ tasks, note: z.string().optional() }),
-  cancel: z.strictObject({ tasks }),
-  accept: z.strictObject({ task: name, why: z.string(), attempt: z.number().int().positive().optional() }),
-  drop: z.strictObject({ tasks }),
-  land: z.strictObject({ tasks, onto: name.optional(), fix: z.boolean().optional(), pr: z.boolean().optional() }),
-  redo: z.strictObject({ task: name }),
+const actions = {
+  retry: action(z.strictObject({ tasks, note: z.string().optional() }), retry),
+  cancel: action(z.strictObject({ tasks }), cancel),
+  accept: action(z.strictObject({ task: name, why: z.string(), attempt: z.int().positive().optional() }), accept),
+  drop: action(z.strictObject({ tasks }), drop),
+  redo: action(z.strictObject({ task: name }), redo),
+  land: action(
+    z.strictObject({ tasks, onto: name.optional(), fix: z.boolean().optional(), pr: z.boolean().optional() }),
+    (options) => land({ ...options, onProgress: () => {} }),
+  ),
 };
 
-type Operations = {
-  retry: typeof retry;
-  cancel: typeof cancel;
-  accept: typeof accept;
-  drop: typeof drop;
-  land: typeof land;
-  redo: typeof redo;
-};
-
-export type Operation = keyof Operations;
-
-export type BodyOf<Name extends Operation> = z.infer<(typeof bodies)[Name]>;
-
+export type Operation = keyof typeof actions;
+export type BodyOf<Name extends Operation> = z.infer<(typeof actions)[Name]['body']>;
 export interface AnswerOf<Name extends Operation> {
-  result: Awaited<ReturnType<Operations[Name]>>;
+  result: Awaited<ReturnType<(typeof actions)[Name]['run']>>;
   notices: string[];
 }
 
 /** The requests that change something. Each is one operation, with the body as its options. */
 export function actionRoutes(session: Session): Hono {
-  const calling =
-    <Body>(schema: z.ZodType<Body>, operation: (options: ProjectOptions & NoInfer<Body>) => Promise<unknown>) =>
-    async (context: Context): Promise<Response> => {
-      const body = schema.parse(await context.req.json().catch(() => refuse(400, 'The body is not JSON')));
+  const routes = new Hono();
+  routes.post('*', bodyLimit({ maxSize: longestBodyBytes, onError: () => refuse(413, 'The request is too long') }));
+  for (const [path, { body, run }] of Object.entries<Action<object, unknown>>(actions)) {
+    routes.post(`/${path}`, async (context) => {
+      const input = body.parse(await context.req.json().catch(() => refuse(400, 'The body is not JSON')));
       readyProject(session);
       const notices: string[] = [];
       const onNotice = (message: string): void => void notices.push(message);
-      const work = operation({ ...body, ...optionsOf(session), onNotice, signal: session.signal });
+      const work = run({ ...input, ...optionsOf(session), onNotice, signal: session.signal });
       session.underWay.add(work);
       return context.json({ result: await work.finally(() => session.underWay.delete(work)), notices });
-    };
-  return new Hono()
-    .post('*', bodyLimit({ maxSize: longestBodyBytes, onError: () => refuse(413, 'The request is too long') }))
-    .post('/retry', calling(bodies.retry, retry))
-    .post('/cancel', calling(bodies.cancel, cancel))
-    .post('/accept', calling(bodies.accept, accept))
-    .post('/redo', calling(bodies.redo, redo))
-    .post('/drop', calling(bodies.drop, drop))
-    .post(
-      '/land',
-      calling(bodies.land, (options) => land({ ...options, onProgress: () => {} })),
-    );
+    });
+  }
+  return routes;
+}
+
+interface Action<Body, Result> {
+  body: z.ZodType<Body>;
+  run(options: ProjectOptions & NoInfer<Body> & { signal: AbortSignal }): Promise<Result>;
+}
+
+function action<Body, Result>(body: z.ZodType<Body>, run: Action<Body, Result>['run']): Action<Body, Result> {
+  return { body, run };
 }
 
 /** Queues a held task's fix. Unlike `land` with `fix`, it lands nothing even if the hold has lapsed meanwhile. */

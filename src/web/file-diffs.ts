@@ -28,6 +28,7 @@ export function fileDiffs(patch: string, changes: Change[], redact: Redact): Fil
   return changes.map((change, index) => {
     const sections = (files[index] ?? []).map(redact);
     const lines = sections.flatMap(hunkLines);
+    const modes = modeChange.exec(headerOf(sections[0] ?? ''));
     const shown: string[] = [];
     for (const line of lines.slice(0, mostLinesOfAFile).map(clipLine)) {
       if (room <= 0) break;
@@ -41,11 +42,7 @@ export function fileDiffs(patch: string, changes: Change[], redact: Redact): Fil
       insertions: lines.filter((line) => line.startsWith('+')).length,
       deletions: lines.filter((line) => line.startsWith('-')).length,
       binary: sections.some((text) => text.includes('\nGIT binary patch\n')),
-      mode:
-        modeChange
-          .exec(headerOf(sections[0] ?? ''))
-          ?.slice(1)
-          .join(' → ') ?? null,
+      mode: modes ? `${modes[1]} → ${modes[2]}` : null,
       hunks: shown.join('\n'),
       shownLines: shown.length,
       omittedLines: lines.length - shown.length,

@@ -4,19 +4,17 @@ import { readFile } from 'node:fs/promises';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
-import { type Context, Hono } from 'hono';
+import { Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import { getMimeType } from 'hono/utils/mime';
 import { ZodError } from 'zod';
 import { packageFile } from '../config/package.js';
 import { describeProblem, messageOf, type Problem, SwarmError } from '../error/swarm-error.js';
-import type { Redact } from '../redact/redact.js';
 import { type ProjectOptions, withProject } from '../store/project.js';
 import { actionRoutes } from './actions.js';
 import { ownOriginOnly, pageHeaders, tokenHoldersOnly } from './guards.js';
-import { watchHealth } from './health.js';
-import type { Session } from './session.js';
+import { type Session, watchHealth } from './session.js';
 import { streamRoutes } from './streams.js';
 import { viewRoutes } from './views.js';
 
@@ -60,7 +58,9 @@ async function appFor(session: Session, token: string): Promise<Hono> {
     .use(pageHeaders, ownOriginOnly)
     .route('/api', api)
     .route('/', await assetRoutes())
-    .onError((error, context) => answerError(error, context, session.project.redact));
+    .onError((error, context) =>
+      context.json({ error: session.project.redact(linesOf(error).join('\n')) }, statusOf(error)),
+    );
 }
 
 async function listen(server: Server, port: number): Promise<number> {
@@ -84,14 +84,6 @@ async function assetRoutes(): Promise<Hono> {
     routes.get(path, (context) => context.body(text, 200, headers));
   }
   return routes;
-}
-
-export interface Refusal {
-  error: string;
-}
-
-function answerError(error: Error, context: Context, redact: Redact): Response {
-  return context.json({ error: redact(linesOf(error).join('\n')) } satisfies Refusal, statusOf(error));
 }
 
 function linesOf(error: Error): string[] {

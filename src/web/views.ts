@@ -7,7 +7,7 @@ import { changesBetween } from '../git/compare.js';
 import { lineUp } from '../land/line-up.js';
 import { chooseNamed } from '../land/selection.js';
 import { diffRedactor } from '../publish/diff-redactor.js';
-import { sectionsOf } from '../report/report.js';
+import { type Section, sectionsOf } from '../report/report.js';
 import type { Project } from '../store/project.js';
 import { select } from '../store/select.js';
 import { liveWorkers } from '../store/workers.js';
@@ -24,7 +24,7 @@ export interface Night extends Pick<ReportView, 'totals' | 'landBranches'> {
   workers: number;
   /** The ids of the results that cannot land, for want of what they build on. */
   stranded: string[];
-  sections: ReturnType<typeof sectionsOf<ReportTask>>;
+  sections: Section<ReportTask>[];
 }
 
 /** Posted, since a thousand ids do not fit in an address. */
@@ -41,11 +41,8 @@ export function viewRoutes(session: Session): Hono {
       const { tasks, totals, landBranches } = await reportOn(project, { since: context.req.query('since') });
       const workers = (await liveWorkers(project.store)).length;
       const repository = basename(project.repo.cwd);
-      const doubted = tasks.filter(({ standing }) => standing === 'held' || standing === 'review');
-      const stranded = await strandedAmong(
-        project.store,
-        doubted.map(({ id }) => id),
-      );
+      const doubted = tasks.filter(({ standing }) => standing === 'held' || standing === 'review').map(({ id }) => id);
+      const stranded = await strandedAmong(project.store, doubted);
       const sections = sectionsOf(tasks);
       return context.json({ repository, workers, stranded, totals, landBranches, sections } satisfies Night);
     })

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { checkCommit } from '../../src/judge/checks/check-commit.js';
-import { verification } from '../../src/report/verification.js';
+import { verification } from '../../src/report/handoff.js';
 import { openCourt } from '../corpus/harness.js';
 
 // The watchdog is a built script, and these tests run from the source.

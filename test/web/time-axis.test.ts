@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { spansOf } from '../../src/web/page/board/spans.js';
-import { timeAxis } from '../../src/web/page/board/time-axis.js';
+import { spansOf, timeAxis } from '../../src/web/page/board/time-axis.js';
 
 const minute = 60_000;
 const at = (minutes) => new Date(minutes * minute).toISOString();

@@ -1,8 +1,7 @@
 import type { Settings } from '../../config/settings.js';
 import { secretValues } from '../../redact/known-secrets.js';
 import { createRedactor } from '../../redact/redact.js';
-import { assess } from '../../report/assessment.js';
-import { withUnreadyNeed } from '../../report/hold.js';
+import { assess, withUnreadyNeed } from '../../report/assessment.js';
 import { plain } from '../../report/markdown.js';
 import { byUrgency, type Row } from '../../report/report.js';
 import { type Totals, totalsOf } from '../../report/totals.js';

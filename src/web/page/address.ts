@@ -35,6 +35,14 @@ export function go(key: Key, value?: string): void {
   location.hash = addressWith(key, value);
 }
 
+/** Opens a task, or with none closes the open one, and focuses a row once that has been drawn. */
+export function selectTask(id: string | undefined, focused = id): void {
+  const focus = (): void => document.getElementById(`row-${focused}`)?.focus();
+  go('task', id);
+  focus();
+  addEventListener('hashchange', () => requestAnimationFrame(focus), { once: true, signal: AbortSignal.timeout(1000) });
+}
+
 function addressWith(key: Key | 'token', value?: string): string {
   const next = fragment();
   if (value) next.set(key, value);

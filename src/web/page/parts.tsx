@@ -40,7 +40,7 @@ export function Empty({ title, children }: { title: string; children?: Component
   return (
     <div class="empty">
       <b>{title}</b>
-      {children && <p>{children}</p>}
+      {children && <p class="quiet">{children}</p>}
     </div>
   );
 }
@@ -53,19 +53,16 @@ export function Failure({ message }: { message: string }): VNode {
   );
 }
 
-export function Loading(): VNode {
+/** What was last read stays in view when a later read fails. */
+export function Loaded<Data>(props: { query: UseQueryResult<Data>; children: (data: Data) => VNode }): VNode {
+  const { data, error } = props.query;
+  if (data !== undefined) return props.children(data);
+  if (error) return <Failure message={error.message} />;
   return (
     <p class="loading" role="status">
       Loading…
     </p>
   );
-}
-
-/** What was last read stays in view when a later read fails. */
-export function Loaded<Data>(props: { query: UseQueryResult<Data>; children: (data: Data) => VNode }): VNode {
-  const { data, error } = props.query;
-  if (data === undefined) return error ? <Failure message={error.message} /> : <Loading />;
-  return props.children(data);
 }
 
 export function Command({ text }: { text: string }): VNode {
@@ -81,8 +78,12 @@ export function Command({ text }: { text: string }): VNode {
 }
 
 /** The start of a list that may be thousands long, and a button for more. */
-export function Some<Item>(props: { of: Item[]; step: number; children: (items: Item[]) => VNode }): VNode {
-  const [shown, setShown] = useState(props.step);
+export function ShowMore<Item>(props: {
+  of: Item[];
+  step?: number;
+  children: (items: Item[]) => ComponentChildren;
+}): VNode {
+  const [shown, setShown] = useState(props.step ?? 30);
   const rest = props.of.length - shown;
   return (
     <>

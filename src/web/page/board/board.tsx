@@ -1,16 +1,14 @@
 import type { VNode } from 'preact';
-import { useMemo, useRef, useState } from 'preact/hooks';
+import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
+import type { ReportTask } from '../../../commands/report.js';
 import type { Night } from '../../views.js';
+import { selectTask } from '../address.js';
 import { isComposing, useKeys } from '../keys.js';
-import { useNow } from '../live.js';
 import { Empty } from '../parts.js';
 import { standingTones } from '../tones.js';
 import { matching } from './filter.js';
-import { Row } from './row.js';
-import { Rows, selectTask } from './rows.js';
-import { spansOf } from './spans.js';
-import { timeAxis } from './time-axis.js';
-import { Ruler } from './track.js';
+import { Row, Ruler } from './row.js';
+import { spansOf, timeAxis } from './time-axis.js';
 
 const arrowSteps: Record<string, number> = { ArrowDown: 1, ArrowUp: -1, Home: -Infinity, End: Infinity };
 
@@ -57,6 +55,10 @@ export function Board({ sections, selected, isLive }: Props): VNode {
     }
   };
   useKeys({ j: () => move(1), k: () => move(-1), '/': () => search.current?.focus() });
+  const drawRow = (task: ReportTask): VNode => {
+    const [isSelected, isTabStop] = [task.id === selected, task === current];
+    return <Row key={task.id} {...{ task, axis, now, isSelected, isTabStop }} onKeyDown={onArrow} />;
+  };
 
   return (
     <section class="board" aria-label="Tasks and their timeline">
@@ -76,21 +78,60 @@ export function Board({ sections, selected, isLive }: Props): VNode {
       {shown.map(({ standing, heading, tasks: members }) => (
         <section key={standing}>
           <h2 class={standingTones[standing]}>{heading}</h2>
-          <Rows tasks={members} current={current}>
-            {(task) => (
-              <Row
-                key={task.id}
-                task={task}
-                axis={axis}
-                now={now}
-                isSelected={task.id === selected}
-                isTabStop={task === current}
-                onKeyDown={onArrow}
-              />
-            )}
-          </Rows>
+          <Rows tasks={members} current={current} draw={drawRow} />
         </section>
       ))}
     </section>
   );
+}
+
+const blockLength = 40;
+
+interface RowsProps {
+  tasks: ReportTask[];
+  /** Always drawn, so that it can take the focus. */
+  current?: ReportTask;
+  draw(task: ReportTask): VNode;
+}
+
+/** Draws a long list in blocks, and only those that are near the view. The rest keep the room of their rows. */
+function Rows({ tasks, ...props }: RowsProps): VNode[] {
+  const starts = Array.from({ length: Math.ceil(tasks.length / blockLength) }, (_, index) => index * blockLength);
+  return starts.map((start) => (
+    <Block key={start} {...props} tasks={tasks.slice(start, start + blockLength)} isFirst={start === 0} />
+  ));
+}
+
+function Block({ tasks, current, isFirst, draw }: RowsProps & { isFirst: boolean }): VNode {
+  const list = useRef<HTMLUListElement>(null);
+  const [isNear, setNear] = useState(false);
+  useEffect(() => {
+    const element = list.current as HTMLUListElement;
+    const observer = new IntersectionObserver((entries) => setNear(entries.at(-1)?.isIntersecting === true), {
+      root: element.closest('.overview'),
+      // That scrolls on a phone, and the board within it elsewhere.
+      rootMargin: '100%',
+      scrollMargin: '100%',
+    });
+    observer.observe(element);
+    return () => observer.disconnect();
+  }, []);
+  const isDrawn = isFirst || isNear || tasks.some((task) => task === current);
+  return (
+    <ul ref={list} style={{ minHeight: `calc(${tasks.length} * var(--row))` }}>
+      {isDrawn && tasks.map(draw)}
+    </ul>
+  );
+}
+
+/** The time, which moves on only while `ticking`. */
+function useNow(ticking: boolean): number {
+  const [now, setNow] = useState(Date.now);
+  useEffect(() => {
+    if (!ticking) return;
+    setNow(Date.now());
+    const timer = setInterval(() => setNow(Date.now()), 1000);
+    return () => clearInterval(timer);
+  }, [ticking]);
+  return now;
 }

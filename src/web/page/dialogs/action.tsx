@@ -1,10 +1,9 @@
-import { useMutation } from '@tanstack/preact-query';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { count, describeDiffstat } from '../../../report/wording.js';
 import type { TaskInspection } from '../../inspect.js';
 import type { Action } from '../../offers.js';
-import { selectTask } from '../board/rows.js';
+import { selectTask } from '../address.js';
 import { act } from '../server.js';
 import { inWords } from '../tones.js';
 import { Dialog } from './dialog.js';
@@ -23,6 +22,13 @@ interface Form {
 
 const retry: Form['send'] = (id, note) => act('retry', { tasks: [id], note: note || undefined });
 
+/** Opens the revision, which is a task of its own. */
+export const revise = async (id: string, note: string): ReturnType<Form['send']> => {
+  const answer = await act('retry', { tasks: [id], note });
+  selectTask(answer.result.tasks[0]?.id ?? id);
+  return answer;
+};
+
 const forms: Record<TaskAction, Form> = {
   answer: {
     verb: 'Answer',
@@ -40,11 +46,7 @@ const forms: Record<TaskAction, Form> = {
     verb: 'Revise',
     effect: 'An agent changes the result as you ask. This one stands until the revision has completed.',
     field: { label: 'What should change?', required: true },
-    send: async (id, note) => {
-      const answer = await act('retry', { tasks: [id], note });
-      selectTask(answer.result.tasks[0]?.id ?? id);
-      return answer;
-    },
+    send: revise,
   },
   redo: {
     verb: 'Redo',
@@ -91,26 +93,19 @@ interface Props {
 export function ActionDialog({ action, task, attempt, onDone, onClose }: Props): VNode {
   const { verb, effect, toDependents, field, send } = forms[action];
   const [text, setText] = useDraft(`${action} ${task.id}`);
-  const { mutate, isPending, error } = useMutation({
-    // An argument, since this function is renewed only after a paint, and would miss the last keys.
-    mutationFn: (typed: string) => send(task.id, typed.trim(), attempt),
-    onSuccess: ({ notices }) => {
-      setText('');
-      onDone(notices);
-      onClose();
-    },
-  });
+  const run = async (): Promise<void> => {
+    const { notices } = await send(task.id, text.trim(), attempt);
+    setText('');
+    onDone(notices);
+    onClose();
+  };
   const taken = action === 'accept' || action === 'take' ? task.attempts[attempt - 1] : undefined;
   const { dependents } = task;
+  const title = `${verb} ${taken ? `attempt ${attempt} of ` : ''}${task.name}?`;
+  const disabled = field?.required && text.trim() === '';
   return (
-    <Dialog
-      title={`${verb} ${taken ? `attempt ${attempt} of ` : ''}${task.name}?`}
-      confirm={{ label: `${verb} task`, disabled: field?.required && text.trim() === '', onSubmit: () => mutate(text) }}
-      busy={isPending && 'Working…'}
-      error={error}
-      onClose={onClose}
-    >
-      {action === 'answer' && <Questions of={task} />}
+    <Dialog title={title} confirm={{ label: `${verb} task`, disabled, run }} onClose={onClose}>
+      {action === 'answer' && task.questions.map(drawQuestion)}
       {taken && (
         <p class="callout amber">
           <b>
@@ -144,15 +139,11 @@ export function ActionDialog({ action, task, attempt, onDone, onClose }: Props):
   );
 }
 
-export function Questions({ of: { questions } }: { of: TaskInspection }): VNode {
+export function drawQuestion(question: string, index: number): VNode {
   return (
-    <>
-      {questions.map((question, index) => (
-        <p key={index} class="callout violet">
-          <b>Question</b> {question}
-        </p>
-      ))}
-    </>
+    <p key={index} class="callout violet">
+      <b>Question</b> {question}
+    </p>
   );
 }
 

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { describeDuration } from '../../../report/wording.js';
+import { describeDuration, tally } from '../../../report/wording.js';
 import type { CheckResult, Standing } from '../../../task/check-result.js';
 import type { AttemptInspection } from '../../inspect.js';
 import { Badge } from '../parts.js';
@@ -30,9 +30,7 @@ export function Checks({ attempt }: { attempt: AttemptInspection }): VNode {
     <>
       {checks.length === 0 && <p class="quiet">{isJudged ? 'No check ran.' : 'No check had finished.'}</p>}
       {checks.length > 0 && !isJudged && <p class="quiet">These had finished when the attempt ended.</p>}
-      {checks.map((result, index) => (
-        <Check key={index} result={result} open={result.standing === 'failed'} />
-      ))}
+      <CheckList of={checks} opensFailures />
       {validation.map(({ command, logged: result }, index) => {
         const [tone, words] = logged[result] ?? [];
         return (
@@ -47,19 +45,18 @@ export function Checks({ attempt }: { attempt: AttemptInspection }): VNode {
   );
 }
 
-export function Check({
-  result: { check, runs, standing, tests },
-  open,
-}: {
-  result: CheckResult;
-  open?: boolean;
-}): VNode {
+export function CheckList({ of: results, opensFailures }: { of: CheckResult[]; opensFailures?: boolean }): VNode[] {
+  return results.map((result, index) => (
+    <Check key={index} {...result} open={opensFailures && result.standing === 'failed'} />
+  ));
+}
+
+function Check({ check, runs, standing, tests, open }: CheckResult & { open?: boolean }): VNode {
   const [tone, words] = standings[standing];
-  const counts = Object.entries(tests ?? {}).flatMap(([name, amount]) => (amount > 0 ? [`${amount} ${name}`] : []));
   return (
     <details class="box" open={open}>
       <summary>
-        <span class="path">{check.run}</span> <Badge tone={tone}>{words}</Badge> <small>{counts.join(', ')}</small>
+        <span class="path">{check.run}</span> <Badge tone={tone}>{words}</Badge> <small>{tally({ ...tests })}</small>
       </summary>
       {runs.map(({ passed, ending, durationMs, output }, index) => (
         <details key={index} class="run" open={index === runs.length - 1}>

@@ -5,11 +5,11 @@ import { count } from '../../../report/wording.js';
 import type { FileDiff } from '../../file-diffs.js';
 import type { AttemptInspection, TaskInspection } from '../../inspect.js';
 import { useKeys } from '../keys.js';
-import { Badge, Command, Empty, Lines, Loaded, Some } from '../parts.js';
+import { Badge, Command, Empty, Lines, Loaded, ShowMore } from '../parts.js';
 import { ask, taskPath } from '../server.js';
-import { useDrafts } from './drafts.js';
-import { Hunks, type Margin, Unplaced } from './hunks.js';
-import { OwnerNotes } from './owner-notes.js';
+import { useDrafts } from './comments.js';
+import { type Annotations, Hunks, Unplaced } from './hunks.js';
+import { drawOwnerNote } from './prose.js';
 import { remarksOf } from './review.js';
 
 /** Files start unfolded while they are short, and while all before them leave room. */
@@ -23,6 +23,7 @@ interface Props {
 
 export function DiffView({ task, attempt }: Props): VNode {
   const [sinceLast, setSinceLast] = useState(false);
+  const lastRequest = task.notes.findLast(({ revises }) => revises);
   const isRevision = task.revises !== null;
   useKeys(isRevision ? { s: () => setSinceLast(!sinceLast) } : {});
   if (attempt.outcome === 'running')
@@ -38,7 +39,7 @@ export function DiffView({ task, attempt }: Props): VNode {
           ))}
         </nav>
       )}
-      {sinceLast && <OwnerNotes of={task.notes.filter(({ revises }) => revises).slice(-1)} />}
+      {sinceLast && lastRequest && drawOwnerNote(lastRequest)}
       <Changes key={sinceLast} task={task} attempt={attempt} sinceLast={sinceLast} />
     </>
   );
@@ -56,7 +57,7 @@ function Changes({ task, attempt, sinceLast }: Props & { sinceLast: boolean }): 
   // Comments must be about the lines of the attempt that a revision starts from.
   const isCurrent = number === task.decidingAttempt;
   const takesComments = isCurrent && task.takesNote;
-  const margin = { task: id, remarks: remarksOf(attempt), drafts: isCurrent ? drafts : [], takesComments };
+  const annotations = { task: id, remarks: remarksOf(attempt), drafts: isCurrent ? drafts : [], takesComments };
   const command = `swarm diff ${id} --attempt ${number}${sinceLast ? ' --since-last' : ''}`;
   const nothing = `No file differs from the ${sinceLast ? 'last result' : 'base'}`;
   return (
@@ -64,43 +65,36 @@ function Changes({ task, attempt, sinceLast }: Props & { sinceLast: boolean }): 
       {(files) => (
         <>
           {takesComments && files.length > 0 && <p class="hint">Click a line’s number to comment on it.</p>}
-          <Unplaced margin={within(margin, (path) => !files.some((file) => file.path === path))} />
+          <Unplaced annotations={within(annotations, (path) => !files.some((file) => file.path === path))} />
           {files.length === 0 && <Empty title={ref ? nothing : 'No work is kept from this attempt'} />}
-          <Some of={files} step={100}>
-            {(some) => <Files files={some} margin={margin} command={command} />}
-          </Some>
+          <ShowMore of={files} step={100}>
+            {(some) => drawFiles(some, annotations, command)}
+          </ShowMore>
         </>
       )}
     </Loaded>
   );
 }
 
-function within(margin: Margin, hasPath: (path: string) => boolean): Margin {
-  const [remarks, drafts] = [
-    margin.remarks.filter(({ path }) => hasPath(path)),
-    margin.drafts.filter(({ path }) => hasPath(path)),
-  ];
-  return { ...margin, remarks, drafts };
+function within(annotations: Annotations, hasPath: (path: string) => boolean): Annotations {
+  const isWithin = ({ path }: { path: string }): boolean => hasPath(path);
+  return { ...annotations, remarks: annotations.remarks.filter(isWithin), drafts: annotations.drafts.filter(isWithin) };
 }
 
-function Files({ files, margin, command }: { files: FileDiff[]; margin: Margin; command: string }): VNode {
+function drawFiles(files: FileDiff[], annotations: Annotations, command: string): VNode[] {
   let openLines = 0;
-  return (
-    <>
-      {files.map((file) => {
-        const startsOpen = file.shownLines <= longestOpenFile && openLines < mostOpenLines;
-        if (startsOpen) openLines += file.shownLines;
-        const own = within(margin, (path) => path === file.path);
-        return <File key={file.path} file={file} margin={own} startsOpen={startsOpen} command={command} />;
-      })}
-    </>
-  );
+  return files.map((file) => {
+    const startsOpen = file.shownLines <= longestOpenFile && openLines < mostOpenLines;
+    if (startsOpen) openLines += file.shownLines;
+    const own = within(annotations, (path) => path === file.path);
+    return <File key={file.path} file={file} annotations={own} startsOpen={startsOpen} command={command} />;
+  });
 }
 
-function File(props: { file: FileDiff; margin: Margin; startsOpen: boolean; command: string }): VNode {
-  const { file, margin, startsOpen, command } = props;
+function File(props: { file: FileDiff; annotations: Annotations; startsOpen: boolean; command: string }): VNode {
+  const { file, annotations, startsOpen, command } = props;
   const { status, path, from, mode, binary, hunks, omittedLines } = file;
-  const { remarks, drafts } = margin;
+  const { remarks, drafts } = annotations;
   const [isOpen, setOpen] = useState(startsOpen || drafts.length > 0);
   return (
     <details class="box file" open={isOpen} onToggle={(event) => setOpen(event.currentTarget.open)}>
@@ -110,7 +104,7 @@ function File(props: { file: FileDiff; margin: Margin; startsOpen: boolean; comm
         {drafts.length > 0 && <Badge tone="blue">{count(drafts.length, 'comment')}</Badge>}{' '}
         {mode && <small>mode {mode}</small>} {binary ? <small>binary</small> : <Lines {...file} />}
       </summary>
-      {isOpen && (hunks ? <Hunks file={file} margin={margin} /> : <Unplaced margin={margin} />)}
+      {isOpen && (hunks ? <Hunks file={file} annotations={annotations} /> : <Unplaced annotations={annotations} />)}
       {omittedLines > 0 && (
         <p class="omitted">
           {count(omittedLines, 'more line')} would slow the page. <Command text={command} />

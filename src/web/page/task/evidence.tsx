@@ -1,12 +1,11 @@
 import type { ComponentChildren, VNode } from 'preact';
 import type { AttemptInspection } from '../../inspect.js';
-import { Badge, Some } from '../parts.js';
+import { Badge, ShowMore } from '../parts.js';
 import { inWords, outcomeTones } from '../tones.js';
 import { Checks } from './checks.js';
 import { Prose } from './prose.js';
 import { ReviewPair } from './review.js';
 
-const listStep = 30;
 const longestOpenAside = 2000;
 
 /** Each section of the agent's report, beside what swarm measured of it. */
@@ -65,22 +64,12 @@ function Verdict({ attempt: { outcome, findings, cause } }: { attempt: AttemptIn
       </p>
     );
   }
-  return (
-    <Some of={findings} step={listStep}>
-      {(some) => (
-        <ul>
-          {some.map(({ severity, code, message }) => (
-            <li key={`${code}${message}`} class={`callout ${severity === 'error' ? 'red' : 'amber'}`}>
-              <b>
-                {severity}: {code}
-              </b>{' '}
-              {message}
-            </li>
-          ))}
-        </ul>
-      )}
-    </Some>
-  );
+  const items = findings.map(({ severity, code, message }) => (
+    <li key={`${code}${message}`} class={`callout ${severity === 'error' ? 'red' : 'amber'}`}>
+      <b>{`${severity}: ${code}`}</b> {message}
+    </li>
+  ));
+  return <ShowMore of={items}>{(some) => <ul>{some}</ul>}</ShowMore>;
 }
 
 function Changes({ attempt: { changes, findings } }: { attempt: AttemptInspection }): VNode {
@@ -96,18 +85,11 @@ function Changes({ attempt: { changes, findings } }: { attempt: AttemptInspectio
     })),
   ].sort((a, b) => Number(!a.flaw) - Number(!b.flaw));
   if (files.length === 0) return <p class="quiet">No file differs from the base.</p>;
-  return (
-    <Some of={files} step={listStep}>
-      {(some) => (
-        <ul class="files">
-          {some.map(({ status, path, name, flaw }) => (
-            <li key={name}>
-              <span class="letter">{status}</span> <span class="path">{name}</span>{' '}
-              {flaw && <Badge tone={faulted.has(path) ? 'red' : 'amber'}>{flaw}</Badge>}
-            </li>
-          ))}
-        </ul>
-      )}
-    </Some>
-  );
+  const items = files.map(({ status, path, name, flaw }) => (
+    <li key={name}>
+      <span class="letter">{status}</span> <span class="path">{name}</span>{' '}
+      {flaw && <Badge tone={faulted.has(path) ? 'red' : 'amber'}>{flaw}</Badge>}
+    </li>
+  ));
+  return <ShowMore of={items}>{(some) => <ul class="files">{some}</ul>}</ShowMore>;
 }

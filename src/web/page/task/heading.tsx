@@ -5,7 +5,7 @@ import { describeSpend } from '../../../report/totals.js';
 import { describeDuration, proofMeaning } from '../../../report/wording.js';
 import type { TaskInspection } from '../../inspect.js';
 import type { Action } from '../../offers.js';
-import { ActionDialog, Questions, type TaskAction } from '../dialogs/action.js';
+import { ActionDialog, drawQuestion, type TaskAction } from '../dialogs/action.js';
 import { useKeys } from '../keys.js';
 import { Badge, Command } from '../parts.js';
 import { inWords, standingTones } from '../tones.js';
@@ -40,20 +40,17 @@ export function Heading({ task, attempt, onLand }: { task: TaskInspection; attem
   const facts = [id, attemptCount > 0 && describeDuration(durationMs), describeSpend(spend)];
   const review = describeReview(task, String);
   const needsTerminal = standing === 'stuck' || (standing === 'held' && !task.actions.includes('redo'));
-  const isUnexplained =
-    note?.kind === 'waiting' ||
-    note?.kind === 'held' ||
-    note?.kind === 'accepted' ||
-    note?.kind === 'answer' ||
-    (note?.kind === 'cause' && task.reason !== 'rejected');
+  // The evidence below gives a rejection's cause, a warning and a risk.
+  const isInEvidence =
+    note?.kind === 'warning' || note?.kind === 'risk' || (note?.kind === 'cause' && task.reason === 'rejected');
   return (
     <header>
       <h2>{title}</h2>
-      <p class="facts">{facts.filter(Boolean).join(' · ')}</p>
-      {review && <p class="facts">Review: {review}</p>}
+      <p class="hint">{facts.filter(Boolean).join(' · ')}</p>
+      {review && <p class="hint">Review: {review}</p>}
       <div class="standing">
         <Badge tone={standingTones[standing]}>{inWords(outcome)}</Badge>
-        <span class="meaning">{proof && proofMeaning[proof]}</span>
+        <span class="hint">{proof && proofMeaning[proof]}</span>
         <span class="actions">
           {actions.map((action) => (
             <button key={action} type="button" aria-keyshortcuts={actionKeys[action]} onClick={() => start(action)}>
@@ -62,13 +59,13 @@ export function Heading({ task, attempt, onLand }: { task: TaskInspection; attem
           ))}
         </span>
       </div>
-      {isUnexplained && (
+      {note && note.kind !== 'question' && !isInEvidence && (
         <p class={`callout ${standingTones[standing]}`}>
           {note.kind === 'answer' && <b>Answer</b>}
           {note.text} {needsTerminal && next && <Command text={next} />}
         </p>
       )}
-      <Questions of={task} />
+      {task.questions.map(drawQuestion)}
       {task.droppedCommit && (
         <p class="callout grey">
           To get its work back, until git prunes it: <Command text={`git branch NAME ${task.droppedCommit}`} />

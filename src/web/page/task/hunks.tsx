@@ -13,15 +13,14 @@ import {
   tokenize,
 } from 'react-diff-view';
 import type { FileDiff } from '../../file-diffs.js';
-import { Comment } from './comments.js';
-import { type Draft, draftKey, openDraft, type Place } from './drafts.js';
+import { Comment, type Draft, draftKey, openDraft, type Place } from './comments.js';
 import { type Remark, Remarks } from './review.js';
 
 const longestMarkedFile = 20_000;
 const arrowSteps: Record<string, number> = { ArrowDown: 1, ArrowUp: -1 };
 
 /** What stands in a diff beside its lines. */
-export interface Margin {
+export interface Annotations {
   task: string;
   remarks: Remark[];
   drafts: Draft[];
@@ -33,8 +32,8 @@ interface Line extends Place {
 }
 
 /** A remark or a comment stands under its line, or above the hunks if they do not show that line. */
-export function Hunks({ file, margin }: { file: FileDiff; margin: Margin }): VNode {
-  const { task, remarks, drafts, takesComments } = margin;
+export function Hunks({ file, annotations }: { file: FileDiff; annotations: Annotations }): VNode {
+  const { task, remarks, drafts, takesComments } = annotations;
   const { hunks, tokens, lines } = useMemo(() => read(file), [file]);
   const box = useRef<HTMLDivElement>(null);
   const [unplacedRemarks, unplacedDrafts] = [new Set(remarks), new Set(drafts)];
@@ -75,7 +74,7 @@ export function Hunks({ file, margin }: { file: FileDiff; margin: Margin }): VNo
   };
   return (
     <div ref={box}>
-      <Unplaced margin={{ remarks: [...unplacedRemarks], drafts: [...unplacedDrafts] }} />
+      <Unplaced annotations={{ remarks: [...unplacedRemarks], drafts: [...unplacedDrafts] }} />
       <Diff viewType="unified" diffType="modify" hunks={hunks} tokens={tokens} widgets={widgets} renderGutter={gutter}>
         {(all) =>
           all.flatMap((hunk) => [
@@ -89,7 +88,11 @@ export function Hunks({ file, margin }: { file: FileDiff; margin: Margin }): VNo
 }
 
 /** What has no line on screen to stand under. */
-export function Unplaced({ margin: { remarks, drafts } }: { margin: Pick<Margin, 'remarks' | 'drafts'> }): VNode {
+export function Unplaced({
+  annotations: { remarks, drafts },
+}: {
+  annotations: Pick<Annotations, 'remarks' | 'drafts'>;
+}): VNode {
   return (
     <>
       <Remarks of={remarks} />
@@ -105,9 +108,8 @@ function onArrow(event: KeyboardEvent & { currentTarget: HTMLElement }): void {
   const step = arrowSteps[event.key];
   if (step === undefined) return;
   event.preventDefault();
-  const buttons = [
-    ...(event.currentTarget.closest('table')?.querySelectorAll<HTMLElement>('.diff-gutter button') ?? []),
-  ];
+  const table = event.currentTarget.closest('table');
+  const buttons = [...(table?.querySelectorAll<HTMLElement>('.diff-gutter button') ?? [])];
   buttons[buttons.indexOf(event.currentTarget) + step]?.focus();
 }
 

@@ -2,6 +2,7 @@ import type { Nodes } from 'mdast';
 import { fromMarkdown } from 'mdast-util-from-markdown';
 import type { ComponentChildren, VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
+import type { OwnerNote } from '../../../task/notes.js';
 
 /** Parsing nested Markdown can take more than linear time. */
 const longestParsed = 20_000;
@@ -38,4 +39,19 @@ function styled({ type, position }: Nodes, content: ComponentChildren): Componen
   if (type === 'listItem' && isAtMargin) return <span class="item">{content}</span>;
   if (type !== 'code' && type !== 'inlineCode') return content;
   return <code class={type === 'code' && isAtMargin ? 'block' : undefined}>{content}</code>;
+}
+
+/** An answer, hint or comment that has become part of a task. */
+export function drawOwnerNote({ at, text, questions = [], revises }: OwnerNote): VNode {
+  const title = revises
+    ? 'You asked for'
+    : questions.length > 0
+      ? `Your answer to: ${questions.join(' ')}`
+      : 'Your note';
+  return (
+    <p key={at} class="callout blue owner-note">
+      <b>{title}</b>
+      {text}
+    </p>
+  );
 }
