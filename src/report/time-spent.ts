@@ -22,6 +22,9 @@ const advice: Record<Activity, string> = {
   setup: 'Set-up was most of the work: shorten its commands.',
 };
 
+const waitingAdvice =
+  'Tasks waited longer than they ran: raise concurrency, unless needs, a limit or a busy machine held them.';
+
 /** These can end a task that is in the queue. */
 const refusals: FailureReason[] = ['blocked', 'cancelled', 'deadline', 'budget'];
 
@@ -30,17 +33,18 @@ export function timeSpentOn(task: TaskSummary & { round?: number }, now: number)
   const spans: Partial<TimeSpent>[] = [];
   let last = { end: Date.parse(task.submittedAt), round: 1 };
   // No record says when a retry was asked for, so the wait that opens a round is left out.
-  const waitUntil = (time: number, round = 1): Partial<TimeSpent> =>
-    round === last.round ? { waiting: time - last.end } : {};
+  const waitUntil = (time: number, round = 1): number => (round === last.round ? Math.max(0, time - last.end) : 0);
   for (const { startedAt, endedAt, round = 1, spentMs } of task.attempts) {
     const [start, end] = [Date.parse(startedAt), endedAt ? Date.parse(endedAt) : now];
     const worked = Object.values(spentMs ?? {}).reduce((sum, ms) => sum + ms, 0);
-    spans.push(waitUntil(start, round));
-    spans.push(spentMs ? { ...spentMs, waiting: end - start - worked } : { unmeasured: end - start });
+    const before = waitUntil(start, round);
+    // Set-up may run while the task is still queued, so the work comes off the wait before the attempt too.
+    if (spentMs) spans.push({ ...spentMs, waiting: before + end - start - worked });
+    else spans.push({ waiting: before, unmeasured: end - start });
     last = { end, round };
   }
-  if (!isSettled(task)) spans.push(waitUntil(now, task.round));
-  else if (endedInQueue(task)) spans.push(waitUntil(Date.parse(task.updatedAt), task.round));
+  if (!isSettled(task)) spans.push({ waiting: waitUntil(now, task.round) });
+  else if (endedInQueue(task)) spans.push({ waiting: waitUntil(Date.parse(task.updatedAt), task.round) });
   return addTimeSpent(spans);
 }
 
@@ -60,7 +64,7 @@ export function describeTimeSpent(spent: TimeSpent): string[] {
   const waitedMore = worked > 0 && spent.waiting > worked;
   return [
     `Time, summed over tasks that ran side by side: ${figures.join(' · ')}`,
-    ...(waitedMore ? ['Tasks waited longer than they ran: raise concurrency, unless needs or a limit held them.'] : []),
+    ...(waitedMore ? [waitingAdvice] : []),
     ...(most ? [advice[most]] : []),
   ];
 }

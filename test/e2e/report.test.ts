@@ -26,6 +26,8 @@ test('the report orders a night by what needs a decision, in every format and sc
     { name: 'merged', standing: 'closed', landed: true, next: null },
   ]);
   expect(totals).toMatchObject({ tasks: 4, needDecision: 3, falseClaims: 1, spend: { costUsd: null } });
+  expect(totals.spentMs).toMatchObject({ review: 0, unmeasured: 0 });
+  expect(Math.min(totals.spentMs.agent, totals.spentMs.checks)).toBeGreaterThan(0);
   expect(read(join(site.repo, 'out/night.html'))).toContain('Little was tried.');
   expect((await site.swarm(['report', 'good'])).stdout).toMatch(
     /^✓ good +completed \(proven\) +1 file \+1 -0 +1 attempt .*Risk: Little was tried\. +↳ swarm land \S+$/m,

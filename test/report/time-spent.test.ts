@@ -38,6 +38,13 @@ test.each([
     { ...work, waiting: 3, unmeasured: 8 },
   ],
   ['is running', { kind: 'running', step: 'agent' }, [ran('running', 4)], {}, { waiting: 4, unmeasured: 96 }],
+  [
+    'was set up in the queue',
+    done,
+    [ran('verified', 10, 15, { setup: 4, agent: 5 })],
+    {},
+    { setup: 4, agent: 5, waiting: 6 },
+  ],
   ['is queued again', { kind: 'queued' }, [first], {}, { ...work, waiting: 91 }],
   ['never started', ended('blocked'), [], {}, { waiting: 60 }],
   ['met its deadline in the queue', ended('deadline'), [first], {}, { ...work, waiting: 51 }],

@@ -5,6 +5,7 @@ import { count } from '../../../report/wording.js';
 import type { TaskInspection } from '../../inspect.js';
 import { revise } from '../dialogs/action.js';
 import { Dialog } from '../dialogs/dialog.js';
+import { isComposing } from '../keys.js';
 
 interface Props {
   draft: Draft;
@@ -26,7 +27,7 @@ export function Comment({ draft: { key, path, line, code }, opener }: Props): VN
   };
   const onKeyDown = (event: KeyboardEvent): void => {
     const isDone = event.key === 'Escape' || (event.key === 'Enter' && (event.ctrlKey || event.metaKey));
-    if (!isDone || event.isComposing) return;
+    if (!isDone || isComposing(event)) return;
     event.stopPropagation();
     leave(text.trim() !== '');
   };
