@@ -50,6 +50,12 @@ await Promise.all([
   }),
 ]);
 
+// esbuild leaves other characters in patterns as they are, and one is enough for V8 to hold a file at two bytes each.
+for (const file of readdirSync('dist/bin').map((name) => `dist/bin/${name}`)) {
+  const escaped = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  writeFileSync(file, readFileSync(file, 'utf8').replace(/[\x80-\uffff]/g, escaped));
+}
+
 // The syntax thread's parsers. Their package has many more, and users need none of it.
 const parsers = ['go', 'javascript', 'python', 'rust', 'tsx', 'typescript'].map((name) => `tree-sitter-${name}.wasm`);
 const [grammars, runtime] = ['node_modules/@vscode/tree-sitter-wasm', 'node_modules/web-tree-sitter'];

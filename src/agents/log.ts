@@ -1,5 +1,5 @@
 import { createReadStream, existsSync } from 'node:fs';
-import { appendFile, mkdir, readFile } from 'node:fs/promises';
+import { appendFile, mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { AgentChoice, Settings } from '../config/settings.js';
 import { readTail } from '../process/read-tail.js';
@@ -41,8 +41,8 @@ export async function logCall(logs: string, { role, agent, resumed }: Omit<Logge
 
 /** In order. A folder of format 1 has no list, and only the `author`'s log. */
 export async function loggedCalls(logs: string, author?: AgentChoice): Promise<LoggedCall[]> {
-  const text = await readFile(join(logs, callsFile), 'utf8').catch(() => undefined);
-  if (text === undefined) return author ? [{ name: 'agent', role: 'author', agent: author }] : [];
+  const text = await readTail(join(logs, callsFile), Number.POSITIVE_INFINITY);
+  if (text === '') return author ? [{ name: 'agent', role: 'author', agent: author }] : [];
   return text.split('\n').flatMap((line) => (Json.parse(line).value as LoggedCall | undefined) ?? []);
 }
 

@@ -1,4 +1,5 @@
 // In the order of `--help`.
+import { keepHeapLean, keepWorkerLean } from '../process/lean-heap.js';
 import './commands/work.js';
 import './commands/look.js';
 import './commands/control.js';
@@ -22,7 +23,8 @@ program
   .hook('preAction', async ({ args: [name = ''] }, command) => {
     // The MCP server reads the env file at each call, where an error reaches the user. Completion has no use for it.
     if (name === 'mcp' || name === 'completion') return;
-    if (['run', 'worker', 'relay'].includes(name)) (await import('../process/lean-heap.js')).keepHeapLean();
+    if (name === 'relay') keepHeapLean();
+    if (name === 'run' || name === 'worker') keepWorkerLean();
     const loading = (await import('../config/env-file.js')).loadEnvFile(projectOptions());
     const startsANight = ['run', 'submit'].includes(name) && !command.opts().dryRun;
     await (startsANight ? loading.catch(tellIfUnattended) : loading);

@@ -9,6 +9,7 @@ const longestSocketPath = 100;
 /** The folder for worktrees, logs and the embedded Redis. It is made on first use. */
 export function swarmHome(): string {
   const home = homePath();
+  if (existsSync(home)) return home;
   try {
     mkdirSync(home, { recursive: true, mode: 0o700 });
   } catch (error) {

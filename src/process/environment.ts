@@ -19,6 +19,8 @@ export const networkVariables: string[] = [
   '{PIP_INDEX_URL,PIP_EXTRA_INDEX_URL,PIP_FIND_LINKS,UV_INDEX_URL,GOPROXY}',
 ];
 
+const matchers = new Map<string, picomatch.Matcher>();
+
 /** An allow-listed environment: the ordinary variables, and those that match `also`. */
 export function allowedEnvironment(also: string[]): Record<string, string> {
   // A top-level bash takes Node's pipes for a remote login, and would read ~/.bashrc with all that it exports.
@@ -26,7 +28,8 @@ export function allowedEnvironment(also: string[]): Record<string, string> {
 }
 
 export function pickVariables(patterns: string[]): Record<string, string> {
-  const wanted = picomatch(patterns);
+  const wanted = matchers.get(String(patterns)) ?? picomatch(patterns);
+  matchers.set(String(patterns), wanted);
   return Object.fromEntries(
     Object.entries(process.env).flatMap(([name, value]) =>
       value !== undefined && wanted(name) ? [[name, value]] : [],

@@ -1,7 +1,7 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import type { Socket } from 'node:net';
-import { resolve } from 'node:path';
+import { isAbsolute, resolve } from 'node:path';
 import type { Readable } from 'node:stream';
 import { quoteWord } from '../shell/script.js';
 
@@ -91,7 +91,7 @@ class Launcher {
 
   constructor() {
     // Ctrl-C reaches the whole foreground group, and must not end the snapshot that it asks for.
-    this.shell = spawn('/bin/sh', [], { cwd: '/', detached: true });
+    this.shell = spawn('/bin/sh', [], { cwd: '/', detached: true, env: { ...process.env, PATH: absolutePath() } });
     const lose = (error: Error): void => {
       this.alive = false;
       this.onLost?.(error);
@@ -143,6 +143,11 @@ class Launcher {
       // Already gone.
     }
   }
+}
+
+/** Commands run in worktrees and outside the sandbox, where `.` or `node_modules/.bin` would find an agent's `git`. */
+function absolutePath(): string | undefined {
+  return process.env.PATH?.split(':').filter(isAbsolute).join(':') || undefined;
 }
 
 function readUntil(stream: Readable, end: string): Promise<Buffer> {

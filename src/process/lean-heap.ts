@@ -7,3 +7,9 @@ import { setFlagsFromString } from 'node:v8';
 export function keepHeapLean(): void {
   setFlagsFromString('--semi-space-growth-factor=1 --heap-growing-percent=25 --no-turbo-inlining');
 }
+
+/** A worker mostly waits for other processes. The optimizing compiler costs it 14 MiB, and gains it nothing. */
+export function keepWorkerLean(): void {
+  keepHeapLean();
+  setFlagsFromString('--max-optimized-bytecode-size=0');
+}

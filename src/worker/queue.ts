@@ -111,7 +111,8 @@ export function consume<Data>(
       closing = true;
       wake();
       await Promise.all(inHand);
-      await worker.close();
+      // Forced, or it would sit out the wait for a job. One that arrives all the same is handed back.
+      await worker.close(true);
       await taking;
       await Promise.all(inHand);
     },

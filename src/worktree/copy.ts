@@ -3,7 +3,8 @@ import { cp, lstat, readdir, readFile, realpath, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { glob } from 'tinyglobby';
 import { secretsGiven } from '../redact/known-secrets.js';
-import { listAdded, stampOf } from './inventory.js';
+import { stampOf } from './inventory.js';
+import { listAdded } from './scan.js';
 
 const largestSecretFile = 256 * 1024;
 

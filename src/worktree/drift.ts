@@ -1,7 +1,7 @@
 import { rm } from 'node:fs/promises';
 import { type BytePath, fileAt } from './byte-path.js';
-import { type Inventory, isFolder, type Stamp, sameStamp, stampOf } from './inventory.js';
-import { walk } from './walk.js';
+import { type Inventory, isFolder, type Stamp, sameStamp } from './inventory.js';
+import { scan } from './scan.js';
 
 /** How a worktree differs from its checkout and from the files of its set-up. */
 export interface Drift {
@@ -19,8 +19,7 @@ export async function findDrift(root: string, checkout: Inventory, setUp: Invent
   // The inventories' own stamp objects: a set of new path strings would cost a large worktree much memory.
   const left = new Set<Stamp>();
   const [altered, untracked]: [BytePath[], BytePath[]] = [[], []];
-  await walk(root, (path) => {
-    const stamp = stampOf(fileAt(root, path));
+  await scan(root, (path, stamp) => {
     const tracked = checkout.get(path);
     const listed = tracked ?? setUp.get(path);
     const isIntact = listed !== undefined && sameStamp(listed, stamp);

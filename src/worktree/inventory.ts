@@ -1,7 +1,6 @@
 import { constants, lstatSync, type PathLike, type Stats, utimesSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type BytePath, fileAt } from './byte-path.js';
-import { walk } from './walk.js';
 
 const coarsestClockMs = 2500;
 
@@ -9,16 +8,6 @@ const coarsestClockMs = 2500;
 export type Inventory = Map<BytePath, Stamp>;
 
 export type Stamp = Pick<Stats, 'mode' | 'uid' | 'gid' | 'ino' | 'size' | 'ctimeMs'>;
-
-/** Everything that is not part of the checkout. */
-export async function listAdded(root: string, checkout: Inventory): Promise<Inventory> {
-  const found: Inventory = new Map();
-  await walk(root, (path) => {
-    if (!checkout.has(path)) found.set(path, stampOf(fileAt(root, path)));
-    return true;
-  });
-  return found;
-}
 
 /** Whether all entries have the permissions that they had. git does not track these, but for one bit. */
 export function keepsPermissions(root: string, inventory: Inventory): boolean {
@@ -47,11 +36,14 @@ export function isLink(stamp: Stamp | undefined): boolean {
   return ((stamp?.mode ?? 0) & constants.S_IFMT) === constants.S_IFLNK;
 }
 
-/** Uses the change time, which no process can set. Not for a folder, where adding any entry would change it. */
 export function stampOf(file: PathLike): Stamp {
-  const stats = lstatSync(file);
+  return toStamp(lstatSync(file));
+}
+
+/** Uses the change time, which no process can set. Not for a folder, where adding any entry would change it. */
+export function toStamp(stats: Stamp): Stamp {
   const { mode, uid, gid, ino, size, ctimeMs } = stats;
-  return stats.isDirectory() ? { mode, uid, gid, ino: 0, size: 0, ctimeMs: 0 } : { mode, uid, gid, ino, size, ctimeMs };
+  return isFolder(stats) ? { mode, uid, gid, ino: 0, size: 0, ctimeMs: 0 } : { mode, uid, gid, ino, size, ctimeMs };
 }
 
 export function sameStamp(was: Stamp | undefined, is: Stamp): boolean {

@@ -9,13 +9,13 @@ import {
   type Inventory,
   isFolder,
   keepsPermissions,
-  listAdded,
   outlastStamps,
   type Stamp,
   sameStamp,
   stampOf,
 } from './inventory.js';
 import type { Provisioned } from './provisioned.js';
+import { listAdded } from './scan.js';
 import type { SharedInstalls } from './shared-installs.js';
 import { removeWorktree, type Worktree } from './worktree.js';
 
