@@ -2,6 +2,7 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { LRUCache } from 'lru-cache';
 import { glob } from 'tinyglobby';
 import { envFilePath } from '../config/env-file.js';
 import { fields, tryGit } from '../git/git.js';
@@ -27,7 +28,6 @@ const toolSettings = [
 const loginKey = /_auth|npmAuth|extraheader *=|password *[=:>]/i;
 /** In Maven's settings. `value` is that of a header, such as a token's. */
 const loginElement = /(?<=<(password|passphrase|value)>)(?:[^<]|<!\[CDATA\[.*?\]\]>)+(?=<\/\1>)/gs;
-const searchEveryMs = 30_000;
 
 /** What no sandboxed command may read. */
 export function credentials(): string[] {
@@ -106,20 +106,13 @@ export function withoutSecrets(file: string): string | undefined {
   return kept === text ? undefined : kept;
 }
 
-const searches = new Map<string, { at: number; files: Promise<string[]> }>();
+const searches = new LRUCache<string, Promise<string[]>>({ max: 64, noUpdateTTL: true });
 
 /** The `.env` files of the user's other projects: those near the checkout, and in the home. */
 export async function nearbyEnvFiles(checkout: string): Promise<string[]> {
   // On macOS, looking into Documents or Desktop would raise a dialog.
   const roots = new Set([dirname(checkout), ...(process.platform === 'darwin' ? [] : [homedir()])]);
-  const found = [...roots].map((cwd) => {
-    const last = searches.get(cwd);
-    if (last && Date.now() - last.at < searchEveryMs) return last.files;
-    const files = envFilesIn(cwd, 3);
-    searches.set(cwd, { at: Date.now(), files });
-    return files;
-  });
-  return (await Promise.all(found)).flat();
+  return (await Promise.all([...roots].map((cwd) => recentEnvFilesIn(cwd, 3, 30_000)))).flat();
 }
 
 /** The checkout's `.env` files that git ignores. */
@@ -130,8 +123,14 @@ export async function ignoredEnvFiles(checkout: string): Promise<string[]> {
 
 /** A custom agent runs outside the sandbox and can read the checkout's `.env` files, so their secrets are watched for. */
 export async function secretsInEnvFiles(checkout: string): Promise<string[]> {
-  const texts = (await envFilesIn(checkout, 2)).map((file) => readFile(file, 'utf8').catch(() => ''));
+  const texts = (await recentEnvFilesIn(checkout, 2, 1000)).map((file) => readFile(file, 'utf8').catch(() => ''));
   return (await Promise.all(texts)).flatMap(secretsInFile);
+}
+
+function recentEnvFilesIn(cwd: string, deep: number, ttl: number): Promise<string[]> {
+  const files = searches.get(`${deep} ${cwd}`) ?? envFilesIn(cwd, deep);
+  searches.set(`${deep} ${cwd}`, files, { ttl });
+  return files;
 }
 
 function envFilesIn(cwd: string, deep: number): Promise<string[]> {

@@ -6,7 +6,7 @@ import { launch, runScript } from '../process/launch.js';
 import { scratchOf, setUpLayerOf } from '../sandbox/scratch.js';
 import { cloneFlags } from '../sandbox/warm.js';
 import { type BytePath, fileAt, nulSeparated } from './byte-path.js';
-import { type Inventory, isLink } from './inventory.js';
+import { type Inventory, isFile, isLink } from './inventory.js';
 
 const deadlineMs = 30 * 60_000;
 
@@ -40,7 +40,7 @@ export async function findBuiltInPaths(
   if (paths.some(hasName)) return undefined;
   if (searchOutside && existsSync(layer) && (await isNamedIn(layer, names[0]))) return undefined;
 
-  const plainFiles = paths.filter((path) => !isLink(files.get(path)) && files.get(path)?.size);
+  const plainFiles = paths.filter((path) => isFile(files.get(path)));
   // Python mends the path in a compiled module as it loads it.
   const searched = plainFiles.filter((path) => !path.endsWith('.pyc')).map((path) => `./${path}`);
   const texts = await forEachPath(worktree, searched, 'grep -lF --null -e "$0" "$@" || [ $? = 1 ]', names.join('\n'));

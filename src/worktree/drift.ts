@@ -1,6 +1,6 @@
 import { rm } from 'node:fs/promises';
 import { type BytePath, fileAt } from './byte-path.js';
-import { type Inventory, isFolder, type Stamp, sameStamp } from './inventory.js';
+import { type Inventory, isFolder } from './inventory.js';
 import { scan } from './scan.js';
 
 /** How a worktree differs from its checkout and from the files of its set-up. */
@@ -16,23 +16,23 @@ export interface Drift {
 
 /** One pass over every file. */
 export async function findDrift(root: string, checkout: Inventory, setUp: Inventory = new Map()): Promise<Drift> {
-  // The inventories' own stamp objects: a set of new path strings would cost a large worktree much memory.
-  const left = new Set<Stamp>();
-  const [altered, untracked]: [BytePath[], BytePath[]] = [[], []];
+  const [intact, altered, untracked]: [BytePath[], BytePath[], BytePath[]] = [[], [], []];
+  let intactOfSetUp = 0;
   await scan(root, (path, stamp) => {
     const tracked = checkout.get(path);
-    const listed = tracked ?? setUp.get(path);
-    const isIntact = listed !== undefined && sameStamp(listed, stamp);
-    if (isIntact) left.add(listed);
+    if (tracked === stamp) return intact.push(path) > 0;
+    const isOfSetUp = tracked === undefined && setUp.get(path) === stamp;
+    if (isOfSetUp) intactOfSetUp++;
     else altered.push(path);
-    const parent = (): BytePath => path.slice(0, Math.max(0, path.lastIndexOf('/')));
-    if (tracked ? !isIntact && (isFolder(stamp) || isFolder(tracked)) : parent() === '' || checkout.has(parent()))
-      untracked.push(path);
-    return isIntact;
+    const parent = path.slice(0, Math.max(0, path.lastIndexOf('/')));
+    if (tracked ? isFolder(stamp) || isFolder(tracked) : parent === '' || checkout.has(parent)) untracked.push(path);
+    return isOfSetUp;
   });
-  const missing: BytePath[] = [];
-  for (const [path, stamp] of checkout) if (!left.has(stamp)) missing.push(path);
-  return { altered, missing, untracked, keepsSetUp: left.size + missing.length === checkout.size + setUp.size };
+  const replaced = altered.filter((path) => checkout.has(path));
+  // Unless something was deleted, which is rare, the altered are all that is missing.
+  const left = intact.length + replaced.length === checkout.size ? undefined : new Set(intact);
+  const missing = left ? [...checkout.keys()].filter((path) => !left.has(path)) : replaced;
+  return { altered, missing, untracked, keepsSetUp: intactOfSetUp === setUp.size };
 }
 
 export async function removeEntries(root: string, paths: BytePath[]): Promise<void> {

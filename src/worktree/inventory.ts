@@ -1,4 +1,4 @@
-import { constants, lstatSync, type PathLike, type Stats, utimesSync } from 'node:fs';
+import { constants, lstatSync, type PathLike, utimesSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type BytePath, fileAt } from './byte-path.js';
 
@@ -7,11 +7,18 @@ const coarsestClockMs = 2500;
 /** Paths below a worktree's root, each with a stamp that changes when the entry does. */
 export type Inventory = Map<BytePath, Stamp>;
 
-export type Stamp = Pick<Stats, 'mode' | 'uid' | 'gid' | 'ino' | 'size' | 'ctimeMs'>;
+/**
+ * As GNU find prints them: type, permissions, owner and group, then inode, size and the change time, which no process
+ * can set. A folder has only the first four, since adding any entry would change the rest.
+ */
+export type Stamp = string;
+
+const { S_IFMT, S_IFREG, S_IFDIR, S_IFLNK, S_IFIFO, S_IFSOCK } = constants;
+const types = { [S_IFREG]: 'f', [S_IFDIR]: 'd', [S_IFLNK]: 'l', [S_IFIFO]: 'p', [S_IFSOCK]: 's' };
 
 /** Whether all entries have the permissions that they had. git does not track these, but for one bit. */
 export function keepsPermissions(root: string, inventory: Inventory): boolean {
-  return [...inventory].every(([path, stamp]) => samePermissions(stamp, stampOf(fileAt(root, path))));
+  return [...inventory].every(([path, stamp]) => permissionsIn(stamp) === permissionsIn(stampOf(fileAt(root, path))));
 }
 
 /**
@@ -29,27 +36,24 @@ export async function outlastStamps(folder: string): Promise<boolean> {
 }
 
 export function isFolder(stamp: Stamp | undefined): boolean {
-  return ((stamp?.mode ?? 0) & constants.S_IFMT) === constants.S_IFDIR;
+  return stamp?.[0] === 'd';
 }
 
 export function isLink(stamp: Stamp | undefined): boolean {
-  return ((stamp?.mode ?? 0) & constants.S_IFMT) === constants.S_IFLNK;
+  return stamp?.[0] === 'l';
+}
+
+export function isFile(stamp: Stamp | undefined): boolean {
+  return stamp?.[0] === 'f';
 }
 
 export function stampOf(file: PathLike): Stamp {
-  return toStamp(lstatSync(file));
+  const { mode, uid, gid, ino, size, ctimeNs } = lstatSync(file, { bigint: true });
+  const type = types[Number(mode) & S_IFMT];
+  const permissions = `${type} ${(Number(mode) & 0o7777).toString(8)} ${uid} ${gid};`;
+  return type === 'd' ? permissions : `${permissions}${ino} ${size} ${String(ctimeNs).replace(/\d{9}$/, '.$&0')}`;
 }
 
-/** Uses the change time, which no process can set. Not for a folder, where adding any entry would change it. */
-export function toStamp(stats: Stamp): Stamp {
-  const { mode, uid, gid, ino, size, ctimeMs } = stats;
-  return isFolder(stats) ? { mode, uid, gid, ino: 0, size: 0, ctimeMs: 0 } : { mode, uid, gid, ino, size, ctimeMs };
-}
-
-export function sameStamp(was: Stamp | undefined, is: Stamp): boolean {
-  return was?.ctimeMs === is.ctimeMs && was.ino === is.ino && was.size === is.size && samePermissions(was, is);
-}
-
-function samePermissions(was: Stamp, is: Stamp): boolean {
-  return was.mode === is.mode && was.uid === is.uid && was.gid === is.gid;
+function permissionsIn(stamp: Stamp): string {
+  return stamp.slice(0, stamp.indexOf(';'));
 }

@@ -5,15 +5,7 @@ import { asBytes, type BytePath, bytesOf, fileAt, textOf } from './byte-path.js'
 import { ignoreFilesOf } from './check-out.js';
 import { type CheckoutOptions, checkOut, createWorktree } from './create.js';
 import { type ChangedPaths, changedPathsOf, type Drift, findDrift, removeEntries } from './drift.js';
-import {
-  type Inventory,
-  isFolder,
-  keepsPermissions,
-  outlastStamps,
-  type Stamp,
-  sameStamp,
-  stampOf,
-} from './inventory.js';
+import { type Inventory, isFolder, keepsPermissions, outlastStamps, type Stamp, stampOf } from './inventory.js';
 import type { Provisioned } from './provisioned.js';
 import { listAdded } from './scan.js';
 import type { SharedInstalls } from './shared-installs.js';
@@ -122,7 +114,7 @@ export class Slot {
   }
 
   private async driftOf({ root, checkout, prepared }: Contents): Promise<Drift | undefined> {
-    return sameStamp(root, stampOf(this.path)) ? findDrift(this.path, checkout, prepared?.files) : undefined;
+    return root === stampOf(this.path) ? findDrift(this.path, checkout, prepared?.files) : undefined;
   }
 
   private async reset(before: Contents, commit: string, recipe: string | undefined): Promise<Contents | undefined> {
