@@ -3,12 +3,12 @@ import pLimit, { type LimitFunction } from 'p-limit';
 import { whenFree } from './lock.js';
 
 const gibibyte = 1024 ** 3;
-const lookEveryMs = 50;
+const lookEveryMs = 200;
 const mostOnBusyMachine = 4;
 
 /**
  * Runs heavy work a few pieces at a time, in order. One for each core, up to four, always runs. Another joins them
- * only while half a core is idle and there is a gibibyte for it.
+ * only after a core has been idle, and if there is a gibibyte for it.
  */
 export class Lane {
   private readonly widest = Math.floor(Math.min(totalmem(), process.constrainedMemory() || Infinity) / gibibyte);
@@ -22,23 +22,25 @@ export class Lane {
 
   /** An abort ends the wait, but not work that has begun. */
   run<T>(signal: AbortSignal, work: () => Promise<T>): Promise<T> {
-    const narrow = (): void => {
-      this.limit.concurrency = Math.max(this.narrowest, this.limit.activeCount - 1);
-    };
-    const done = whenFree(this.limit, signal, () => work().finally(narrow));
-    if (this.waiting > 0) this.watching ??= this.widenWhileIdle();
+    const done = whenFree(this.limit, signal, work);
+    if (this.waiting > 0) this.watching ??= this.followLoad();
     return done;
   }
 
-  private widenWhileIdle(): NodeJS.Timeout {
+  private followLoad(): NodeJS.Timeout {
     let [wasIdle, lookedAt] = [idleMs(), performance.now()];
     return setInterval(() => {
-      if (this.waiting === 0) this.watching = void clearInterval(this.watching);
       const [idle, now] = [idleMs(), performance.now()];
-      // macOS counts its caches as used, so little ever looks free there.
-      const hasMemory = this.limit.concurrency < this.widest && (process.platform !== 'linux' || freemem() > gibibyte);
-      if (this.waiting > 0 && hasMemory && idle - wasIdle >= (now - lookedAt) / 2) this.limit.concurrency++;
+      const idleCores = (idle - wasIdle) / (now - lookedAt);
       [wasIdle, lookedAt] = [idle, now];
+      // macOS counts its caches as used, so little ever looks free there.
+      const hasMemory = process.platform !== 'linux' || freemem() > gibibyte;
+      const { concurrency, activeCount } = this.limit;
+      const isSpare = hasMemory && idleCores >= 0.75;
+      const step = this.waiting > 0 && isSpare ? 1 : !hasMemory || idleCores < 0.25 ? -1 : 0;
+      const width = activeCount === 0 ? 0 : Math.min(concurrency + step, this.widest);
+      this.limit.concurrency = Math.max(this.narrowest, width);
+      if (activeCount === 0) this.watching = void clearInterval(this.watching);
     }, lookEveryMs);
   }
 }
