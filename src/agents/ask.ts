@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import { totalUsage } from '../task/usage.js';
-import type { AttemptContext } from '../worktree/run-command.js';
+import type { AttemptContext } from '../worktree/attempt-context.js';
 import { type Call, type Run, run } from './run.js';
 
 /**

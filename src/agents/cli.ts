@@ -6,10 +6,10 @@ import { shortHash, swarmHome } from '../config/home.js';
 import { SwarmError } from '../error/swarm-error.js';
 import { allowedEnvironment } from '../process/environment.js';
 import { newMark } from '../process/mark.js';
-import { readTail } from '../process/read-tail.js';
+import { readTail } from '../process/read-part.js';
 import { succeeded, supervise } from '../process/supervise.js';
 import { createRedactor } from '../redact/redact.js';
-import { requireSandbox, sandboxed } from '../sandbox/sandbox.js';
+import { requireSandbox, sandboxed } from '../sandbox/sandboxed.js';
 import { withFolder } from './files.js';
 import { isObject } from './json.js';
 

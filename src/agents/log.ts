@@ -2,7 +2,7 @@ import { createReadStream, existsSync } from 'node:fs';
 import { appendFile, mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { AgentChoice, Settings } from '../config/settings.js';
-import { readTail } from '../process/read-tail.js';
+import { readTail } from '../process/read-part.js';
 import { priced, totalUsage, type Usage } from '../task/usage.js';
 import type { Role } from './agent.js';
 import { agentFor } from './agents.js';

@@ -5,12 +5,13 @@ import { stripVTControlCharacters } from 'node:util';
 import prettyMs from 'pretty-ms';
 import type { z } from 'zod';
 import type { AgentChoice } from '../config/settings.js';
-import { readTail } from '../process/read-tail.js';
+import { readTail } from '../process/read-part.js';
 import { describeExit, type Exit, succeeded, supervise } from '../process/supervise.js';
 import type { ServicePorts } from '../sandbox/services/services.js';
 import type { Limit } from '../task/hold.js';
 import { priced, type Usage } from '../task/usage.js';
-import { type AttemptContext, sandboxFor, taskEnvironment, withTaskServices } from '../worktree/run-command.js';
+import type { AttemptContext } from '../worktree/attempt-context.js';
+import { sandboxFor, taskEnvironment, withTaskServices } from '../worktree/run-command.js';
 import type { Worktree } from '../worktree/worktree.js';
 import type { Agent, AgentRequest, Role } from './agent.js';
 import { agentFor } from './agents.js';
@@ -160,8 +161,8 @@ function withRequest(
     };
     await writeFile(request.promptFile, prompt, { mode: 0o600 });
     const readOnly = access === 'read';
-    const start = async (reach?: ServicePorts): Promise<Exit> => {
-      const options = { readOnly, reach, agent: await agent.confinement?.(request) };
+    const start = async (servicePorts?: ServicePorts): Promise<Exit> => {
+      const options = { readOnly, servicePorts, agent: await agent.confinement?.(request) };
       if (agent.sandboxed) request.sandbox = await sandboxFor(context, worktree.cwd, options);
       return use(request);
     };

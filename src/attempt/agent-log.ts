@@ -6,7 +6,7 @@ import { digestEvents } from '../relay/digest.js';
 import { renderRelay } from '../relay/render-relay.js';
 import type { Ending, LoggedCommand } from '../task/attempt.js';
 import type { Usage } from '../task/usage.js';
-import type { AttemptContext } from '../worktree/run-command.js';
+import type { AttemptContext } from '../worktree/attempt-context.js';
 
 const mostCommands = 2000;
 const outputTail = 4000;

@@ -7,31 +7,30 @@ import { noteUsage } from '../store/runs.js';
 import { type AttemptDetail, type Ending, emptyDetail, type Snapshot } from '../task/attempt.js';
 import { agentOf, currentAttempt, type Owner, type Task } from '../task/task.js';
 import { advance, begin } from '../task/transitions.js';
-import { keepUncommittable } from '../worktree/kept.js';
+import type { Seat, Seats } from '../worker/seats.js';
+import type { AttemptContext } from '../worktree/attempt-context.js';
 import { type Lease, leaseSlot } from '../worktree/pool.js';
-import type { AttemptContext } from '../worktree/run-command.js';
 import { rewordSnapshot } from '../worktree/save.js';
 import { tearDown } from '../worktree/set-up.js';
-import { forgetJob, rememberWorktree } from '../worktree/worktree.js';
+import { keepUncommittable } from '../worktree/uncommittable.js';
+import { forgetWorktree, rememberWorktree } from '../worktree/worktree.js';
 import { attemptUsage } from './agent-log.js';
 import { contextOf } from './context.js';
 import { endings } from './endings.js';
 import { endingOf, WorktreeGone } from './failure.js';
-import { finish, saveAttempt, saveForReview } from './finish.js';
+import { finish, saveAttempt, saveForReview, saveJobOf } from './finish.js';
 import { type HeadStart, mayStartEarly, setUpForAgent } from './head-start.js';
 import { inherit, readHistory } from './history.js';
-import { jobOf } from './job.js';
-import { type Oversight, watchAttempt } from './oversight.js';
-import { requireTools, unavailableAgents } from './requirements.js';
+import { requireTools, unavailableAgents } from './required-tools.js';
 import { runRivalTests } from './rival-tests.js';
-import type { Seat, Seats } from './seats.js';
 import { attemptSteps, type Workplace } from './steps.js';
+import { type Watch, watchAttempt } from './watch.js';
 
 const slowSetupMs = 500;
 const wipedAlert = `SWARM_HOME was deleted under a running worker, whose tasks go on from their last snapshots. If the queue was kept there, commands no longer reach it. To stop the worker, run: kill ${process.pid}`;
 
 export interface WorkerContext extends Publisher {
-  worker: string;
+  workerId: string;
   changes: Changes;
   seats: Seats;
   /** Aborts when the worker has to hand its tasks back. */
@@ -51,7 +50,7 @@ interface Running {
   task: Task;
   owner: Owner;
   lease: Lease;
-  oversight: Oversight;
+  watch: Watch;
   detail: AttemptDetail;
   /** Set once the work is under its ref. Nothing in the worktree counts after that. */
   saved?: Snapshot;
@@ -64,7 +63,7 @@ export async function runAttempt(
   start: Start,
   { seat, headStart }: Pick<Running, 'seat' | 'headStart'>,
 ): Promise<boolean> {
-  const owner: Owner = { worker: worker.worker, token: randomUUID() };
+  const owner: Owner = { worker: worker.workerId, token: randomUUID() };
   const lease = headStart?.lease ?? (await leaseSlot(worker.repo, start.base));
   let running: Running | undefined;
   try {
@@ -74,22 +73,22 @@ export async function runAttempt(
     );
     if (task === undefined) return false;
 
-    const oversight = watchAttempt(worker, task, owner, lease);
-    running = { seat, headStart, task, owner, lease, oversight, detail: emptyDetail() };
+    const watch = watchAttempt(worker, task, owner, lease);
+    running = { seat, headStart, task, owner, lease, watch, detail: emptyDetail() };
     let context: AttemptContext | undefined;
     let ending: Ending;
     try {
-      context = await contextOf(worker.repo, task, oversight.signal);
+      context = await contextOf(worker.repo, task, watch.signal);
       ending = await work(worker, context, running);
     } catch (error) {
-      ending = oversight.signal.aborted ? oversight.signal.reason : endingOf(error, context?.redact);
+      ending = watch.signal.aborted ? watch.signal.reason : endingOf(error, context?.redact);
     }
     // Whatever ran in a deleted folder, passed or failed, says nothing about the task.
     if (lease.isWiped()) {
       ending = endings.wiped;
-      await worker.alert(`wiped-${worker.worker}`, wipedAlert);
+      await worker.alert(`wiped-${worker.workerId}`, wipedAlert);
     }
-    await oversight.release();
+    await watch.release();
     await finish(worker, { ...running, ending: { ...ending, spentMs: context?.spentMs }, context });
     return true;
   } finally {
@@ -131,7 +130,7 @@ function leasedWorkplace(
 ): Workplace {
   const { task, owner, lease, detail } = running;
   const attempt = currentAttempt(task);
-  const job = jobOf(task, attempt);
+  const job = saveJobOf(task, attempt);
   let runsAfterSaving = task.settings.teardown.length > 0 || attempt.reachedReview;
   const leaveSeat = async (): Promise<void> => {
     // The next task is admitted by what the run has used.
@@ -154,7 +153,7 @@ function leasedWorkplace(
       const snapshot = await saveAttempt(worker, task, changedPaths);
       const told = { ref: job.ref, answer: detail.answer, copies: context.copies };
       const ignored = await keepUncommittable(worker.repo, { ...worktree, changedPaths }, told);
-      forgetJob(worktree.cwd);
+      forgetWorktree(worktree.cwd);
       running.saved = snapshot;
       return { snapshot, ignored };
     },
@@ -168,10 +167,10 @@ function leasedWorkplace(
     unavailableAgents: () => unavailableAgents(worker.store, context),
     beforeReview: async () => {
       await saveForReview(worker, context, running);
-      return running.oversight.reviewBudget();
+      return running.watch.reviewBudget();
     },
     takeSeat: async (signal) => {
-      running.seat = worker.seats.claim('reviewer', signal);
+      running.seat = worker.seats.request('reviewer', signal);
       await running.seat.ready;
       signal.throwIfAborted();
       return leaveSeat;

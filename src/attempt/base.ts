@@ -1,4 +1,4 @@
-import { containedAmong, lastMerged, listCommits, presentAmong, type Work } from '../git/landed.js';
+import { containedAmong, lastMerged, listCommits, presentAmong, type Work } from '../git/contained.js';
 import { applyCommit } from '../git/merge.js';
 import { commitTree, findCommit, isAncestor } from '../git/refs.js';
 import type { Repository } from '../git/repository.js';

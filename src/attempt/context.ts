@@ -6,10 +6,10 @@ import { createRedactor } from '../redact/redact.js';
 import { secretsInEnvFiles } from '../sandbox/logins.js';
 import { checkoutFor } from '../task/origin.js';
 import { currentAttempt, type Task } from '../task/task.js';
+import type { AttemptContext } from '../worktree/attempt-context.js';
 import { findCopies, secretsInCopies } from '../worktree/copy.js';
 import { encryptedChanges, readEncrypted } from '../worktree/encrypted.js';
 import { logsFolder } from '../worktree/places.js';
-import type { AttemptContext } from '../worktree/run-command.js';
 
 /** Gathers what an attempt's commands need, above all the secrets that their output must not show. */
 export async function openContext(

@@ -1,26 +1,27 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../error/swarm-error.js';
 import { compare } from '../git/compare.js';
+import { encryptedFindings } from '../judge/encrypted-files.js';
+import { addedLineFindings, readSuspectLines, stillSecret } from '../judge/lines/added-lines.js';
 import type { Publisher } from '../publish/publisher.js';
 import { noteBlockedCheck } from '../store/blocked-checks.js';
 import { holdAgent } from '../store/holds.js';
 import { noteUsage } from '../store/runs.js';
 import { send } from '../store/transfer.js';
-import type { AttemptDetail, Ending, Snapshot } from '../task/attempt.js';
+import type { Attempt, AttemptDetail, Ending, Snapshot } from '../task/attempt.js';
 import { describeHold, holdKey, needsAlert } from '../task/hold.js';
-import { currentAttempt, type Owner, type Task } from '../task/task.js';
+import { addedSecret } from '../task/policy.js';
+import { commitMessage, currentAttempt, type Owner, snapshotRef, type Task } from '../task/task.js';
 import { advance, conclude } from '../task/transitions.js';
 import { totalUsage } from '../task/usage.js';
+import type { AttemptContext } from '../worktree/attempt-context.js';
 import type { ChangedPaths } from '../worktree/drift.js';
 import { diskIsFull } from '../worktree/places.js';
 import type { Lease } from '../worktree/pool.js';
-import type { AttemptContext } from '../worktree/run-command.js';
 import { saveWork } from '../worktree/save.js';
-import { forgetJob } from '../worktree/worktree.js';
+import { forgetWorktree, type SaveJob } from '../worktree/worktree.js';
 import { keptCommands, readAuthorLog, relayOf, withUsage } from './agent-log.js';
 import { endedBy, endings } from './endings.js';
-import { jobOf } from './job.js';
-import { reasonToKeepPrivate } from './keep-private.js';
 import { withKeptWork } from './kept-work.js';
 import { redactDetail, redactRecord } from './redact-record.js';
 
@@ -48,7 +49,7 @@ export async function finish(
   let ending: Ending = { ...ended.ending, ...(spoiled && endings.diskFull) };
   try {
     const snapshot = ended.saved ?? (await saveAttempt(recorder, task));
-    if (lease && !ended.saved) forgetJob(attempt.worktree);
+    if (lease && !ended.saved) forgetWorktree(attempt.worktree);
     ending = { ...ending, snapshot, findings: await withKeptWork(recorder.repo, task, ending) };
   } catch (error) {
     await lease?.abandon();
@@ -102,7 +103,7 @@ export async function saveAttempt(
   const attempt = currentAttempt(task);
   for (;;) {
     try {
-      return await saveWork(recorder.repo, attempt.worktree, jobOf(task, attempt), changedPaths);
+      return await saveWork(recorder.repo, attempt.worktree, saveJobOf(task, attempt), changedPaths);
     } catch (error) {
       if (!diskIsFull(recorder.repo) || recorder.stopping?.aborted !== false) throw error;
       await recorder.alert(`disk-${recorder.repo.clone}`, 'The disk is full, so work cannot be saved. Free some space');
@@ -135,4 +136,24 @@ async function describeWork(recorder: Publisher, { task, detail, context }: Ende
     // An agent that was refused at once has nothing to tell, and the relay before it still holds.
     if (log.worked) detail.relay = await relayOf(context, attempt.worktree);
   }
+}
+
+export function saveJobOf(task: Task, { number, start, mark }: Attempt): SaveJob {
+  const allowsSecrets = task.settings.allow.includes('secrets');
+  return { ref: snapshotRef(task, number), base: task.base, start, message: commitMessage(task), mark, allowsSecrets };
+}
+
+/** Why a snapshot must not leave its clone, if so. It is read here, since many an attempt ends with no verdict. */
+export async function reasonToKeepPrivate(
+  context: AttemptContext | undefined,
+  commit: string,
+): Promise<string | undefined> {
+  if (context === undefined) return 'it could not be searched for secrets';
+  const [lines, knownSecrets] = await Promise.all([readSuspectLines(context, commit), stillSecret(context)]);
+  const allowSecrets = context.task.settings.allow.includes('secrets');
+  const findings = [
+    ...addedLineFindings(lines, { knownSecrets, allowSecrets }),
+    ...(await encryptedFindings(context, commit)),
+  ];
+  return addedSecret({ findings }) ? 'it holds a secret' : undefined;
 }

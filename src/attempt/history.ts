@@ -19,9 +19,9 @@ export async function readHistory(store: TaskStore, task: Task): Promise<History
   const detailOf = async (id: string, number: number): Promise<AttemptDetail> =>
     (await store.detail(id, number)) ?? emptyDetail();
   const ended = asCandidate(task).attempts.filter(({ outcome }) => outcome !== 'running');
-  const telling = ended.findLast(({ outcome }) => outcome === 'rejected');
+  const lastRejected = ended.findLast(({ outcome }) => outcome === 'rejected');
   const earlier = ended
-    .filter((attempt) => attempt === telling || attempt === ended.at(-1))
+    .filter((attempt) => attempt === lastRejected || attempt === ended.at(-1))
     .map(async (attempt) => ({ attempt, detail: await detailOf(task.id, attempt.number) }));
   const needs = (await store.getAll(task.needs)).map(async (need) => {
     return { title: need.title, summary: shownSections(await detailOf(need.id, decidingNumber(need))).summary };

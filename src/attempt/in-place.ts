@@ -5,8 +5,8 @@ import { commitTree } from '../git/refs.js';
 import type { Repository } from '../git/repository.js';
 import type { AttemptDetail, Ending } from '../task/attempt.js';
 import { commitMessage, currentAttempt, type Task } from '../task/task.js';
+import { worktreeInPlace } from '../worktree/create.js';
 import { readEncrypted } from '../worktree/encrypted.js';
-import { inPlace } from '../worktree/in-place.js';
 import { logsFolder } from '../worktree/places.js';
 import { leaseSlot, withKeptSlots } from '../worktree/pool.js';
 import { listIgnored } from '../worktree/provisioned.js';
@@ -39,7 +39,7 @@ export async function attemptInPlace(
   await mkdir(aside, { recursive: true, mode: 0o700 });
   try {
     const encrypted = task.settings.allow.includes('secrets') ? undefined : await readEncrypted(repo, task.base);
-    const own = { ...(await inPlace(repo, task.base, aside, ownFiles)), encrypted };
+    const own = { ...(await worktreeInPlace(repo, task.base, aside, ownFiles)), encrypted };
     const before = async (): Promise<string> =>
       commitTree(repo, await snapshotTree(own), [task.base], 'Before the attempt');
     // The user's encrypted files may hold text that is not committed yet.

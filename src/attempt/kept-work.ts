@@ -6,7 +6,7 @@ import type { Ending } from '../task/attempt.js';
 import { asCandidate } from '../task/candidates.js';
 import type { Finding } from '../task/finding.js';
 import { currentAttempt, snapshotRef, type Task } from '../task/task.js';
-import { keptFolder, listKept } from '../worktree/kept.js';
+import { keptFolder, listKept } from '../worktree/uncommittable.js';
 
 const mostNamed = 3;
 

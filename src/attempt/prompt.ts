@@ -38,9 +38,9 @@ export function buildPrompt(briefing: Briefing): string {
     report,
     '# The task',
     retargetText(text, task.origin, worktree),
-    ...groundwork(briefing),
+    ...neededWork(briefing),
     ...revision(briefing),
-    ...mending(briefing),
+    ...oldResult(briefing),
     ...retry(briefing),
     ...ownersNotes(briefing),
   ];
@@ -130,7 +130,7 @@ The commands that you ran, each with its real result: one bullet each, such as "
 ## Remaining Risks
 At least one thing that could still be wrong.`;
 
-function groundwork({ needs }: Briefing): string[] {
+function neededWork({ needs }: Briefing): string[] {
   if (needs.length === 0) return [];
   const summaries = needs.map(({ title, summary }) => `${title}:\n${quote(summary.slice(0, longestSummary))}`);
   return [
@@ -156,7 +156,7 @@ function revision({ task, start, revised }: Briefing): string[] {
   ];
 }
 
-function mending({ task: { fix, base }, start, earlier, brokenSetup }: Briefing): string[] {
+function oldResult({ task: { fix, base }, start, earlier, brokenSetup }: Briefing): string[] {
   if (fix === undefined) return [];
   const brief = ['# The old result', fix.brief];
   if (start === base)

@@ -3,7 +3,7 @@ import type { TaskStore } from '../store/task-store.js';
 import type { AttemptDetail, Ending, RivalTest } from '../task/attempt.js';
 import { contendersOf } from '../task/best-candidate.js';
 import { currentAttempt, type Task } from '../task/task.js';
-import type { AttemptContext } from '../worktree/run-command.js';
+import type { AttemptContext } from '../worktree/attempt-context.js';
 
 /** Runs a verified candidate's new tests on the code of each one that was verified before it, and theirs on its code. */
 export async function runRivalTests(

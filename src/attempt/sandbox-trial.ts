@@ -9,14 +9,15 @@ import { SwarmError } from '../error/swarm-error.js';
 import { git } from '../git/git.js';
 import type { Repository } from '../git/repository.js';
 import { newMark } from '../process/mark.js';
-import { readTail } from '../process/read-tail.js';
+import { readTail } from '../process/read-part.js';
 import { supervise } from '../process/supervise.js';
-import { requireSandbox } from '../sandbox/sandbox.js';
+import { requireSandbox } from '../sandbox/sandboxed.js';
 import { quoteWord } from '../shell/script.js';
 import { originOf } from '../task/origin.js';
 import { newId } from '../task/task.js';
+import type { AttemptContext } from '../worktree/attempt-context.js';
 import { leaseSlot } from '../worktree/pool.js';
-import { type AttemptContext, runShell, sandboxFor, taskEnvironment } from '../worktree/run-command.js';
+import { runShell, sandboxFor, taskEnvironment } from '../worktree/run-command.js';
 
 const timeoutMs = 60_000;
 const outputTailBytes = 2000;

@@ -7,15 +7,15 @@ import { canStand, isInDoubt } from '../claim/doubt.js';
 import { compareFiles } from '../claim/files.js';
 import { readReport } from '../claim/read-report.js';
 import { changesBetween } from '../git/compare.js';
-import { treeOf } from '../git/merge.js';
-import { judge, submissionOf } from '../judge/judge.js';
+import { treeOf } from '../git/files.js';
+import { judge, workToJudge } from '../judge/judge.js';
 import { type ReviewOrder, review } from '../judge/review/review.js';
 import { oneLine } from '../report/markdown.js';
 import type { AttemptDetail, Ending, Snapshot } from '../task/attempt.js';
 import { agentOf, currentAttempt, modelOf, type Task } from '../task/task.js';
-import { editedSubmodules } from '../worktree/gitmodules.js';
-import { type AttemptContext, timed } from '../worktree/run-command.js';
+import { type AttemptContext, timed } from '../worktree/attempt-context.js';
 import type { SetUpWorktree } from '../worktree/set-up.js';
+import { editedSubmodules } from '../worktree/submodules.js';
 import type { Worktree } from '../worktree/worktree.js';
 import { readAuthorLog } from './agent-log.js';
 import { hideNewPlainText } from './context.js';
@@ -109,10 +109,10 @@ export async function attemptSteps(context: AttemptContext, job: AttemptJob, det
   await place.beforeJudging?.();
   const log = await readAuthorLog(context);
   const commands = log.commands && [...(detail.commands ?? []), ...log.commands];
-  const submission = { ...submissionOf(task, { start, commit: snapshot.commit }, detail), ignored, commands };
+  const toJudge = { ...workToJudge(task, { start, commit: snapshot.commit }, detail), ignored, commands };
   const report = readReport(work.answer);
   detail.changes = await changesBetween(repo, task.base, snapshot.commit);
-  const files = { ...submission, changes: detail.changes, changedSinceStart: [], tree: [] };
+  const files = { ...toJudge, changes: detail.changes, changedSinceStart: [], tree: [] };
   const plain = report && !isInDoubt(report, files, commands) ? report.claim : undefined;
   // A plain report has no field for questions.
   if (plain && plain.outcome !== 'blocked') {
@@ -125,7 +125,7 @@ export async function attemptSteps(context: AttemptContext, job: AttemptJob, det
     if (second.failure?.outcome === 'limited') return { ...second.failure, findings: [], snapshot };
     const standing = second.claim ?? (report && canStand(report, files, commands) ? report.claim : undefined);
     detail.claim = plain ? { ...plain, questions: second.claim?.questions } : standing;
-    submission.whyNoClaim = second.why;
+    toJudge.whyNoClaim = second.why;
   }
   if (detail.claim) detail.claim.commit_message ||= takeCommitMessage(work.answer).message;
   detail.claimed = [...new Set([...detail.claimed, ...compareFiles(detail.claim?.files ?? [], files).covered])];
@@ -134,13 +134,13 @@ export async function attemptSteps(context: AttemptContext, job: AttemptJob, det
   if (questions.length > 0) return { ...endedBy('question', questions.join(' ')), questions, snapshot };
   await place.leave?.();
 
-  const claimed = { ...submission, commit: snapshot.commit, claim: detail.claim, authorMs: work.durationMs };
+  const claimed = { ...toJudge, commit: snapshot.commit, claim: detail.claim, authorMs: work.durationMs };
   const onChecked = (checks: AttemptDetail['checks']): void => void Object.assign(detail, { checks });
   const { ending, detail: measured, forReview } = await judge(context, { ...claimed, onChecked });
   Object.assign(detail, measured);
   const answer = detail.changes.length === 0 ? detail.claim?.summary.slice(0, longestAnswer) : undefined;
   const told = { snapshot, answer, risk: oneLine(detail.claim?.risks[0] ?? '', 300) || undefined };
-  if (forReview && submission.isReviewed)
+  if (forReview && toJudge.isReviewed)
     detail.awaitingReview = { ...forReview, ending: { ...forReview.ending, ...told } };
   return (await reviewStep(context, job, detail)) ?? { ...ending, ...told };
 }

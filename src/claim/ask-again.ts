@@ -3,7 +3,7 @@ import { type Call, type Failure, type Run, run } from '../agents/run.js';
 import type { Redact } from '../redact/redact.js';
 import { fence, oneLine } from '../report/markdown.js';
 import type { Claim } from '../task/claim.js';
-import type { AttemptContext } from '../worktree/run-command.js';
+import type { AttemptContext } from '../worktree/attempt-context.js';
 import { withoutNone } from './read-report.js';
 
 const mostQuestions = 10;

@@ -2,7 +2,7 @@ import { messageOf } from '../error/swarm-error.js';
 import { withProject } from '../store/project.js';
 import { type Selection, select } from '../store/select.js';
 import { isSettled } from '../task/task.js';
-import { cleanTask, deleteRefs, mergedLandBranches, readRefState } from '../worker/retention.js';
+import { cleanTask, deleteRefs, mergedLandBranches, readRefState } from '../worker/clean-tasks.js';
 import { abandonedWorktrees, salvage } from '../worktree/abandoned.js';
 
 export interface CleanOptions extends Selection {

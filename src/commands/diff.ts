@@ -1,5 +1,5 @@
 import { SwarmError } from '../error/swarm-error.js';
-import { diffText } from '../git/diff.js';
+import { diffText } from '../git/compare.js';
 import { findCommit } from '../git/refs.js';
 import { diffRedactor } from '../publish/diff-redactor.js';
 import { withProject } from '../store/project.js';

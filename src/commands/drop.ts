@@ -6,7 +6,7 @@ import { reinstateEarlier } from '../publish/publisher.js';
 import { type Project, type ProjectOptions, withProject } from '../store/project.js';
 import { select } from '../store/select.js';
 import { branchName, isSettled, type Task } from '../task/task.js';
-import { cleanTask, commitOf, readRefState } from '../worker/retention.js';
+import { cleanTask, commitOf, readRefState } from '../worker/clean-tasks.js';
 
 export interface DropOptions extends ProjectOptions {
   /** Ids, names or unique prefixes. */

@@ -1,7 +1,7 @@
 import { lstat, mkdir, realpath, stat, writeFile } from 'node:fs/promises';
 import { basename, dirname, join, parse, resolve } from 'node:path';
 import { attemptInPlace } from '../attempt/in-place.js';
-import { requireTools } from '../attempt/requirements.js';
+import { requireTools } from '../attempt/required-tools.js';
 import { loadConfig } from '../config/load-config.js';
 import { messageOf, SwarmError } from '../error/swarm-error.js';
 import { currentBranch } from '../git/branches.js';

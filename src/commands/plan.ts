@@ -1,7 +1,7 @@
 import { access, constants, readdir, rm, stat } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { openContext } from '../attempt/context.js';
-import { requireTools } from '../attempt/requirements.js';
+import { requireTools } from '../attempt/required-tools.js';
 import { trySandbox } from '../attempt/sandbox-trial.js';
 import { agentNames } from '../config/agents.js';
 import { type Config, loadConfig, override } from '../config/load-config.js';
@@ -12,7 +12,7 @@ import { isDirty } from '../git/branches.js';
 import { resolveBase } from '../git/refs.js';
 import { openRepository } from '../git/repository.js';
 import { newMark } from '../process/mark.js';
-import { requireSandbox } from '../sandbox/sandbox.js';
+import { requireSandbox } from '../sandbox/sandboxed.js';
 import { writeAll } from '../setup/new/write-all.js';
 import { locate } from '../sources/files/find-files.js';
 import type { Fault } from '../sources/plan/answer.js';

@@ -1,4 +1,4 @@
-import { requireTools } from '../attempt/requirements.js';
+import { requireTools } from '../attempt/required-tools.js';
 import { SwarmError } from '../error/swarm-error.js';
 import { findCommit } from '../git/refs.js';
 import type { Completed } from '../land/landing.js';

@@ -1,11 +1,11 @@
 import { openContext } from '../attempt/context.js';
 import { redactRecord } from '../attempt/redact-record.js';
-import { requireTools } from '../attempt/requirements.js';
+import { requireTools } from '../attempt/required-tools.js';
 import { reviewOrder } from '../attempt/review-order.js';
 import { storedClaim } from '../claim/stored.js';
 import type { Check } from '../config/settings.js';
 import { SwarmError } from '../error/swarm-error.js';
-import { judge, submissionOf } from '../judge/judge.js';
+import { judge, workToJudge } from '../judge/judge.js';
 import { review } from '../judge/review/review.js';
 import { weighReview } from '../judge/review/weigh.js';
 import { newMark } from '../process/mark.js';
@@ -52,7 +52,7 @@ export function verify(options: VerifyOptions): Promise<RunView> {
     const context = { ...(await openContext(repo, { ...task, settings }, place)), measuresAgain: true };
     const commits = { start: attempt.start, commit: attempt.snapshot.commit };
     const authorMs = Date.parse(attempt.endedAt ?? attempt.startedAt) - Date.parse(attempt.startedAt);
-    const submission = { ...submissionOf(task, commits, detail), claim: storedClaim(attempt, detail), authorMs };
+    const submission = { ...workToJudge(task, commits, detail), claim: storedClaim(attempt, detail), authorMs };
     const text = await store.text(task.id);
     const { ending, measured } = await withKeptSlots(repo, async () => {
       const { ending, detail: measured, forReview } = await judge(context, submission);

@@ -6,7 +6,7 @@ import { homePath, shortHash } from '../config/home.js';
 import { withLock } from '../process/lock.js';
 
 /** Says which folder has a clone's name. The clone keeps one, which a copy inherits, and `SWARM_HOME` the latest. */
-interface Claim {
+interface NameRecord {
   name: string;
   commonDir: string;
   /** Of the folder `swarm/place`. A rename keeps it, and a copy gets another. */
@@ -20,20 +20,21 @@ interface Claim {
  * `undefined` for a clone that has only a `clone-id`: its name follows from a path, which `adoptName` looks for.
  */
 export async function cloneName(commonDir: string): Promise<string | undefined> {
-  const own = readClaim(claimFile(commonDir));
+  const own = readRecord(recordFile(commonDir));
   if (own === undefined && existsSync(idFile(commonDir))) return undefined;
-  const claims = own && [own, readClaim(latestFile(own.name)) ?? own];
+  const records = own && [own, readRecord(latestFile(own.name)) ?? own];
   const stamp = stampOf(commonDir);
-  if (claims?.every((claim) => claim.commonDir === commonDir && claim.stamp === stamp)) return own?.name;
-  return claimName(commonDir);
+  if (records?.every((record) => record.commonDir === commonDir && record.stamp === stamp)) return own?.name;
+  return assignName(commonDir);
 }
 
 /** Names a clone that has only a `clone-id`, after the first of its possible places that has stored anything. */
 export function adoptName(commonDir: string, places: string[], projects: string[]): Promise<string> {
   const id = readId(commonDir);
-  const claims = [commonDir, ...places].map((place) => ({ name: nameAt(place, id), commonDir: place }));
-  const isUsed = ({ name }: Claim): boolean => projects.includes(name) || existsSync(join(homePath(), 'clones', name));
-  return claimName(commonDir, claims.find(isUsed) ?? claims[0]);
+  const records = [commonDir, ...places].map((place) => ({ name: nameAt(place, id), commonDir: place }));
+  const isUsed = ({ name }: NameRecord): boolean =>
+    projects.includes(name) || existsSync(join(homePath(), 'clones', name));
+  return assignName(commonDir, records.find(isUsed) ?? records[0]);
 }
 
 export function nameAt(commonDir: string, id: string = readId(commonDir)): string {
@@ -43,7 +44,7 @@ export function nameAt(commonDir: string, id: string = readId(commonDir)): strin
 
 /** The git folder in which a clone was last used. */
 export function lastPlaceOf(name: string): string | undefined {
-  return readClaim(latestFile(name))?.commonDir;
+  return readRecord(latestFile(name))?.commonDir;
 }
 
 /** Changes when another folder, or none, is at this path. Not the inode, which some file systems change at any time. */
@@ -51,25 +52,25 @@ export function birthOf(commonDir: string): string | undefined {
   return statOf(placeFolder(commonDir))?.birthtimeNs.toString();
 }
 
-function claimName(commonDir: string, inherited?: Claim): Promise<string> {
+function assignName(commonDir: string, inherited?: NameRecord): Promise<string> {
   return withLock(idFile(commonDir), async () => {
     mkdirSync(placeFolder(commonDir), { recursive: true });
     const stamp = stampOf(commonDir);
-    const own = readClaim(claimFile(commonDir)) ?? inherited;
+    const own = readRecord(recordFile(commonDir)) ?? inherited;
     const kept = own && keepsName(commonDir, own) ? own : undefined;
     const id = kept ? readId(commonDir) : randomUUID();
     const since = kept?.stamp === stamp ? kept?.since : Date.now();
-    const claim: Claim = { name: kept?.name ?? nameAt(commonDir, id), commonDir, stamp, since };
-    writeFileAtomic.sync(claimFile(commonDir), JSON.stringify(claim));
-    // Always a new file, so that it has no link but the one that `publish` makes.
+    const record: NameRecord = { name: kept?.name ?? nameAt(commonDir, id), commonDir, stamp, since };
+    writeFileAtomic.sync(recordFile(commonDir), JSON.stringify(record));
+    // Always a new file, so that it has no link but the one that `storeInHome` makes.
     writeFileAtomic.sync(idFile(commonDir), id);
-    publish(claim);
-    return claim.name;
+    storeInHome(record);
+    return record.name;
   });
 }
 
-function keepsName(commonDir: string, own: Claim): boolean {
-  const latest = readClaim(latestFile(own.name)) ?? own;
+function keepsName(commonDir: string, own: NameRecord): boolean {
+  const latest = readRecord(latestFile(own.name)) ?? own;
   const stamp = stampOf(commonDir);
   // A file system's snapshot has the stamps of its original, on another device.
   if (latest.stamp === stamp)
@@ -79,24 +80,24 @@ function keepsName(commonDir: string, own: Claim): boolean {
   return !existsBeside(commonDir, latest);
 }
 
-/** Whether the folder that made a claim still exists, and is not this one. If it is gone, this one was moved or restored. */
-function existsBeside(commonDir: string, claim: Claim): boolean {
-  if (claim.stamp === undefined) {
-    const name = readClaim(claimFile(claim.commonDir))?.name ?? nameAt(claim.commonDir);
-    return claim.commonDir !== commonDir && name === claim.name;
+/** Whether the folder that made a record still exists, and is not this one. If it is gone, this one was moved or restored. */
+function existsBeside(commonDir: string, record: NameRecord): boolean {
+  if (record.stamp === undefined) {
+    const name = readRecord(recordFile(record.commonDir))?.name ?? nameAt(record.commonDir);
+    return record.commonDir !== commonDir && name === record.name;
   }
-  const [link, own] = [statOf(linkFile(claim.name)), statOf(idFile(commonDir))];
+  const [link, own] = [statOf(linkFile(record.name)), statOf(idFile(commonDir))];
   const linksKnown = link?.ino === own?.ino && link?.dev === own?.dev ? 2 : 1;
-  return stampOf(claim.commonDir) === claim.stamp || (link?.nlink ?? 0) > linksKnown;
+  return stampOf(record.commonDir) === record.stamp || (link?.nlink ?? 0) > linksKnown;
 }
 
 /** The count of a hard link shows that the clone still exists, wherever it has been moved on its file system. */
-function publish(claim: Claim): void {
+function storeInHome(record: NameRecord): void {
   try {
     mkdirSync(join(homePath(), 'identities'), { recursive: true, mode: 0o700 });
-    writeFileAtomic.sync(latestFile(claim.name), JSON.stringify(claim));
-    rmSync(linkFile(claim.name), { force: true });
-    linkSync(idFile(claim.commonDir), linkFile(claim.name));
+    writeFileAtomic.sync(latestFile(record.name), JSON.stringify(record));
+    rmSync(linkFile(record.name), { force: true });
+    linkSync(idFile(record.commonDir), linkFile(record.name));
   } catch {
     // No link crosses file systems, and a home that cannot be written is reported by what needs it.
   }
@@ -107,9 +108,9 @@ function stampOf(commonDir: string): string | undefined {
   return stats && `${stats.ino} ${stats.birthtimeNs}`;
 }
 
-function readClaim(file: string): Claim | undefined {
-  const claim: Claim | undefined = orNothing(() => JSON.parse(readFileSync(file, 'utf8')));
-  return /^[\w-]+$/.test(claim?.name ?? '') ? claim : undefined;
+function readRecord(file: string): NameRecord | undefined {
+  const record: NameRecord | undefined = orNothing(() => JSON.parse(readFileSync(file, 'utf8')));
+  return /^[\w-]+$/.test(record?.name ?? '') ? record : undefined;
 }
 
 function readId(commonDir: string): string {
@@ -130,7 +131,7 @@ function orNothing<T>(read: () => T): T | undefined {
 }
 
 const idFile = (commonDir: string): string => join(commonDir, 'swarm', 'clone-id');
-const claimFile = (commonDir: string): string => join(commonDir, 'swarm', 'clone.json');
+const recordFile = (commonDir: string): string => join(commonDir, 'swarm', 'clone.json');
 const placeFolder = (commonDir: string): string => join(commonDir, 'swarm', 'place');
 const latestFile = (name: string): string => join(homePath(), 'identities', `${name}.json`);
 const linkFile = (name: string): string => join(homePath(), 'identities', `${name}.link`);

@@ -1,6 +1,6 @@
+import { cachedGit } from './cached.js';
 import type { Change } from './change.js';
-import { diffTree, fields, type GitPlace, withoutIndex } from './git.js';
-import { recall } from './recall.js';
+import { diffTree, fields, type GitPlace, git, withoutIndex } from './git.js';
 
 export interface TreeEntry {
   mode: string;
@@ -28,7 +28,7 @@ export interface Comparison {
 
 export async function compare(repo: GitPlace, from: string, to: string): Promise<Comparison> {
   const parts = fields(
-    await recall(withoutIndex(repo), [from, to], [...diffTree, '-z', '-M', '--raw', '--shortstat', from, to]),
+    await cachedGit(withoutIndex(repo), [from, to], [...diffTree, '-z', '-M', '--raw', '--shortstat', from, to]),
   );
   const summary = parts.pop() ?? '';
   const [changes, entries]: [Change[], EntryChange[]] = [[], []];
@@ -56,9 +56,22 @@ export async function changesBetween(repo: GitPlace, from: string, to: string): 
 
 /** Cheaper than `changesBetween`, since it reads no file. */
 export async function changedPaths(repo: GitPlace, from: string, to: string): Promise<string[]> {
-  return fields(await recall(withoutIndex(repo), [from, to], [...diffTree, '-z', '--name-only', from, to]));
+  return fields(await cachedGit(withoutIndex(repo), [from, to], [...diffTree, '-z', '--name-only', from, to]));
 }
 
 function entryOf(mode: string, id: string): TreeEntry | undefined {
   return mode === '000000' ? undefined : { mode, id };
+}
+
+export function diffText(
+  repo: GitPlace,
+  from: string,
+  to: string,
+  format: 'patch' | 'stat',
+  encoding?: 'latin1',
+): Promise<string> {
+  return git(repo, [...diffTree, '-M', ...(format === 'stat' ? ['--stat'] : ['--patch', '--binary']), from, to], {
+    encoding,
+    keepFinalNewline: true,
+  });
 }

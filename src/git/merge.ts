@@ -1,5 +1,5 @@
+import { treeOf } from './files.js';
 import { fields, tryGit } from './git.js';
-import { recall } from './recall.js';
 import { commitTree } from './refs.js';
 import type { Repository } from './repository.js';
 
@@ -21,10 +21,6 @@ export async function changesNothing(repo: Repository, onto: string, work: Span)
   const plainly = fields(drivers.stdout).flatMap((key) => ['-c', `${key}=git merge-file -q %A %O %B`]);
   const merged = await merge(repo, onto, await onItsBase(repo, work), plainly);
   return 'tree' in merged && merged.tree === (await treeOf(repo, onto));
-}
-
-export function treeOf(repo: Repository, commit: string): Promise<string> {
-  return recall(repo, [commit], ['rev-parse', `${commit}^{tree}`]);
 }
 
 interface Span {

@@ -1,8 +1,8 @@
 import { tryGit } from '../git/git.js';
+import { listed } from '../report/wording.js';
 import type { Finding } from '../task/finding.js';
+import type { AttemptContext } from '../worktree/attempt-context.js';
 import { encryptedChanges } from '../worktree/encrypted.js';
-import type { AttemptContext } from '../worktree/run-command.js';
-import { listed } from './checks/already-failing.js';
 
 const gitCryptHeader = '\0GITCRYPT\0';
 

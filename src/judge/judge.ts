@@ -4,16 +4,16 @@ import { reviewersOf } from '../config/agents.js';
 import { shortHash } from '../config/home.js';
 import { pathsOf } from '../git/change.js';
 import { changesBetween, compare, type Diffstat } from '../git/compare.js';
-import { listFiles } from '../git/diff.js';
+import { listFiles } from '../git/files.js';
 import type { AttemptDetail, AwaitingReview, Ending } from '../task/attempt.js';
 import type { Claim } from '../task/claim.js';
 import { errorsOf } from '../task/finding.js';
 import { currentAttempt, type Task } from '../task/task.js';
-import type { AttemptContext } from '../worktree/run-command.js';
+import type { AttemptContext } from '../worktree/attempt-context.js';
 import { measureCommit } from './checks/check-commit.js';
-import { findInconclusive, findUnstartable, type Obstacle, proofOf, resultOf } from './checks/check-rules.js';
+import { checkResultOf, findInconclusive, findUnstartable, type Obstacle, proofOf } from './checks/check-rules.js';
 import { measureNewTests, measureOldTests, type ResultDiff } from './checks/cross-checks.js';
-import { testExcuses } from './checks/red-base.js';
+import { probeRedChecks } from './checks/red-base.js';
 import { encryptedFindings } from './encrypted-files.js';
 import { numberFlags, weighFlags } from './flags/policy.js';
 import { flagProtected } from './flags/protected.js';
@@ -25,7 +25,7 @@ import { type Evidence, isWorkRejected, logOf, verdict, withFindings } from './v
 
 const mostValidationRows = 20;
 
-export interface Submission {
+export interface WorkToJudge {
   /** Absent if the author gave none that could be read. */
   claim?: Claim;
   whyNoClaim?: string;
@@ -56,11 +56,11 @@ export interface Judgement {
 }
 
 /** All that judging takes is in an attempt's record, so it needs neither the worktree nor the agent. */
-export function submissionOf(
+export function workToJudge(
   task: Task,
-  commits: Pick<Submission, 'start' | 'commit'>,
+  commits: Pick<WorkToJudge, 'start' | 'commit'>,
   { claim, claimed, ignored = [], commands }: AttemptDetail,
-): Submission {
+): WorkToJudge {
   const roots = [...task.attempts.map(({ worktree }) => worktree), ...task.origin.roots];
   const isReviewed = reviewersOf(task.settings, currentAttempt(task).agent).length > 0;
   return {
@@ -76,7 +76,7 @@ export function submissionOf(
 }
 
 /** Measures a commit, and holds the author's claim against what was measured. */
-export async function judge(context: AttemptContext, work: Submission): Promise<Judgement> {
+export async function judge(context: AttemptContext, work: WorkToJudge): Promise<Judgement> {
   const { claim } = work;
   const { evidence, diff, diffstat } = await gather(context, work);
   const { checks } = evidence;
@@ -93,7 +93,7 @@ export async function judge(context: AttemptContext, work: Submission): Promise<
   if (unstartable) return stopped(unstartable);
 
   if (!isWorkRejected(claim, evidence)) await measureOldTests(context, diff, checks);
-  const others = verdict(claim, evidence);
+  const findings = verdict(claim, evidence);
   const raised = [...(await raiseFlags(diff.testChanges, checks)), ...(await flagProtected(context, evidence.changes))];
   if (
     work.revised &&
@@ -104,8 +104,8 @@ export async function judge(context: AttemptContext, work: Submission): Promise<
   const { allow } = context.task.settings;
   let tried: MutantResults = { flags: [] };
 
-  if (errorsOf(others).length === 0) {
-    await testExcuses(context, work.commit, checks);
+  if (errorsOf(findings).length === 0) {
+    await probeRedChecks(context, work.commit, checks);
     const [inconclusive] = findInconclusive(checks);
     if (inconclusive) return stopped(inconclusive);
     await measureNewTests(context, diff, checks);
@@ -116,19 +116,19 @@ export async function judge(context: AttemptContext, work: Submission): Promise<
   const flags = numberFlags([...raised, ...tried.flags]).map(redacted);
   const ending: Ending = {
     outcome: 'verified',
-    findings: others.map(redacted),
+    findings: findings.map(redacted),
     proof: proofOf(checks),
     diffstat,
     mutants: tried.mutants,
   };
   const judgement = ended(withFindings(ending, weighFlags(flags, allow).findings));
-  return errorsOf(others).length > 0 ? judgement : { ...judgement, forReview: { ending, flags } };
+  return errorsOf(findings).length > 0 ? judgement : { ...judgement, forReview: { ending, flags } };
 }
 
 /** What every verdict needs: the diff, and the checks on the commit itself. */
 async function gather(
   context: AttemptContext,
-  work: Submission,
+  work: WorkToJudge,
 ): Promise<{ evidence: Evidence; diff: ResultDiff; diffstat: Diffstat }> {
   const { repo, task } = context;
   const { scope, allow } = task.settings;
@@ -164,7 +164,7 @@ function detailOf({ redact }: AttemptContext, claim: Claim | undefined, evidence
   return {
     changes: evidence.changes,
     claimed: [...new Set([...evidence.claimedEarlier, ...compareFiles(claim?.files ?? [], evidence).covered])],
-    checks: evidence.checks.map(resultOf),
+    checks: evidence.checks.map(checkResultOf),
     validation: compareCommands(claim?.validation ?? [], logOf(evidence))
       .slice(0, mostValidationRows)
       .map(({ command, said, logged }) => ({ command: redact(command).slice(0, 200), said, logged })),

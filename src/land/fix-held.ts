@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { isContained } from '../git/landed.js';
+import { isContained } from '../git/contained.js';
 import { findCommit } from '../git/refs.js';
 import type { Project } from '../store/project.js';
 import { receive, requireWork } from '../store/transfer.js';

@@ -1,9 +1,8 @@
 import { openContext } from '../attempt/context.js';
 import type { Check } from '../config/settings.js';
 import { pathsOf } from '../git/change.js';
-import { changesBetween } from '../git/compare.js';
-import { diffText } from '../git/diff.js';
-import { lastMerged } from '../git/landed.js';
+import { changesBetween, diffText } from '../git/compare.js';
+import { lastMerged } from '../git/contained.js';
 import { applyCommit } from '../git/merge.js';
 import { commitTree, createRef } from '../git/refs.js';
 import { newMark } from '../process/mark.js';

@@ -1,5 +1,5 @@
 import { branchTips, currentBranch, remotesOf } from '../git/branches.js';
-import { containedAmong } from '../git/landed.js';
+import { containedAmong } from '../git/contained.js';
 import type { Repository } from '../git/repository.js';
 import { branchName, earlierResults, type Task } from '../task/task.js';
 

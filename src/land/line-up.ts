@@ -1,6 +1,6 @@
 import { allNeeds } from '../attempt/base.js';
+import { containedAmong } from '../git/contained.js';
 import { tryGit } from '../git/git.js';
-import { containedAmong } from '../git/landed.js';
 import { findCommit } from '../git/refs.js';
 import { type Clone, receiveWork } from '../store/transfer.js';
 import type { Proof } from '../task/attempt.js';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { openContext } from '../attempt/context.js';
-import { requireTools } from '../attempt/requirements.js';
+import { requireTools } from '../attempt/required-tools.js';
 import { shortHash } from '../config/home.js';
 import { SwarmError } from '../error/swarm-error.js';
 import { type CommitCheck, checkCommit } from '../judge/checks/check-commit.js';
@@ -10,9 +10,9 @@ import { count } from '../report/wording.js';
 import { readDocument, writeDocument } from '../store/documents.js';
 import { checkFailed } from '../task/check-result.js';
 import { errorsOf } from '../task/finding.js';
+import type { AttemptContext } from '../worktree/attempt-context.js';
 import { inCleanCheckout } from '../worktree/clean-checkout.js';
 import { logsFolder } from '../worktree/places.js';
-import type { AttemptContext } from '../worktree/run-command.js';
 import type { LandContext } from './context.js';
 import type { Hold } from './landing.js';
 import type { StackedTask } from './stack.js';

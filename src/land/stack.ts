@@ -1,7 +1,7 @@
+import { lastMerged } from '../git/contained.js';
 import { git } from '../git/git.js';
-import { lastMerged } from '../git/landed.js';
 import { applyCommit } from '../git/merge.js';
-import { listed } from '../judge/checks/already-failing.js';
+import { listed } from '../report/wording.js';
 import { earlierResults, type Task } from '../task/task.js';
 import { commitAs } from './commits.js';
 import type { LandContext } from './context.js';

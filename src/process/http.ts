@@ -19,7 +19,7 @@ export interface HttpReply {
  * Every request of swarm's own goes through here, and so through the user's proxy. It follows no redirect.
  * Without a reply it throws an error whose message names no URL, since a URL can be a secret.
  */
-export async function send(url: URL, request: HttpRequest): Promise<HttpReply> {
+export async function sendRequest(url: URL, request: HttpRequest): Promise<HttpReply> {
   // The bundle gives a CommonJS package only as its default export, whose types lack the agent.
   const undici = (await import('undici')).default as unknown as typeof import('undici');
   const dispatcher = new undici.EnvHttpProxyAgent({

@@ -8,7 +8,7 @@ import { quoteWord } from '../shell/script.js';
 const idleMs = 2000;
 const scriptDeadlineMs = 5 * 60_000;
 
-export interface Call {
+export interface ShortCommand {
   command: string[];
   cwd: string;
   /** Changes to this process's environment. `undefined` takes a variable away. */
@@ -28,7 +28,7 @@ const idle = new Map<Launcher, NodeJS.Timeout>();
  * Runs one of swarm's own short commands. Starting a process copies its parent's page tables, which for a worker
  * costs several times what a git command does, so a small shell that stays alive starts it instead.
  */
-export async function launch(call: Call): Promise<Output> {
+export async function launch(call: ShortCommand): Promise<Output> {
   const script = scriptOf(call);
   const environment = JSON.stringify(process.env);
   const launcher = [...idle.keys()].findLast((each) => each.serves(environment)) ?? new Launcher();
@@ -52,7 +52,7 @@ function retire(launcher: Launcher): void {
   launcher.end();
 }
 
-function scriptOf({ command, cwd, env = {}, input = '' }: Call): string {
+function scriptOf({ command, cwd, env = {}, input = '' }: ShortCommand): string {
   const changes = Object.entries(env).map(([name, value]) =>
     value === undefined ? `unset ${name}` : `export ${name}=${quoteWord(value)}`,
   );

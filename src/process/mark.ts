@@ -49,21 +49,21 @@ const giveUpMs = 10_000;
 export async function stopProcesses(mark: Mark, group?: number): Promise<void> {
   const started = performance.now();
   const asked = new Set<number>();
-  if (group !== undefined) send(-group, 'SIGTERM');
+  if (group !== undefined) sendSignal(-group, 'SIGTERM');
   for (let pids = await findMarked(mark); pids.length > 0; pids = await findMarked(mark)) {
     const elapsed = performance.now() - started;
     if (elapsed > giveUpMs) break; // Stuck in the kernel, or run by another user through sudo.
     for (const pid of pids) {
-      if (elapsed > graceMs) send(pid, 'SIGKILL');
-      else if (!asked.has(pid)) send(pid, 'SIGTERM');
+      if (elapsed > graceMs) sendSignal(pid, 'SIGKILL');
+      else if (!asked.has(pid)) sendSignal(pid, 'SIGTERM');
       asked.add(pid);
     }
     await sleep(25);
   }
-  if (group !== undefined) send(-group, 'SIGKILL');
+  if (group !== undefined) sendSignal(-group, 'SIGKILL');
 }
 
-function send(pid: number, signal: NodeJS.Signals): void {
+function sendSignal(pid: number, signal: NodeJS.Signals): void {
   try {
     process.kill(pid, signal);
   } catch {

@@ -19,7 +19,7 @@ export interface Supervision {
   redact: Redact;
 }
 
-export interface Launch {
+export interface Program {
   command: string[];
   cwd: string;
   env: Record<string, string>;
@@ -47,37 +47,37 @@ export interface Exit {
 }
 
 /** Runs a command to its end. When this returns, nothing that the command started is alive. */
-export async function supervise(launch: Launch, { mark, signal, redact }: Supervision): Promise<Exit> {
+export async function supervise(program: Program, { mark, signal, redact }: Supervision): Promise<Exit> {
   signal.throwIfAborted();
   const started = performance.now();
-  const log = openLog(launch.log, redact);
-  const errorLog = launch.errorLog === undefined ? undefined : openLog(launch.errorLog, redact);
-  const command = errorLog ? launch.command : ['/bin/sh', '-c', 'exec "$@" 2>&1', 'sh', ...launch.command];
-  const [program = '', ...args] = markCommand(mark, command);
+  const log = openLog(program.log, redact);
+  const errorLog = program.errorLog === undefined ? undefined : openLog(program.errorLog, redact);
+  const command = errorLog ? program.command : ['/bin/sh', '-c', 'exec "$@" 2>&1', 'sh', ...program.command];
+  const [file = '', ...args] = markCommand(mark, command);
   const callOff = guard(mark);
-  const child = execa(program, args, {
-    cwd: launch.cwd,
-    env: launch.env,
+  const child = execa(file, args, {
+    cwd: program.cwd,
+    env: program.env,
     extendEnv: false,
-    input: launch.input ?? '',
+    input: program.input ?? '',
     detached: true,
     buffer: false,
     reject: false,
   });
   child.stdout.pipe(log.input, { end: false });
   child.stderr.pipe((errorLog ?? log).input, { end: false });
-  launch.readOutput?.(child.stdout);
+  program.readOutput?.(child.stdout);
 
   let stopped: Exit['stopped'];
   let stopping: Promise<void> | undefined;
   const stop = (why: Exit['stopped']): void => {
-    stopped ??= why !== 'abort' && launch.isDone?.() ? 'done' : why;
+    stopped ??= why !== 'abort' && program.isDone?.() ? 'done' : why;
     stopping ??= stopProcesses(mark, child.pid);
   };
   const abort = (): void => stop('abort');
-  const timer = awakeTimer(launch.timeoutMs, () => stop('timeout'));
-  const silence = launch.idle && watchSilence([child.stdout, child.stderr], launch.idle, () => stop('idle'));
-  const { isDone } = launch;
+  const timer = awakeTimer(program.timeoutMs, () => stop('timeout'));
+  const silence = program.idle && watchSilence([child.stdout, child.stderr], program.idle, () => stop('idle'));
+  const { isDone } = program;
   const linger =
     isDone &&
     awakeTimer(
@@ -113,7 +113,7 @@ export function describeExit(exit: Exit): string {
 
 function watchSilence(
   outputs: Readable[],
-  { ms, isWorking }: NonNullable<Launch['idle']>,
+  { ms, isWorking }: NonNullable<Program['idle']>,
   expire: () => void,
 ): AwakeTimer {
   const timer = awakeTimer(ms, expire, isWorking);

@@ -72,3 +72,9 @@ export function describeWaiting(waiting: WaitingBranch): { text: string; next: s
 export function unsignedLine(why: string): string {
   return `The commits are unsigned, so the command below signs them first. Signing failed: ${why}`;
 }
+
+/** As in `a, b, c and 2 more`. */
+export function listed(names: string[], most = 3): string {
+  const shown = names.slice(0, most).map((name) => name.slice(0, 120));
+  return shown.join(', ') + (names.length > most ? ` and ${names.length - most} more` : '');
+}

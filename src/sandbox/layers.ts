@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { shortHash } from '../config/home.js';
 import { pickVariables } from '../process/environment.js';
-import { type Mount, overlayable } from './machine.js';
+import { type Mount, overlayable } from './mount-table.js';
 import { isWithin } from './policy.js';
 
 const cacheVariables = [

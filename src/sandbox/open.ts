@@ -6,8 +6,9 @@ import { execa } from 'execa';
 import { socketFolder, swarmHome } from '../config/home.js';
 import { encrypts } from '../git/filters.js';
 import type { Repository } from '../git/repository.js';
-import { removeFolder } from '../process/remove-folder.js';
+import { copyFolder, removeFolder } from '../process/folders.js';
 import { quoteWord } from '../shell/script.js';
+import { bridgedToServices } from './bridge.js';
 import { asOrdinaryUser, bubblewrapArguments, ordinaryId, requireBubblewrap } from './bubblewrap.js';
 import { daemonFolders, ownCargoTarget, redirectCaches } from './caches.js';
 import { checkoutsOf, gitPaths, namedPaths, toolsUnder, worktreeFirst } from './checkout-view.js';
@@ -21,14 +22,12 @@ import {
   settingsFiles,
   withoutSecrets,
 } from './logins.js';
-import { aliasesOf, type Mount, overlayable, readMounts } from './machine.js';
-import { mountScript } from './mounts.js';
+import { mountScript } from './mount-script.js';
+import { aliasesOf, type Mount, overlayable, readMounts } from './mount-table.js';
 import { isWithin, pathRules, type SandboxPolicy } from './policy.js';
-import { bridgedToServices } from './registries/bridge.js';
 import type { Gate } from './registries/gate.js';
 import { scratchOf, scratchRoot, setUpLayerOf } from './scratch.js';
 import type { ServicePorts } from './services/services.js';
-import { cloneFolder } from './warm.js';
 
 export interface SandboxRequest {
   repo: Repository;
@@ -51,7 +50,7 @@ export interface SandboxRequest {
   /** For the services themselves. Nothing that they write in the worktree stays. */
   service?: boolean;
   /** The running services that commands must reach. */
-  reach?: ServicePorts;
+  servicePorts?: ServicePorts;
   /** For an agent that runs in the sandbox as a whole. */
   agent?: Confinement;
   /** Further paths that hold a login. */
@@ -92,7 +91,7 @@ const settingsVariables: Record<string, string> = {
 let overlays: Promise<boolean> | undefined;
 
 export async function openSandbox(request: SandboxRequest): Promise<Sandbox> {
-  const { repo, checkout, worktree, network, setUp, service, reach, agent } = request;
+  const { repo, checkout, worktree, network, setUp, service, servicePorts, agent } = request;
   await mkdir(scratchOf(worktree), { recursive: true });
   const folder = await mkdtemp(`${scratchOf(worktree)}/`);
   const shared = join(folder, 'own');
@@ -110,19 +109,19 @@ export async function openSandbox(request: SandboxRequest): Promise<Sandbox> {
   const checkouts = [...new Set([repo.cwd, checkout, ...checkoutsOf(repo).main])].filter((it) => it !== worktree);
   const named = namedPaths({ ...request.env, node: process.execPath, resolver: '/etc/resolv.conf' });
 
-  const state = expand(checkout, agent?.state).filter(existsSync);
+  const state = resolvePaths(checkout, agent?.state).filter(existsSync);
   const isOwnLogin = (path: string): boolean => state.includes(dirname(path)) && statSync(path).isFile();
   const hidden = (await hiddenPaths(request, checkouts)).filter((path) => !isOwnLogin(path));
   const tools = (await Promise.all(checkouts.map((each) => toolsUnder(each, named)))).flat();
-  const writable = [worktree, ...expand(worktree, request.write)];
+  const writable = [worktree, ...resolvePaths(worktree, request.write)];
   const paths = pathRules([
     ['deny', [...hidden, ...[...hidden, ...scrubbed.keys()].flatMap((path) => aliasesOf(realpathSync(path), mounts))]],
-    ['read', [...gitPaths(repo, worktree), ...tools, ...(caches?.read ?? []), ...expand(checkout, request.read)]],
+    ['read', [...gitPaths(repo, worktree), ...tools, ...(caches?.read ?? []), ...resolvePaths(checkout, request.read)]],
     ['read', [...(agent?.read ?? []), ...state]],
     ['deny', isLinux ? [] : [...scrubbed.keys()]],
     ['write', [shared, ...(caches?.write ?? []), ...writable]],
     ['read', request.readOnly || service ? writable.filter((path) => isWithin(worktree, path)) : []],
-    ['read', reach?.sockets ? [reach.sockets] : []],
+    ['read', servicePorts?.sockets ? [servicePorts.sockets] : []],
     // An agent's CLI runs git outside the sandbox, and would follow this file to a config that a command wrote.
     ['read', [join(worktree, '.git')]],
     ['deny', [join(worktree, '.git/git-crypt')].filter(existsSync)],
@@ -132,9 +131,9 @@ export async function openSandbox(request: SandboxRequest): Promise<Sandbox> {
     network: network === true || setUp?.trusted === true,
     sockets: paths.flatMap(([path, access]) => (access === 'write' ? path : [])),
     service,
-    launcher: isLinux ? join(folder, 'bwrap') : undefined,
+    bwrapScript: isLinux ? join(folder, 'bwrap') : undefined,
   };
-  if (policy.launcher) {
+  if (policy.bwrapScript) {
     const script = mountScript(requireBubblewrap(), policy, {
       folder: join(folder, 'view'),
       worktree,
@@ -145,18 +144,18 @@ export async function openSandbox(request: SandboxRequest): Promise<Sandbox> {
       copied: await copiesOf(state, folder),
       emptied: daemonFolders(),
       needed: [...named, ...(agent?.read ?? []).map((path) => realpathSync(path)), checkout],
-      services: network === true,
+      hostSockets: network === true,
       mounts,
       layers: hasLayers ? await layersOf(request, folder) : undefined,
     });
-    await writeFile(policy.launcher, script, { mode: 0o700 });
+    await writeFile(policy.bwrapScript, script, { mode: 0o700 });
   }
 
   const env = {
     PATH: worktreeFirst(request.env.PATH ?? '', checkout, worktree),
     ...caches?.env,
     ...(isLinux ? { TMPDIR: '/tmp' } : await scrubbedCopies(scrubbed, shared)),
-    ...filterVariables(repo, shared),
+    ...gitFilterVariables(repo, shared),
     ...ownCargoTarget(shared),
   };
   const listed = typeof network === 'object' ? network.hosts : undefined;
@@ -171,11 +170,11 @@ export async function openSandbox(request: SandboxRequest): Promise<Sandbox> {
   };
   const wrap = (command: string[]): string[] => {
     const gated = gate?.wrap(command) ?? command;
-    const { ports = [], sockets } = reach ?? {};
+    const { ports = [], sockets } = servicePorts ?? {};
     // Outermost, so that a service gets its port even if `network` lists the machine's port of that number.
     return sockets && !policy.network ? bridgedToServices({ ports, sockets }, gated) : gated;
   };
-  const ports = [...(gate?.port ? [gate.port] : []), ...(reach?.ports ?? [])];
+  const ports = [...(gate?.port ? [gate.port] : []), ...(servicePorts?.ports ?? [])];
   return { ...policy, ports, env, shared, gate, coversWorktree, wrap, close };
 }
 
@@ -193,7 +192,7 @@ async function hiddenPaths(
   const working = [...checkouts, ...checkoutsOf(repo).linked.filter((path) => !isWithin(swarmHome(), path))];
   const secret = [
     ...credentials(),
-    ...expand(checkout, hide),
+    ...resolvePaths(checkout, hide),
     ...(setUp?.trusted ? [] : [...registryCredentials(), ...(await privateFiles())]),
   ];
   const others = (await nearbyEnvFiles(checkout)).filter((file) => !isWithin(worktree, file));
@@ -207,11 +206,11 @@ async function hiddenPaths(
 
 async function copiesOf(paths: string[], folder: string): Promise<Map<string, string>> {
   const copies = new Map(paths.map((path, index) => [realpathSync(path), join(folder, `state-${index}`)]));
-  for (const [path, copy] of copies) await cloneFolder(path, copy);
+  for (const [path, copy] of copies) await copyFolder(path, copy);
   return copies;
 }
 
-function expand(from: string, paths: string[] = []): string[] {
+function resolvePaths(from: string, paths: string[] = []): string[] {
   return paths.map((path) => resolve(from, path.replace(/^~(?=\/|$)/, homedir())));
 }
 
@@ -244,7 +243,7 @@ async function plainCaches(
   await mkdir(dirname(ofSetUp), { recursive: true });
   // What an agent or a check downloads must not reach the next check.
   const downloads = network && !setUp ? join(scratch, 'downloads') : ofSetUp;
-  await cloneFolder(setUp ? join(setUp.warm, 'downloads') : ofSetUp, downloads);
+  await copyFolder(setUp ? join(setUp.warm, 'downloads') : ofSetUp, downloads);
   const env = redirectCaches({ scratch, downloads, mayDownload: Boolean(network || setUp) }, given);
   return { env, read: [ofSetUp], write: setUp ? [ofSetUp] : [] };
 }
@@ -267,7 +266,7 @@ async function scrubbedCopies(scrubbed: Map<string, string>, folder: string): Pr
 }
 
 /** Lets git work where its filters cannot. */
-function filterVariables({ commonDir }: Repository, folder: string): Record<string, string> {
+function gitFilterVariables({ commonDir }: Repository, folder: string): Record<string, string> {
   // Even `git status` makes Git LFS write to its store. It gets a scratch one, and still reads the real one.
   const hasLfs = existsSync(join(commonDir, 'lfs/objects'));
   // A sandbox has no key, and no command in it can write an object.

@@ -17,7 +17,7 @@ export interface SandboxPolicy {
   /** For services, which need more than other commands do: not to be root, and System V's shared memory. */
   service?: boolean;
   /** On Linux: the script, named `bwrap`, that starts bubblewrap with the mounts for `paths`. */
-  launcher?: string;
+  bwrapScript?: string;
 }
 
 /** Of two rules for one path, the later decides. */

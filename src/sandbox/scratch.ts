@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { shortHash, slotFolderOf, swarmHome } from '../config/home.js';
 import { SwarmError } from '../error/swarm-error.js';
 import { layeredFolders } from './layers.js';
-import { readMounts } from './machine.js';
+import { readMounts } from './mount-table.js';
 import { isWithin } from './policy.js';
 
 /**

@@ -1,8 +1,7 @@
 import { resolve } from 'node:path';
 import { agentFor } from '../agents/agents.js';
-import { requireTools } from '../attempt/requirements.js';
+import { requireTools } from '../attempt/required-tools.js';
 import { trySandbox } from '../attempt/sandbox-trial.js';
-import { mostAgents } from '../attempt/seats.js';
 import { agentsOf } from '../config/agents.js';
 import { parseBudget } from '../config/amounts.js';
 import { refuse } from '../config/bad-input.js';
@@ -17,6 +16,7 @@ import { sharedUrl } from '../store/connection.js';
 import { type ProjectOptions, withProject } from '../store/project.js';
 import type { TaskSpec } from '../task/spec.js';
 import type { Task } from '../task/task.js';
+import { mostAgents } from '../worker/seats.js';
 import { nameClashes, readTasks } from './files/read-tasks.js';
 import { isGitHubArgument, parseRequest } from './github/address.js';
 import type { FromGitHub } from './github/read.js';

@@ -10,7 +10,7 @@ import which from 'which';
 import { socketFolder, swarmHome } from '../config/home.js';
 import { SwarmError } from '../error/swarm-error.js';
 import { withLock } from '../process/lock.js';
-import { readTail } from '../process/read-tail.js';
+import { readTail } from '../process/read-part.js';
 import { forgetAtRest } from './at-rest.js';
 import { repairTornTail } from './repair.js';
 

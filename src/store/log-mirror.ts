@@ -1,7 +1,7 @@
 import { mkdir, readdir, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { readHead, readTail } from '../process/read-tail.js';
+import { readHead, readTail } from '../process/read-part.js';
 import { logsFolder } from '../worktree/places.js';
 import { type Clone, sharedForSeconds } from './transfer.js';
 

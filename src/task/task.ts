@@ -1,5 +1,5 @@
 import type { AgentChoice } from '../config/settings.js';
-import type { Work } from '../git/landed.js';
+import type { Work } from '../git/contained.js';
 import type { Attempt, Proof } from './attempt.js';
 import type { Finding } from './finding.js';
 import type { Limit } from './hold.js';

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { restOfAnswer, shownSections } from '../claim/sections.js';
 import { strandedBy } from '../commands/drop.js';
 import { type ReportTask, reportOn } from '../commands/report.js';
-import { readTail } from '../process/read-tail.js';
+import { readTail } from '../process/read-part.js';
 import type { AttemptView } from '../publish/views.js';
 import { revealBidi } from '../report/bidi.js';
 import { plain } from '../report/markdown.js';

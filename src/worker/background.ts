@@ -10,7 +10,7 @@ import type { TaskView } from '../publish/views.js';
 import type { Project } from '../store/project.js';
 import { dueRuns } from '../store/runs.js';
 import { liveWorkers } from '../store/workers.js';
-import { cloneFolder } from '../worktree/places.js';
+import { stateFolder } from '../worktree/places.js';
 
 /** What a background worker is told. swarm.yaml is not read again: it may have changed, or be half-edited. */
 export interface Orders {
@@ -43,7 +43,7 @@ export async function finishInBackground(project: Project, noticesLeft = false):
 }
 
 export function workerLog(repo: Repository): string {
-  return join(cloneFolder(repo), 'worker.log');
+  return join(stateFolder(repo), 'worker.log');
 }
 
 /** Keeps the present background worker from being started again, should it be dead or die now. */
@@ -53,12 +53,12 @@ export async function forbidRestart(project: Project): Promise<void> {
 }
 
 function stopFile({ repo, name }: Project): string {
-  return join(cloneFolder(repo), `stop-${shortHash(name)}`);
+  return join(stateFolder(repo), `stop-${shortHash(name)}`);
 }
 
 /** Resolves once the worker has said that it is up. */
 async function startDetached(project: Project, concurrency?: number): Promise<void> {
-  await mkdir(cloneFolder(project.repo), { recursive: true, mode: 0o700 });
+  await mkdir(stateFolder(project.repo), { recursive: true, mode: 0o700 });
   const file = workerLog(project.repo);
   const log = await open(file, 'a', 0o600);
   const orders: Orders = { cwd: project.repo.cwd, project: project.name, concurrency };

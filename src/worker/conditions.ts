@@ -38,10 +38,11 @@ export function conditionsOf(project: Project): (task: Task) => Promise<Conditio
       locks.length > 0 ? once('locks', () => store.taskIdsBy('locks')) : new Map<string, string>(),
       task.settings.runBudget && once(`usage ${task.run}`, () => runUsage(store, task)),
       once(JSON.stringify(agentsOf(task.settings)), () => findMissingAgents(project, task)),
-      findCommits(project, task),
+      findMissingCommits(project, task),
     ]);
     const free = once('disk', () => freeDiskBytes(repo));
-    const lowOnDisk = free < task.settings.minFreeDiskBytes && free < (await once('floor', () => presentFloor(repo)));
+    const lowOnDisk =
+      free < task.settings.minFreeDiskBytes && free < (await once('min_free_disk', () => currentMinFreeDisk(repo)));
     const local = { lowOnDisk, missingAgents, missingCommits };
     return { now: Date.now(), holds, needs, locks: taken, runUsage: used, ...local };
   };
@@ -55,7 +56,7 @@ async function needOf({ store }: Project, id: string, hasBase: boolean): Promise
 }
 
 /** `min_free_disk` as it is now. Unlike with other settings, lowering it takes effect for the tasks that are already waiting. */
-async function presentFloor(repo: Repository): Promise<number> {
+async function currentMinFreeDisk(repo: Repository): Promise<number> {
   const config = await loadConfig(repo.cwd).catch(() => undefined);
   return config?.settings.minFreeDiskBytes ?? Number.POSITIVE_INFINITY;
 }
@@ -73,7 +74,7 @@ async function findMissingAgents({ repo, store, connection }: Project, task: Tas
   return missing;
 }
 
-async function findCommits(project: Project, task: Task): Promise<string | undefined> {
+async function findMissingCommits(project: Project, task: Task): Promise<string | undefined> {
   const key = `${project.repo.clone} ${task.base} ${task.attempts.length > 0 || task.fix ? `${task.id} ${task.attempts.length}` : ''}`;
   const known = searches.get(key);
   if (known || !project.store.shared) return known;

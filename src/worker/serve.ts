@@ -1,6 +1,5 @@
 import { setMaxListeners } from 'node:events';
 import type { WorkerContext } from '../attempt/attempt.js';
-import { Seats } from '../attempt/seats.js';
 import { SwarmError } from '../error/swarm-error.js';
 import { findCommit } from '../git/refs.js';
 import { hasMoved } from '../git/repository.js';
@@ -15,6 +14,7 @@ import { announceWorker } from '../store/workers.js';
 import { keepSlots } from '../worktree/pool.js';
 import { type Consumer, consume, type Turn } from './queue.js';
 import { serveRunEnds } from './run-end.js';
+import { Seats } from './seats.js';
 import { takeTurn } from './turn.js';
 import { startUpkeep } from './upkeep.js';
 
@@ -70,7 +70,7 @@ export async function serve(project: Project, options: ServeOptions): Promise<Se
   const publisher = openPublisher(project);
   const onError = (error: unknown): void => void (store.isConnected && publisher.onError(error));
   const record: Publisher['record'] = async (...change) => (stopIfMoved() ? undefined : publisher.record(...change));
-  const worker: WorkerContext = { ...publisher, record, onError, worker: presence.id, changes, seats, stopping };
+  const worker: WorkerContext = { ...publisher, record, onError, workerId: presence.id, changes, seats, stopping };
   const leaving = new AbortController();
   setMaxListeners(0, leaving.signal);
   const parts: Consumer[] = [serveRunEnds(project, worker)];

@@ -24,8 +24,8 @@ export async function takeTurn(
   { id, turn }: Turn,
   leaving: AbortSignal,
 ): Promise<'done' | 'hand_back'> {
-  // Claimed at once, so that tasks start in the queue's order.
-  const seat = worker.seats.claim('author', leaving);
+  // Requested at once, so that tasks start in the queue's order.
+  const seat = worker.seats.request('author', leaving);
   let headStart: HeadStart | undefined;
   try {
     if (!seat.isQueued) await seat.ready;
@@ -35,7 +35,7 @@ export async function takeTurn(
       if (task.turn !== turn) break;
       // The job came round again while its task was running, so the worker that had it has lost its lock.
       if (task.state.kind === 'running') {
-        await rescue(worker, task, worker.worker);
+        await rescue(worker, task, worker.workerId);
         break;
       }
       const start = task.state.kind === 'queued' ? await decide(project, worker, task) : 'handled';
@@ -63,8 +63,8 @@ export async function takeTurn(
 }
 
 /** Whether another worker may run out of tasks while this one waits here. */
-async function othersHaveRoom({ store, worker }: WorkerContext): Promise<boolean> {
-  const others = (await liveWorkers(store)).filter(({ id }) => id !== worker);
+async function othersHaveRoom({ store, workerId }: WorkerContext): Promise<boolean> {
+  const others = (await liveWorkers(store)).filter(({ id }) => id !== workerId);
   const seats = others.reduce((sum, { concurrency }) => sum + concurrency, 0);
   return seats > 0 && seats > (await countJobs(store)).waiting;
 }
@@ -113,16 +113,16 @@ async function parkTask(publisher: Publisher, task: Task, wait: Wait): Promise<b
 }
 
 /** Looks at the parked tasks again, and queues those that can start. `room` is how many this worker runs at once. */
-export async function wake(project: Project, publisher: Publisher, parked: Task[], room: number): Promise<void> {
+export async function wakeParked(project: Project, publisher: Publisher, parked: Task[], room: number): Promise<void> {
   const conditionsFor = conditionsOf(project);
   const promised = new Set<string>();
   let takenOver = 0;
   // Tasks take turns at trying a provider that is down. One whose own request fails it would otherwise starve the rest.
   const tries = (task: Task): number => (waitOf(task)?.on === 'outage' ? timesEnded(task, 'limited') : 0);
-  const inTurn = parked.toSorted(
+  const ordered = parked.toSorted(
     (a, b) => b.settings.priority - a.settings.priority || tries(a) - tries(b) || a.place - b.place,
   );
-  for (const task of inTurn) {
+  for (const task of ordered) {
     const waiting = waitOf(task);
     if (waiting === undefined) continue;
     const admission = admit(task, await conditionsFor(task));

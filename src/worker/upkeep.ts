@@ -7,10 +7,10 @@ import type { Project } from '../store/project.js';
 import { noteSeen } from '../store/workers.js';
 import { currentAttempt, type Task, waitOf } from '../task/task.js';
 import { abandonedWorktrees, isAbandoned, salvage } from '../worktree/abandoned.js';
-import { cloneFolder } from '../worktree/places.js';
+import { stateFolder } from '../worktree/places.js';
+import { applyRetention } from './clean-tasks.js';
 import { type Consumer, countJobs, enqueue } from './queue.js';
-import { applyRetention } from './retention.js';
-import { wake } from './turn.js';
+import { wakeParked } from './turn.js';
 
 /** What a worker does beside its jobs. */
 export function startUpkeep(project: Project, worker: WorkerContext, concurrency: number): Consumer {
@@ -19,7 +19,7 @@ export function startUpkeep(project: Project, worker: WorkerContext, concurrency
   const waking = chore(worker, async () => {
     const ids = await store.idsIn('parked');
     for (const id of ids) if (!known.has(id)) known.set(id, store.get(id));
-    await wake(project, worker, await Promise.all(ids.map((id) => known.get(id) ?? store.get(id))), concurrency);
+    await wakeParked(project, worker, await Promise.all(ids.map((id) => known.get(id) ?? store.get(id))), concurrency);
   });
   const stopListening = worker.changes.listen((id, state) => {
     if (id !== undefined) known.delete(id);
@@ -28,7 +28,7 @@ export function startUpkeep(project: Project, worker: WorkerContext, concurrency
   });
 
   let letSleep: (() => void) | undefined;
-  const mending = chore(worker, async () => {
+  const reconciling = chore(worker, async () => {
     // A change may have gone unheard while the connection was down.
     known.clear();
     await reconcile(project, worker);
@@ -36,16 +36,16 @@ export function startUpkeep(project: Project, worker: WorkerContext, concurrency
   const rescuing = chore(worker, async () => {
     await rescueAbandoned(worker);
     const running = await store.count('running');
-    if (running > 0) await noteSeen(store, worker.worker);
+    if (running > 0) await noteSeen(store, worker.workerId);
     const soon = running > 0 || (await Promise.all(known.values())).some((task) => waitOf(task)?.until);
     if (soon) letSleep ??= stayAwake();
     else letSleep = void letSleep?.();
   });
-  const tidying = chore(worker, () => applyRetention(project));
+  const cleaning = chore(worker, () => applyRetention(project));
   const schedule = new Map([
     [rescuing, 2000],
-    [mending, 5000],
-    [tidying, 60 * 60_000],
+    [reconciling, 5000],
+    [cleaning, 60 * 60_000],
   ]);
   const timers = [...schedule].map(([{ soon }, everyMs]) => setInterval(soon, everyMs));
   const chores = [waking, ...schedule.keys()];
@@ -87,9 +87,9 @@ async function rescueAbandoned(worker: WorkerContext): Promise<void> {
   // The disk is asked first: on a shared Redis, every worker would otherwise keep reading every running task.
   const worktrees = await abandonedWorktrees(repo);
   if (worktrees.length === 0) return;
-  await withLock(join(cloneFolder(repo), 'salvage'), async () => {
+  await withLock(join(stateFolder(repo), 'salvage'), async () => {
     const stranded = (await store.tasksIn('running')).filter(isStranded);
-    await Promise.all(stranded.map((task) => rescue(worker, task, worker.worker)));
+    await Promise.all(stranded.map((task) => rescue(worker, task, worker.workerId)));
     // One that cannot be saved stays, and `swarm clean` says why.
     for (const path of worktrees) await salvage(repo, path).catch(() => {});
   });

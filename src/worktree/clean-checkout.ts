@@ -1,6 +1,6 @@
 import { checkLane } from '../process/lanes.js';
+import { type AttemptContext, timed } from './attempt-context.js';
 import { leaseSlot } from './pool.js';
-import { type AttemptContext, timed } from './run-command.js';
 import { type SetupFailure, setUp, tearDown } from './set-up.js';
 import type { Worktree } from './worktree.js';
 
@@ -15,11 +15,11 @@ export function inCleanCheckout<T>(
   alter?: (path: string) => Promise<void>,
 ): Promise<T> {
   const counted: Work<T> = (...given) => timed(context, 'checks', () => work(...given));
-  return checkLane.run(context.signal, () => inAgentCheckout(context, commit, purpose, counted, alter));
+  return checkLane.run(context.signal, () => inCleanCheckoutForAgent(context, commit, purpose, counted, alter));
 }
 
 /** The same checkout for an agent, which takes minutes and mostly waits, and so must not hold up the lane. */
-export async function inAgentCheckout<T>(
+export async function inCleanCheckoutForAgent<T>(
   context: AttemptContext,
   commit: string,
   purpose: string,

@@ -2,9 +2,9 @@ import { existsSync, readFileSync, readlinkSync, rmSync, symlinkSync, writeFileS
 import { basename } from 'node:path';
 import { slotFolderOf } from '../config/home.js';
 import { fields } from '../git/git.js';
+import { reflinkFlags } from '../process/folders.js';
 import { launch, runScript } from '../process/launch.js';
 import { scratchOf, setUpLayerOf } from '../sandbox/scratch.js';
-import { cloneFlags } from '../sandbox/warm.js';
 import { type BytePath, fileAt, nulSeparated } from './byte-path.js';
 import { type Inventory, isFile, isLink } from './inventory.js';
 
@@ -51,7 +51,7 @@ export async function findBuiltInPaths(
 
 /** Gives a worktree its own copy of an install, by reflink where the file system has that. */
 export async function copyInstall({ madeIn, folder, roots, texts, links }: Install, worktree: string): Promise<void> {
-  const each = `for path do cp -a ${cloneFlags} "./$path" "$0/$path" || exit; done`;
+  const each = `for path do cp -a ${reflinkFlags} "./$path" "$0/$path" || exit; done`;
   await forEachPath(folder, roots, each, worktree);
   const [from, to] = [namesOf(madeIn), namesOf(worktree)];
   const moved = (text: string): Buffer =>
@@ -65,7 +65,7 @@ export async function copyInstall({ madeIn, folder, roots, texts, links }: Insta
   }
   // An overlay's layer is only ever covered, so links will do. The plain `downloads` folder is written in place.
   const layer = `[ -d "$1" ] || exit 0; mkdir -p "$2"; for part in "$1"/*; do case $part in
-    *.work* | */\\*) ;; */downloads) cp -a ${cloneFlags} "$part" "$2" ;; */warm) cp -P "$part" "$2" ;; *) cp -al "$part" "$2" ;;
+    *.work* | */\\*) ;; */downloads) cp -a ${reflinkFlags} "$part" "$2" ;; */warm) cp -P "$part" "$2" ;; *) cp -al "$part" "$2" ;;
   esac || exit; done`;
   await runScript(layer, setUpLayerOf(madeIn), setUpLayerOf(worktree));
 }

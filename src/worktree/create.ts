@@ -1,17 +1,19 @@
-import { mkdir, readFile, rename } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
+import { cp, mkdir, readFile, rename } from 'node:fs/promises';
+import { join, relative, resolve } from 'node:path';
 import { slotFolderOf } from '../config/home.js';
 import type { Settings } from '../config/settings.js';
 import { messageOf } from '../error/swarm-error.js';
 import { encrypts, filterSettings, readFilters } from '../git/filters.js';
-import { gitClient } from '../git/git.js';
+import { git, gitClient } from '../git/git.js';
 import { type Repository, withRepositoryLock } from '../git/repository.js';
 import type { BytePath } from './byte-path.js';
-import { CheckoutError, checkOutFiles, copyIndex, gist, pinIgnoreRules } from './check-out.js';
+import { CheckoutError, checkOutFiles, copyIndex, ignoreFilesOf, pinIgnoreRules, shortGitError } from './check-out.js';
 import { encryptedInIndex } from './encrypted.js';
 import { resetGitState } from './git-dir.js';
+import { updateIndex } from './git-index.js';
 import { lfsFix, lfsSettings, requireLfsFilter } from './lfs.js';
-import { updateIndex } from './loose-files.js';
+import { makeWorktreesFolder } from './places.js';
+import { listIgnored } from './provisioned.js';
 import { checkOutSubmodules, findSubmodules } from './submodules.js';
 import { asideOf, type Worktree } from './worktree.js';
 
@@ -56,7 +58,7 @@ export async function createWorktree(
     if (error instanceof CheckoutError) throw error;
     const said = messageOf(error);
     const [, fix = 'Mend that, or set SWARM_HOME to another folder'] = fixes.find(([sign]) => sign.test(said)) ?? [];
-    throw new CheckoutError(`cannot make a worktree (${gist(said)})`, fix);
+    throw new CheckoutError(`cannot make a worktree (${shortGitError(said)})`, fix);
   }
 }
 
@@ -69,4 +71,24 @@ export async function checkOut(worktree: Worktree, ignoreFiles: string[], only?:
   if (worktree.settings?.some((setting) => encrypts(setting.split('=', 1)[0] ?? '')))
     await updateIndex(worktree, ['--assume-unchanged', '--stdin'], [...(await encryptedInIndex(worktree)).keys()]);
   await checkOutSubmodules(worktree, worktree.gitDir);
+}
+
+/** The user's own checkout, seen as a worktree. `ownFiles` are swarm's, and count as nobody's work. */
+export async function worktreeInPlace(
+  repo: Repository,
+  head: string,
+  aside: string,
+  ownFiles: string[],
+): Promise<Worktree> {
+  const { cwd } = repo;
+  const gitDir = await git(repo, ['rev-parse', '--absolute-git-dir']);
+  const worktree: Worktree = { cwd, gitDir, aside, start: head, ignoreRules: join(aside, 'ignore'), inPlace: true };
+  const own = { cwd, gitDir, index: join(aside, 'index') };
+  await cp(join(gitDir, 'index'), own.index, { preserveTimestamps: true }).catch(() => git(own, ['read-tree', head]));
+  await makeWorktreesFolder(repo);
+  await pinIgnoreRules(worktree, await ignoreFilesOf(repo));
+  const submodules = await findSubmodules(repo, worktree, head);
+  const ignored = (await listIgnored({ ...own, submodules })).map((path) => path.replace(/\/$/, ''));
+  const excluded = [...ignored, ...ownFiles.map((file) => relative(cwd, file))];
+  return { ...worktree, submodules, provisioned: { excluded, written: {} } };
 }

@@ -4,7 +4,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { changesBetween } from '../git/compare.js';
-import { listFiles } from '../git/diff.js';
+import { listFiles } from '../git/files.js';
 import { encrypts, type Filter, readFilters } from '../git/filters.js';
 import { fields, type GitPlace, git, tryGit, withScratchFile } from '../git/git.js';
 import { findCommit } from '../git/refs.js';

@@ -25,7 +25,7 @@ export function keepsPermissions(root: string, inventory: Inventory): boolean {
  * Waits until the file system's clock has moved on, or an edit could get the very stamp that was just taken.
  * False where it keeps no change times.
  */
-export async function outlastStamps(folder: string): Promise<boolean> {
+export async function waitForClockTick(folder: string): Promise<boolean> {
   const readClock = (): number => {
     utimesSync(folder, new Date(), new Date());
     return lstatSync(folder).ctimeMs;

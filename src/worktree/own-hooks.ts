@@ -3,11 +3,11 @@ import { cp, mkdir, readdir, readFile, symlink, writeFile } from 'node:fs/promis
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { tryGit } from '../git/git.js';
-import { removeFolder } from '../process/remove-folder.js';
+import { removeFolder } from '../process/folders.js';
 import { withoutSecrets } from '../sandbox/logins.js';
 import { scratchOf } from '../sandbox/scratch.js';
+import type { AttemptContext } from './attempt-context.js';
 import { mendGitDir, resetHead } from './git-dir.js';
-import type { AttemptContext } from './run-command.js';
 import type { Worktree } from './worktree.js';
 
 /**

@@ -5,12 +5,12 @@ import { swarmHome } from '../config/home.js';
 import type { Repository } from '../git/repository.js';
 
 /** Everything that swarm keeps for one clone, outside it. */
-export function cloneFolder(repo: Repository, home: string = swarmHome()): string {
+export function stateFolder(repo: Repository, home: string = swarmHome()): string {
   return join(home, 'clones', repo.clone);
 }
 
 export function worktreesFolder(repo: Repository): string {
-  return join(cloneFolder(repo), 'worktrees');
+  return join(stateFolder(repo), 'worktrees');
 }
 
 export async function makeWorktreesFolder(repo: Repository): Promise<void> {
@@ -33,7 +33,7 @@ export function lifeSignOf(repo: Repository, owner: string): string {
 }
 
 export function logsFolder(repo: Repository, id: string, attempt?: number): string {
-  return join(cloneFolder(repo), 'logs', id, String(attempt ?? ''));
+  return join(stateFolder(repo), 'logs', id, String(attempt ?? ''));
 }
 
 /** On the fuller of the two disks that swarm writes to. */

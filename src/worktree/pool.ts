@@ -34,7 +34,7 @@ const pools = new Map<string, Pool>();
 
 /** A slot that is at `commit` already is best, since its set-up serves. */
 export async function leaseSlot(repo: Repository, commit?: string): Promise<Lease> {
-  const pool = await join(repo);
+  const pool = await joinPool(repo);
   const idle = [...pool.idle.keys()];
   const slot = idle.findLast((each) => each.commit === commit) ?? idle.at(-1) ?? pool.newSlot();
   clearTimeout(pool.idle.get(slot));
@@ -42,7 +42,7 @@ export async function leaseSlot(repo: Repository, commit?: string): Promise<Leas
   let ended: Promise<void> | undefined;
   const end = (reusable: boolean) => (): Promise<void> => {
     if (ended === undefined && reusable) pool.idle.set(slot, setTimeout(() => discard(pool, slot), idleMs).unref());
-    ended ??= leave(repo, pool);
+    ended ??= leavePool(repo, pool);
     return ended;
   };
   const { life } = pool;
@@ -52,8 +52,8 @@ export async function leaseSlot(repo: Repository, commit?: string): Promise<Leas
 
 /** Keeps this process's worktrees for reuse until the returned function is called. The last user removes them. */
 export async function keepSlots(repo: Repository): Promise<() => Promise<void>> {
-  const pool = await join(repo);
-  return () => leave(repo, pool);
+  const pool = await joinPool(repo);
+  return () => leavePool(repo, pool);
 }
 
 export async function withKeptSlots<T>(repo: Repository, work: () => Promise<T>): Promise<T> {
@@ -61,7 +61,7 @@ export async function withKeptSlots<T>(repo: Repository, work: () => Promise<T>)
   return work().finally(letGo);
 }
 
-async function join(repo: Repository): Promise<Pool> {
+async function joinPool(repo: Repository): Promise<Pool> {
   const pool = pools.get(repo.clone) ?? newPool(repo);
   pools.set(repo.clone, pool);
   pool.users++;
@@ -92,7 +92,7 @@ async function keepLifeSign(repo: Repository, pool: Pool): Promise<void> {
   await pool.life;
 }
 
-async function leave(repo: Repository, pool: Pool): Promise<void> {
+async function leavePool(repo: Repository, pool: Pool): Promise<void> {
   if (--pool.users > 0) return;
   pools.delete(repo.clone);
   for (const slot of pool.idle.keys()) discard(pool, slot);

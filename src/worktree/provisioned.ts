@@ -3,7 +3,7 @@ import { lstat, readdir, readFile, readlink } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { fields, type GitPlace, git } from '../git/git.js';
 import { type ChangedPaths, listAmong } from './drift.js';
-import { litter } from './loose-files.js';
+import { toolLeftovers } from './git-index.js';
 import { isRealFolder } from './walk.js';
 
 const mostFilesMade = 1000;
@@ -68,7 +68,7 @@ async function looseEntries(place: Place, prefix = ''): Promise<[code: string, p
 /** The files of a new folder that git does not ignore, since an agent may add work beside them. Installed packages count as a whole. */
 async function madeIn(root: string, folder: string): Promise<string[]> {
   const entries = await readdir(join(root, folder), { withFileTypes: true }).catch(() => undefined);
-  if (!entries || litter.includes(basename(folder)) || entries.some(({ name }) => installSigns.includes(name)))
+  if (!entries || toolLeftovers.includes(basename(folder)) || entries.some(({ name }) => installSigns.includes(name)))
     return [folder];
   const paths: string[] = [];
   for (const entry of entries) {

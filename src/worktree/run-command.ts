@@ -2,45 +2,26 @@ import { appendFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import which from 'which';
 import type { Settings } from '../config/settings.js';
-import type { Repository } from '../git/repository.js';
 import { allowedEnvironment, networkVariables, pickVariables } from '../process/environment.js';
-import { readTail } from '../process/read-tail.js';
-import { describeExit, type Supervision, succeeded, supervise } from '../process/supervise.js';
-import { inTurn, type Turn } from '../process/turns.js';
+import { type FairLock, withFairLock } from '../process/fair-lock.js';
+import { readTail } from '../process/read-part.js';
+import { describeExit, succeeded, supervise } from '../process/supervise.js';
 import { type LinkSearch, repointVariables } from '../sandbox/checkout-links.js';
 import { openSandbox, type Sandbox, type SandboxRequest } from '../sandbox/open.js';
-import { sandboxed } from '../sandbox/sandbox.js';
-import { arePrivate, type ServicePorts, type ServicesRequest, withServices } from '../sandbox/services/services.js';
+import { sandboxed } from '../sandbox/sandboxed.js';
+import {
+  type ServicePorts,
+  type ServicesRequest,
+  servicesHaveOwnNetwork,
+  withServices,
+} from '../sandbox/services/services.js';
 import { throughFilters } from '../shell/script.js';
-import type { Activity } from '../task/attempt.js';
 import type { CommandRun } from '../task/check-result.js';
-import type { Task } from '../task/task.js';
+import type { AttemptContext } from './attempt-context.js';
 
 const shortestDefaultTimeoutMs = 10 * 60_000;
 const outputTailBytes = 6000;
 const serviceTailBytes = 2000;
-
-/** What it takes to run a command on a task's behalf. */
-export interface AttemptContext extends Supervision {
-  repo: Repository;
-  task: Pick<Task, 'id' | 'base' | 'settings' | 'origin'> & Partial<Pick<Task, 'pinned'>>;
-  /** The user's checkout, which `copy` reads from. */
-  checkout: string;
-  /** The secret values of `copy` and `env`. */
-  secrets: string[];
-  /** The attempt's number. */
-  attempt?: number;
-  /** The paths that `copy` names. */
-  copies: string[];
-  /** The folder for this attempt's logs. */
-  logs: string;
-  /** Further variables for its commands in a worktree. */
-  variables?: (worktree: string) => Record<string, string>;
-  /** No earlier run of a check on the result counts. */
-  measuresAgain?: boolean;
-  /** Where its time has gone so far. */
-  spentMs?: Record<Activity, number>;
-}
 
 export interface ShellCommand {
   run: string;
@@ -56,27 +37,19 @@ export interface ShellCommand {
   alone?: boolean;
 }
 
-type SandboxOptions = Pick<ShellCommand, 'setUp' | 'installs'> & Pick<SandboxRequest, 'readOnly' | 'reach' | 'agent'>;
-
-export async function timed<T>({ spentMs }: AttemptContext, activity: Activity, work: () => Promise<T>): Promise<T> {
-  const started = performance.now();
-  try {
-    return await work();
-  } finally {
-    if (spentMs) spentMs[activity] += Math.round(performance.now() - started);
-  }
-}
+type SandboxOptions = Pick<ShellCommand, 'setUp' | 'installs'> &
+  Pick<SandboxRequest, 'readOnly' | 'servicePorts' | 'agent'>;
 
 /** Runs set-up or a check: in the sandbox, with an allow-listed environment. Throws if the attempt is aborted. */
 export async function runShell(context: AttemptContext, shell: ShellCommand): Promise<CommandRun> {
   const { worktree, log, installs, setUp, alone } = shell;
-  const turn = { line: 'load', group: alone ? undefined : 'any', signal: context.signal };
-  if (setUp) return inTurn(turn, () => runNow(context, shell));
+  const lock = { name: 'load', group: alone ? undefined : 'any', signal: context.signal };
+  if (setUp) return withFairLock(lock, () => runNow(context, shell));
   // Teardown cannot be aborted, so a wait would hold up a cancel.
   if (installs) return runNow(context, shell);
-  const { lostService, ...run } = await withTaskServices(context, { worktree, log, turn }, async (reach) => ({
-    ...(await runNow(context, shell, reach)),
-    lostService: reach?.lost?.(),
+  const { lostService, ...run } = await withTaskServices(context, { worktree, log, lock }, async (servicePorts) => ({
+    ...(await runNow(context, shell, servicePorts)),
+    lostService: servicePorts?.lost?.(),
   }));
   if (lostService === undefined) return run;
   // Even if it exited with 0, since many suites skip what they cannot reach.
@@ -89,12 +62,12 @@ export async function runShell(context: AttemptContext, shell: ShellCommand): Pr
 
 /**
  * Runs `use` with new services of its own, if the task has any. Throws `ServiceFailed` if one does not get ready.
- * `unconfined` is for a program that runs outside the sandbox. `turn` is one to wait for before they start.
+ * `unconfined` is for a program that runs outside the sandbox. `lock` is taken before they start.
  */
 export function withTaskServices<T>(
   context: AttemptContext,
-  { worktree, log, unconfined, turn }: { worktree: string; log: string; unconfined?: boolean; turn?: Turn },
-  use: (reach?: ServicePorts) => Promise<T>,
+  { worktree, log, unconfined, lock }: { worktree: string; log: string; unconfined?: boolean; lock?: FairLock },
+  use: (servicePorts?: ServicePorts) => Promise<T>,
 ): Promise<T> {
   const { services = [], sandbox, network } = context.task.settings;
   const request: ServicesRequest = {
@@ -104,24 +77,24 @@ export function withTaskServices<T>(
     confine: (folder) => sandboxFor(context, worktree, { serviceFolder: folder }),
   };
   const start = (): Promise<T> => (services.length > 0 ? withServices(request, context, use) : use());
-  const inItsTurn = (): Promise<T> => (turn ? inTurn(turn, start) : start());
-  if (services.length === 0 || arePrivate(sandbox)) return inItsTurn();
-  // Always before `turn`, or two commands could each hold what the other waits for.
-  return inTurn({ line: 'services', signal: context.signal }, inItsTurn);
+  const underLock = (): Promise<T> => (lock ? withFairLock(lock, start) : start());
+  if (services.length === 0 || servicesHaveOwnNetwork(sandbox)) return underLock();
+  // Always before `lock`, or two commands could each hold what the other waits for.
+  return withFairLock({ name: 'services', signal: context.signal }, underLock);
 }
 
-async function runNow(context: AttemptContext, shell: ShellCommand, reach?: ServicePorts): Promise<CommandRun> {
+async function runNow(context: AttemptContext, shell: ShellCommand, servicePorts?: ServicePorts): Promise<CommandRun> {
   const { run, worktree, cwd, timeoutMs, log, setUp } = shell;
   const { settings } = context.task;
   // The shell enters `cwd` itself, so that a folder that is gone is a failed command like any other.
   const plain = ['/bin/sh', '-c', 'cd "./$0" && exec "$@"', cwd ?? '.', ...userShell(), throughFilters(run)];
-  const sandbox = await sandboxFor(context, worktree, { ...shell, reach });
+  const sandbox = await sandboxFor(context, worktree, { ...shell, servicePorts });
   const command = sandbox ? sandboxed(sandbox, sandbox.wrap(plain)) : plain;
   const outward = setUp?.trusted || (shell.installs && !sandbox) ? pickVariables(networkVariables) : {};
   const env = { CI: 'true', NO_COLOR: '1', ...outward, ...taskEnvironment(context, worktree), ...sandbox?.env };
   const file = join(context.logs, `${log}.log`);
-  const launch = { command, cwd: worktree, env, timeoutMs: timeoutMs ?? defaultTimeout(settings), log: file };
-  const exit = await supervise(launch, context).finally(sandbox?.close);
+  const program = { command, cwd: worktree, env, timeoutMs: timeoutMs ?? defaultTimeout(settings), log: file };
+  const exit = await supervise(program, context).finally(sandbox?.close);
   context.signal.throwIfAborted();
   const refused = succeeded(exit) ? [] : (sandbox?.gate?.refused() ?? []);
   if (refused.length > 0) await appendFile(file, context.redact(`\n${refusal(refused, settings)}\n`));
@@ -156,7 +129,7 @@ export function taskEnvironment(context: AttemptContext, worktree: string): Reco
 export async function sandboxFor(
   context: AttemptContext,
   worktree: string,
-  { setUp, installs, readOnly, reach, agent, serviceFolder }: SandboxOptions & { serviceFolder?: string } = {},
+  { setUp, installs, readOnly, servicePorts, agent, serviceFolder }: SandboxOptions & { serviceFolder?: string } = {},
 ): Promise<Sandbox | undefined> {
   const { repo, checkout, copies } = context;
   const { sandbox, network: allowed } = context.task.settings;
@@ -164,7 +137,9 @@ export async function sandboxFor(
   const service = serviceFolder !== undefined;
   // On the machine's own network, a service's port would not be private.
   const network =
-    service && allowed === true && arePrivate(sandbox) ? { hosts: [] } : allowed || (installs ? { hosts: [] } : false);
+    service && allowed === true && servicesHaveOwnNetwork(sandbox)
+      ? { hosts: [] }
+      : allowed || (installs ? { hosts: [] } : false);
   const write = service ? [...sandbox.write, serviceFolder] : sandbox.write;
   const moved = movedVariables(context, worktree);
   const env = { ...taskEnvironment(context, worktree), ...moved };
@@ -180,7 +155,7 @@ export async function sandboxFor(
     setUp,
     readOnly,
     service,
-    reach,
+    servicePorts,
     agent,
     hide: context.task.settings.agentState,
   });

@@ -2,9 +2,9 @@ import { lstatSync, rmSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
+import { treeOf } from '../git/files.js';
 import { filterSettings, readFilters } from '../git/filters.js';
 import { git, tryGit } from '../git/git.js';
-import { treeOf } from '../git/merge.js';
 import { commitTree, createRef, findCommit } from '../git/refs.js';
 import { type Repository, requireInPlace } from '../git/repository.js';
 import type { Snapshot } from '../task/attempt.js';
@@ -12,12 +12,12 @@ import { bytesOf, fileAt } from './byte-path.js';
 import { type ChangedPaths, folderTest } from './drift.js';
 import { readEncrypted } from './encrypted.js';
 import { mendGitDir, resetHead } from './git-dir.js';
-import { keepCopied } from './kept.js';
-import { addFiles, litter, storable, untrackedFiles } from './loose-files.js';
+import { addFiles, storable, toolLeftovers, untrackedFiles } from './git-index.js';
 import { provisionedTest } from './provisioned.js';
 import { snapshotTree, withScratchIndex, workAmong } from './snapshot.js';
-import { grant, isRealFolder, walk } from './walk.js';
-import { type Job, recallWorktree, type Worktree } from './worktree.js';
+import { keepCopied } from './uncommittable.js';
+import { grantOwnerAccess, isRealFolder, walk } from './walk.js';
+import { recallWorktree, type SaveJob, type Worktree } from './worktree.js';
 
 /**
  * Puts what an attempt left in a worktree under its ref. Any process may call it, any number of times: the
@@ -26,7 +26,7 @@ import { type Job, recallWorktree, type Worktree } from './worktree.js';
 export async function saveWork(
   repo: Repository,
   path: string,
-  job: Job,
+  job: SaveJob,
   changedPaths?: ChangedPaths,
 ): Promise<Snapshot> {
   requireInPlace(repo);
@@ -45,19 +45,24 @@ export async function saveWork(
 }
 
 /** Work is saved before its report is read. This is the one time that a snapshot's ref moves, and its files stay the same. */
-export async function rewordSnapshot(repo: Repository, job: Job, saved: Snapshot, message: string): Promise<Snapshot> {
+export async function rewordSnapshot(
+  repo: Repository,
+  job: SaveJob,
+  saved: Snapshot,
+  message: string,
+): Promise<Snapshot> {
   const commit = await commitTree(repo, saved.tree, [job.base], message);
   await git(repo, ['update-ref', job.ref, commit, saved.commit]);
   return { ...saved, commit };
 }
 
-async function takeWork(repo: Repository, noted: Worktree, job: Job): Promise<string> {
+async function takeWork(repo: Repository, noted: Worktree, job: SaveJob): Promise<string> {
   const encrypted = job.allowsSecrets ? undefined : await readEncrypted(repo, job.start);
   const worktree = { ...(await followMove(repo, noted)), encrypted };
   mendGitDir(worktree);
   // The snapshot does not need HEAD, so a second process that is saving the same work must not make this one fail.
   await resetHead(worktree).catch(() => {});
-  const { newIgnoreRules } = await tidy(worktree);
+  const { newIgnoreRules } = await makeReadableByGit(worktree);
   const tree = await snapshotTree(worktree);
   if (newIgnoreRules) await saveHidden(repo, worktree, tree, `${job.ref}-ignored`);
   await keepCopied(repo, worktree, job.ref, worktree.provisioned?.copied ?? []);
@@ -122,23 +127,31 @@ const readByGit = /(^|\/)\.git(ignore$|attributes$|modules$|\/)/;
  * Readies what an agent left for git, which passes over a folder that it cannot read, and waits for ever on a
  * pipe named `.gitignore`. Says whether an ignore file has been written since the checkout.
  */
-async function tidy({ cwd, aside, provisioned, changedPaths = {} }: Worktree): Promise<{ newIgnoreRules: boolean }> {
+async function makeReadableByGit({
+  cwd,
+  aside,
+  provisioned,
+  changedPaths = {},
+}: Worktree): Promise<{ newIgnoreRules: boolean }> {
   const notWork = new Set(provisioned?.excluded.map(bytesOf));
   const checkedOutAt = lstatSync(join(aside, 'index')).ctimeMs;
   const mayHoldChanges = folderTest(changedPaths);
   let newIgnoreRules = false;
-  grant(cwd, 0o700);
+  grantOwnerAccess(cwd, 0o700);
   await walk(cwd, (path, entry) => {
     if (entry.isDirectory())
       return (
-        mayHoldChanges(path) && !notWork.has(path) && !litter.includes(entry.name) && grant(fileAt(cwd, path), 0o700)
+        mayHoldChanges(path) &&
+        !notWork.has(path) &&
+        !toolLeftovers.includes(entry.name) &&
+        grantOwnerAccess(fileAt(cwd, path), 0o700)
       );
     if (!readByGit.test(path)) return false;
     const file = fileAt(cwd, path);
     if (entry.isFIFO()) rmSync(file, { force: true });
     if (!entry.isFile()) return false;
     newIgnoreRules ||= entry.name === '.gitignore' && lstatSync(file).ctimeMs > checkedOutAt;
-    return grant(file, 0o400);
+    return grantOwnerAccess(file, 0o400);
   });
   return { newIgnoreRules };
 }

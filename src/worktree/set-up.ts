@@ -2,16 +2,17 @@ import { existsSync } from 'node:fs';
 import { shortHash } from '../config/home.js';
 import { fields, git } from '../git/git.js';
 import { pickVariables } from '../process/environment.js';
-import { removeFolder } from '../process/remove-folder.js';
+import { removeFolder } from '../process/folders.js';
 import { findLinkToCheckout, type LinkSearch, repointCopies, repointVariables } from '../sandbox/checkout-links.js';
 import { setUpLayerOf } from '../sandbox/scratch.js';
-import { keepWarm, warmLayer } from '../sandbox/warm.js';
+import { keepWarm, warmLayer } from '../sandbox/warm-layer.js';
 import type { CommandRun } from '../task/check-result.js';
+import { type AttemptContext, timed } from './attempt-context.js';
 import { copyInto, stampOfCopies } from './copy.js';
 import type { CheckoutOptions } from './create.js';
 import { withOwnHooks } from './own-hooks.js';
 import { noteProvisioned } from './provisioned.js';
-import { type AttemptContext, linkSearch, runShell, timed } from './run-command.js';
+import { linkSearch, runShell } from './run-command.js';
 import { planSetup, type SetupPlan } from './setup-inputs.js';
 import type { Installer } from './shared-installs.js';
 import type { Slot } from './slot.js';
@@ -52,9 +53,9 @@ export function setUp(
     const job: SetupJob = { context, commit, log, recipe: await recipeOf(context) };
     const worktree = await slot.open(commit, alter ? undefined : job.recipe, checkoutOptions(context));
     await alter?.();
-    if (worktree.provisioned) return asItIs(context, worktree);
-    await removeLayer(slot);
-    if (context.task.settings.setup.length + context.copies.length === 0) return asItIs(context, worktree);
+    if (worktree.provisioned) return withoutNewSetUp(context, worktree);
+    await removeSetUpLayer(slot);
+    if (context.task.settings.setup.length + context.copies.length === 0) return withoutNewSetUp(context, worktree);
     return alter ? runSetup(job, slot, worktree, { trusted: false }) : install(job, slot, worktree);
   });
 }
@@ -87,9 +88,9 @@ async function install(job: SetupJob, slot: Slot, opened: Worktree): Promise<Set
     worktree = isDone
       ? { ...opened, provisioned: from.preparation.provisioned }
       : await slot.open(commit, recipe, options);
-    if (!worktree.provisioned) await removeLayer(slot);
+    if (!worktree.provisioned) await removeSetUpLayer(slot);
   });
-  if (worktree.provisioned) return asItIs(context, worktree);
+  if (worktree.provisioned) return withoutNewSetUp(context, worktree);
   if (!failure) return runSetup(job, slot, worktree, await plan());
   const copied = await copyInto(slot.path, context.checkout, context.copies);
   return { worktree: { ...worktree, provisioned: await noteProvisioned(worktree, copied) }, failure };
@@ -120,14 +121,14 @@ async function runSetup(
   return { worktree: { ...worktree, provisioned }, failure };
 }
 
-async function asItIs(context: AttemptContext, worktree: Worktree): Promise<SetUpWorktree> {
+async function withoutNewSetUp(context: AttemptContext, worktree: Worktree): Promise<SetUpWorktree> {
   const links = linkSearch(context, worktree.cwd);
   // The copies were searched when they were made.
   if (links) await refuseLinks({ ...links, folders: [] });
   return { worktree };
 }
 
-async function removeLayer({ path }: Slot): Promise<void> {
+async function removeSetUpLayer({ path }: Slot): Promise<void> {
   if (existsSync(setUpLayerOf(path))) await removeFolder(setUpLayerOf(path));
 }
 

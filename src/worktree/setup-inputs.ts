@@ -1,16 +1,16 @@
 import { posix } from 'node:path';
 import { pathMatcher } from '../config/path-patterns.js';
-import { listFiles } from '../git/diff.js';
+import { cachedGit } from '../git/cached.js';
+import { listFiles } from '../git/files.js';
 import { fields, tryGit } from '../git/git.js';
-import { recall } from '../git/recall.js';
-import type { AttemptContext } from './run-command.js';
+import type { AttemptContext } from './attempt-context.js';
 
 type PathTest = (path: string) => boolean;
 
 const anyFile: PathTest = () => true;
 const perTask = 'SWARM_(TASK_ID|ATTEMPT|BASE)';
 
-interface Installer {
+interface KnownInstaller {
   command: RegExp;
   inputs: RegExp;
   /** Each finds, in the files that `paths` names, a sign that the install reads the project's own code too. */
@@ -29,7 +29,7 @@ const tooling =
   /(?:^|\/)(?:\.[^/]+|node_modules|site-packages|pyvenv\.cfg|(?:pip|python)[\d.]*|[^/]+\.config\.[cm]?[jt]s)(?:\/|$)/;
 
 /** The commands whose inputs are known. */
-const installers: Installer[] = [
+const installers: KnownInstaller[] = [
   {
     command: new RegExp(
       `^(?:corepack )?(?:npm (?:ci|i|install)|(?:pnpm|bun) (?:i|install)|yarn(?: install)?)${flags}$`,
@@ -130,7 +130,7 @@ async function agentFilesRun(context: AttemptContext, commit: string): Promise<P
   const { base, pinned = base, settings } = context.task;
   const steps = stepsOf([...settings.setup, ...settings.teardown]);
   if (steps.length === 0 || commit === pinned) return undefined;
-  const [before, after] = await Promise.all([treeOf(context, pinned), treeOf(context, commit)]);
+  const [before, after] = await Promise.all([entriesOf(context, pinned), entriesOf(context, commit)]);
   const paths = [...new Set([...before.keys(), ...after.keys()])];
   const changed = paths.filter((path) => before.get(path) !== after.get(path));
   if (changed.length === 0) return undefined;
@@ -174,8 +174,8 @@ function shadowsPython(added: string[], existing: string[], steps: string[]): bo
 }
 
 /** Each path's mode and object. */
-async function treeOf({ repo }: AttemptContext, commit: string): Promise<Map<string, string>> {
-  const entries = fields(await recall(repo, [commit], ['ls-tree', '-rz', '--full-tree', commit]));
+async function entriesOf({ repo }: AttemptContext, commit: string): Promise<Map<string, string>> {
+  const entries = fields(await cachedGit(repo, [commit], ['ls-tree', '-rz', '--full-tree', commit]));
   return new Map(entries.map((entry) => [entry.slice(entry.indexOf('\t') + 1), entry.slice(0, entry.indexOf('\t'))]));
 }
 

@@ -1,11 +1,11 @@
 import { diffTree, git } from '../git/git.js';
 import type { Repository } from '../git/repository.js';
-import { startRemoving } from '../process/remove-folder.js';
+import { startRemoving } from '../process/folders.js';
 import { asBytes, type BytePath, bytesOf, fileAt, textOf } from './byte-path.js';
 import { ignoreFilesOf } from './check-out.js';
 import { type CheckoutOptions, checkOut, createWorktree } from './create.js';
 import { type ChangedPaths, changedPathsOf, type Drift, findDrift, removeEntries } from './drift.js';
-import { type Inventory, isFolder, keepsPermissions, outlastStamps, type Stamp, stampOf } from './inventory.js';
+import { type Inventory, isFolder, keepsPermissions, type Stamp, stampOf, waitForClockTick } from './inventory.js';
 import type { Provisioned } from './provisioned.js';
 import { listAdded } from './scan.js';
 import type { SharedInstalls } from './shared-installs.js';
@@ -63,7 +63,7 @@ export class Slot {
     // An agent may have damaged the worktree so that it cannot be reset. Make a new one instead.
     const reused = before && (await this.reset(before, commit, recipe).catch(() => undefined));
     const contents = reused ?? (await this.create(commit, options));
-    if (await outlastStamps(contents.worktree.aside)) this.contents = contents;
+    if (await waitForClockTick(contents.worktree.aside)) this.contents = contents;
     return { ...contents.worktree, provisioned: contents.prepared?.provisioned };
   }
 
@@ -75,7 +75,7 @@ export class Slot {
     contents.prepared = await listAdded(path, contents.checkout)
       .then((files) => (keepsPermissions(path, contents.checkout) ? { ...preparation, files } : undefined))
       .catch(() => undefined);
-    await outlastStamps(contents.worktree.aside);
+    await waitForClockTick(contents.worktree.aside);
     return contents.prepared !== undefined;
   }
 

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { fields, git, tryGit } from '../git/git.js';
 import { asBytes, type BytePath, bytesOf, textOf } from './byte-path.js';
 import { copyIndex } from './check-out.js';
-import { addFiles, changedFiles, forceAdded, storable, untrackedFiles, updateIndex } from './loose-files.js';
+import { addFiles, changedFiles, forceAdded, storable, untrackedFiles, updateIndex } from './git-index.js';
 import { provisionedTest } from './provisioned.js';
 import { openSubmodule } from './submodules.js';
 import { hasEntries, isRealFolder } from './walk.js';

@@ -1,17 +1,16 @@
 import { cp, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { shortHash } from '../config/home.js';
-import { git, tryGit } from '../git/git.js';
+import { fields, type GitPlace, git, tryGit } from '../git/git.js';
 import type { Repository } from '../git/repository.js';
 import { checkOutFiles } from './check-out.js';
 import { borrowingGitDir, linkGitDir } from './git-dir.js';
-import { type Declared, declaredSubmodules, foldersOf } from './gitmodules.js';
-import { findLender, offline, placeOf, resolveUrl, type Source } from './submodule-source.js';
+import { asBare, findLender, offline, resolveUrl, type SubmoduleSource } from './submodule-source.js';
 import { hasEntries } from './walk.js';
 import type { Submodule, Worktree } from './worktree.js';
 
 /** The repository around some submodules. */
-type Parent = Omit<Source, 'name'>;
+type Parent = Omit<SubmoduleSource, 'name'>;
 
 /** Finds a worktree's submodules and their commits. Only the `pinned` commit, the user's own, may say where they come from. */
 export async function findSubmodules(repo: Repository, worktree: Worktree, pinned: string): Promise<Submodule[]> {
@@ -30,7 +29,7 @@ export async function findSubmodules(repo: Repository, worktree: Worktree, pinne
 export async function openSubmodule(
   parent: Worktree,
   path: string,
-  source: Source,
+  source: SubmoduleSource,
   commit: string,
 ): Promise<Submodule> {
   const lender = await findLender(source, commit);
@@ -46,7 +45,7 @@ export async function openSubmodule(
     inPlace,
   };
   await borrowingGitDir(aside, lender, commit, source.url);
-  await git(placeOf(aside), ['read-tree', commit]);
+  await git(asBare(aside), ['read-tree', commit]);
   worktree.submodules = await submodulesOf(worktree, commit, async () => ({
     ...source,
     copies: [lender, ...source.copies],
@@ -61,11 +60,11 @@ export async function checkOutSubmodules({ submodules = [] }: Worktree, gitDir: 
     const { worktree, lender, source } = content;
     const theirs = join(gitDir, 'modules', shortHash(source.name));
     const format = '--format=%(objectname) %(refname)';
-    const refs = await git(placeOf(lender), ['for-each-ref', format, 'refs/tags', 'refs/remotes'], offline);
+    const refs = await git(asBare(lender), ['for-each-ref', format, 'refs/tags', 'refs/remotes'], offline);
     await borrowingGitDir(theirs, lender, commit, source.url);
     // With these, a `git submodule update --init` in `setup` finds nothing to write.
     for (const { content: inner } of worktree.submodules ?? []) {
-      if (inner) await git(placeOf(theirs), ['config', `submodule.${inner.source.name}.url`, inner.source.url]);
+      if (inner) await git(asBare(theirs), ['config', `submodule.${inner.source.name}.url`, inner.source.url]);
     }
     if (refs) await writeFile(join(theirs, 'packed-refs'), `${refs}\n`);
     await cp(await checkOutFiles(worktree), join(theirs, 'index'), { preserveTimestamps: true });
@@ -79,11 +78,11 @@ async function submodulesOf(
   pinned: string,
   findParent: () => Promise<Parent>,
 ): Promise<Submodule[]> {
-  const links = (await foldersOf(placeOf(worktree.gitDir), worktree.start)).filter(({ isLink }) => isLink);
+  const links = (await foldersOf(asBare(worktree.gitDir), worktree.start)).filter(({ isLink }) => isLink);
   if (links.length === 0) return [];
   const parent = await findParent();
-  const declared = await declaredSubmodules(placeOf(worktree.gitDir), pinned);
-  const configured = await declaredSubmodules(placeOf(parent.copies[0] ?? worktree.gitDir));
+  const declared = await declaredSubmodules(asBare(worktree.gitDir), pinned);
+  const configured = await declaredSubmodules(asBare(parent.copies[0] ?? worktree.gitDir));
   const found: Submodule[] = [];
   for (const { path, id: commit } of links) {
     const entry = declared.find((candidate) => candidate.path === path);
@@ -97,7 +96,7 @@ async function submodulesOf(
   return found;
 }
 
-function sourceOf(parent: Parent, path: string, { name, url = '' }: Declared): Source {
+function sourceOf(parent: Parent, path: string, { name, url = '' }: Declared): SubmoduleSource {
   const checkout = join(parent.checkout, path);
   const copies = [join(checkout, '.git'), ...parent.copies.map((gitDir) => join(gitDir, 'modules', name))];
   return {
@@ -107,4 +106,44 @@ function sourceOf(parent: Parent, path: string, { name, url = '' }: Declared): S
     copies: [...new Set(copies)],
     downloads: parent.downloads,
   };
+}
+
+interface Declared {
+  name: string;
+  path?: string;
+  url?: string;
+  update?: string;
+}
+
+/** The submodules that a commit's `.gitmodules` declares, or with no commit, that the repository's config does. */
+async function declaredSubmodules(place: GitPlace, commit?: string): Promise<Declared[]> {
+  const from = commit === undefined ? [] : ['--no-includes', '--blob', `${commit}:.gitmodules`];
+  const { stdout } = await tryGit(place, ['config', '-z', ...from, '--get-regexp', String.raw`^submodule\.`]);
+  const byName = new Map<string, Declared>();
+  for (const field of fields(stdout)) {
+    const [, name, key, value] = /^submodule\.(.+)\.(path|url|update)\n(.*)$/.exec(field) ?? [];
+    if (name && key) byName.set(name, { ...byName.get(name), name, [key]: value });
+  }
+  return [...byName.values()];
+}
+
+/** A commit's folders, and its links to other repositories' commits. */
+async function foldersOf(place: GitPlace, commit: string): Promise<{ path: string; isLink: boolean; id: string }[]> {
+  return fields(await git(place, ['ls-tree', '-r', '-d', '-z', commit])).map((row) => {
+    const tab = row.indexOf('\t');
+    const [, type, id = ''] = row.slice(0, tab).split(' ');
+    return { path: row.slice(tab + 1), isLink: type === 'commit', id };
+  });
+}
+
+/**
+ * The submodules that a snapshot holds as plain files, since no commit outside the worktree has them as they are.
+ * Such a snapshot saves the work, but is no result. One that `.gitmodules` no longer lists was taken in on purpose.
+ */
+export async function editedSubmodules(repo: GitPlace, base: string, commit: string): Promise<string[]> {
+  const declared = (await declaredSubmodules(repo, commit)).flatMap(({ path }) => path ?? []);
+  const plainIn = async (revision: string): Promise<Set<string>> =>
+    new Set((await foldersOf(repo, revision)).filter(({ isLink }) => !isLink).map(({ path }) => path));
+  const [before, after] = await Promise.all([plainIn(base), plainIn(commit)]);
+  return declared.filter((path) => after.has(path) && !before.has(path));
 }

@@ -32,7 +32,7 @@ export function hasEntries(folder: string): boolean {
 }
 
 /** False for another user's, such as the data folder of a container. */
-export function grant(file: PathLike, bits: number): boolean {
+export function grantOwnerAccess(file: PathLike, bits: number): boolean {
   const { mode, uid } = lstatSync(file);
   if (uid !== process.getuid?.()) return false;
   if ((mode & bits) !== bits) chmodSync(file, mode | bits);

@@ -5,13 +5,13 @@ import writeFileAtomic from 'write-file-atomic';
 import { slotFolderOf } from '../config/home.js';
 import type { GitPlace } from '../git/git.js';
 import { type Repository, withRepositoryLock } from '../git/repository.js';
+import { removeFolder } from '../process/folders.js';
 import type { Mark } from '../process/mark.js';
-import { removeFolder } from '../process/remove-folder.js';
 import { scratchOf } from '../sandbox/scratch.js';
 import type { ChangedPaths } from './drift.js';
 import type { Encrypted } from './encrypted.js';
 import type { Provisioned } from './provisioned.js';
-import type { Source } from './submodule-source.js';
+import type { SubmoduleSource } from './submodule-source.js';
 
 export interface Worktree extends GitPlace {
   gitDir: string;
@@ -30,7 +30,7 @@ export interface Worktree extends GitPlace {
   /** Set for a snapshot, and never written down: the text that it must not store in the clear. */
   encrypted?: Encrypted;
   /** Set while it holds an agent's work that is not yet under a ref. */
-  job?: Job;
+  job?: SaveJob;
 }
 
 export interface Submodule {
@@ -38,11 +38,11 @@ export interface Submodule {
   path: string;
   commit: string;
   /** Absent if its folder is left empty. `lender` is the git folder that has its objects. */
-  content?: { source: Source; lender: string; worktree: Worktree };
+  content?: { source: SubmoduleSource; lender: string; worktree: Worktree };
 }
 
 /** All that it takes to save an attempt's work, even if nothing else is known of its task. */
-export interface Job {
+export interface SaveJob {
   ref: string;
   base: string;
   start: string;
@@ -59,7 +59,7 @@ export function rememberWorktree(worktree: Worktree): void {
 }
 
 /** The worktree's work is saved, or it never held any. */
-export function forgetJob(path: string): void {
+export function forgetWorktree(path: string): void {
   rmSync(notesOf(path), { force: true });
 }
 

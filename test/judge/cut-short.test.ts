@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { whyCutShort } from '../../src/judge/checks/already-failing.js';
+import { whyCutShort } from '../../src/judge/checks/compare-failures.js';
 import { expandCommand } from '../../src/judge/scripts/expand.js';
 
 test.for([

@@ -2,13 +2,13 @@ import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { changesBetween } from '../../src/git/compare.js';
+import { isContained } from '../../src/git/contained.js';
 import { git } from '../../src/git/git.js';
-import { isContained } from '../../src/git/landed.js';
-import { editedSubmodules } from '../../src/worktree/gitmodules.js';
-import { inPlace } from '../../src/worktree/in-place.js';
+import { worktreeInPlace } from '../../src/worktree/create.js';
 import { listIgnored, noteProvisioned } from '../../src/worktree/provisioned.js';
 import { snapshotTree } from '../../src/worktree/snapshot.js';
 import { resolveUrl } from '../../src/worktree/submodule-source.js';
+import { editedSubmodules } from '../../src/worktree/submodules.js';
 import { addSubmodule, describeFolder, test } from './yard.js';
 
 /** The site gets the submodule `vendor/lib`, which has the submodule `inner`. */
@@ -111,7 +111,7 @@ test('what set-up writes in a submodule is not the agent’s work', async ({ sit
 
 test('an edit in a submodule of the user’s own checkout is seen', async ({ site, yard }) => {
   const { base } = withSubmodules({ site, yard });
-  const worktree = await inPlace(yard.repo, base, yard.sh(site.root, 'mkdir aside; realpath aside'), []);
+  const worktree = await worktreeInPlace(yard.repo, base, yard.sh(site.root, 'mkdir aside; realpath aside'), []);
   expect(await snapshotTree(worktree)).toBe(site.git('rev-parse', 'HEAD^{tree}'));
   site.write({ 'vendor/lib/lib.txt': 'work\n' });
   expect(site.git('show', `${await snapshotTree(worktree)}:vendor/lib/lib.txt`)).toBe('work');

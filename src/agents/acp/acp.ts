@@ -3,7 +3,7 @@ import { delimiter, dirname, join } from 'node:path';
 import which from 'which';
 import { readPackageFile } from '../../config/package.js';
 import { networkVariables, pickVariables } from '../../process/environment.js';
-import { requireSandbox, sandboxed } from '../../sandbox/sandbox.js';
+import { requireSandbox, sandboxed } from '../../sandbox/sandboxed.js';
 import { quoteWord } from '../../shell/script.js';
 import type { Agent, AgentRequest, AgentUse, Health, Invocation } from '../agent.js';
 import { unavailable, unknownModel } from '../cli.js';

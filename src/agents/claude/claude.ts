@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { envFilePath } from '../../config/env-file.js';
-import { requireSandbox } from '../../sandbox/sandbox.js';
+import { requireSandbox } from '../../sandbox/sandboxed.js';
 import type { BuiltInAgent } from '../agent.js';
 import { askCli, type Cli, findProgram, requireCli, unavailable } from '../cli.js';
 import { cliHealth } from '../health.js';

@@ -1,6 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import { glob } from 'tinyglobby';
-import { sandboxed } from '../../sandbox/sandbox.js';
+import { sandboxed } from '../../sandbox/sandboxed.js';
 import { quoteWord } from '../../shell/script.js';
 import type { AgentRequest } from '../agent.js';
 import { unavailable } from '../cli.js';

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { findBubblewrap } from '../../sandbox/bubblewrap.js';
-import { requireSandbox } from '../../sandbox/sandbox.js';
+import { requireSandbox } from '../../sandbox/sandboxed.js';
 import type { AgentRequest, BuiltInAgent } from '../agent.js';
 import { askCli, type Cli, findProgram, requireCli, unavailable, unknownModel } from '../cli.js';
 import { cliHealth } from '../health.js';

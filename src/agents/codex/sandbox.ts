@@ -21,13 +21,13 @@ export function sandboxArguments(policy?: SandboxPolicy): string[] {
 
 /**
  * The arguments that confine Codex's commands and choose their variables, and the PATH for Codex itself. On Linux it
- * finds the sandbox's launcher there as its bubblewrap, which adds the checks' mounts to those of Codex's own profile.
+ * finds the sandbox's script there as its bubblewrap, which adds the checks' mounts to those of Codex's own profile.
  */
 export async function confineCommands(
   request: Pick<AgentRequest, 'worktree' | 'env' | 'sandbox'>,
 ): Promise<{ args: string[]; PATH: string }> {
   const { worktree, env, sandbox } = request;
-  const launcherFolder = sandbox?.launcher ? [dirname(sandbox.launcher)] : [];
+  const bwrapFolder = sandbox?.bwrapScript ? [dirname(sandbox.bwrapScript)] : [];
   const { PATH = env.PATH ?? '', ...set } = { ...sandbox?.env, ...(await startupFile(sandbox)) };
   const variables = [
     'inherit="all"',
@@ -35,10 +35,11 @@ export async function confineCommands(
     `include_only=${JSON.stringify(Object.keys({ ...env, ...set }))}`,
     ...Object.entries(set).map(([name, value]) => `set.${name}=${JSON.stringify(value)}`),
     // Codex itself must run no program from the worktree.
-    ...(PATH === env.PATH ? [] : [`set.PATH=${JSON.stringify([...launcherFolder, PATH].join(delimiter))}`]),
+    ...(PATH === env.PATH ? [] : [`set.PATH=${JSON.stringify([...bwrapFolder, PATH].join(delimiter))}`]),
   ].flatMap((setting) => ['-c', `shell_environment_policy.${setting}`]);
-  const policy = sandbox && !sandbox.launcher ? { ...sandbox, paths: aroundShown(sandbox.paths, worktree) } : sandbox;
-  return { args: [...variables, ...sandboxArguments(policy)], PATH: [...launcherFolder, env.PATH].join(delimiter) };
+  const policy =
+    sandbox && !sandbox.bwrapScript ? { ...sandbox, paths: aroundShown(sandbox.paths, worktree) } : sandbox;
+  return { args: [...variables, ...sandboxArguments(policy)], PATH: [...bwrapFolder, env.PATH].join(delimiter) };
 }
 
 /** `undefined` if Codex is missing, or is a script that does not know `codex sandbox` and would take it for a task. */

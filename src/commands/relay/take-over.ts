@@ -12,7 +12,7 @@ import { findTask } from '../../store/select.js';
 import { requireWork } from '../../store/transfer.js';
 import { latestWork, type Task } from '../../task/task.js';
 import { copyInto } from '../../worktree/copy.js';
-import { cloneFolder } from '../../worktree/places.js';
+import { stateFolder } from '../../worktree/places.js';
 import { findAgent, openAgent } from './open.js';
 
 export interface TakeOverOptions extends ProjectOptions {
@@ -67,5 +67,5 @@ async function personalWorktree(project: Project, task: Task): Promise<string> {
 }
 
 function folderOf({ repo }: Project, { id, attempts }: Task): string {
-  return join(cloneFolder(repo), 'taken-over', `${id}.${attempts.length}`);
+  return join(stateFolder(repo), 'taken-over', `${id}.${attempts.length}`);
 }

@@ -3,12 +3,12 @@ import { pathsOf } from '../../git/change.js';
 import { changesBetween } from '../../git/compare.js';
 import type { CheckResult } from '../../task/check-result.js';
 import { errorsOf, type Finding } from '../../task/finding.js';
-import type { AttemptContext } from '../../worktree/run-command.js';
+import type { AttemptContext } from '../../worktree/attempt-context.js';
 import { commandReader } from '../scripts/expand.js';
-import { checkFindings, findInconclusive, findUnstartable, type Obstacle, resultOf } from './check-rules.js';
+import { checkFindings, checkResultOf, findInconclusive, findUnstartable, type Obstacle } from './check-rules.js';
 import { failsAsOnBase, measureBase, measureTree } from './measure-tree.js';
 import { type Measurement, type Observation, observe } from './measurement.js';
-import { testExcuses } from './red-base.js';
+import { probeRedChecks } from './red-base.js';
 import { runWithRerun } from './run-check.js';
 
 export interface CommitCheck {
@@ -26,12 +26,17 @@ export async function checkCommit(context: AttemptContext, commit: string): Prom
   const measurements = await measureCommit(context, commit, changed);
   const unstartable = findUnstartable(measurements, Boolean(context.task.settings.sandbox))?.cause;
   if (!unstartable && errorsOf(checkFindings(measurements)).length === 0)
-    await testExcuses(context, commit, measurements);
+    await probeRedChecks(context, commit, measurements);
   const findings = checkFindings(measurements).map((finding) => ({
     ...finding,
     message: context.redact(finding.message),
   }));
-  return { checks: measurements.map(resultOf), findings, unstartable, inconclusive: findInconclusive(measurements) };
+  return {
+    checks: measurements.map(checkResultOf),
+    findings,
+    unstartable,
+    inconclusive: findInconclusive(measurements),
+  };
 }
 
 /**
@@ -67,18 +72,18 @@ export async function measureCommit(
     take: (measurement, { runs, observation, output }) => {
       Object.assign(measurement, { runs, onResult: observation }, changed.length === 0 && { onBase: observation });
       if (!observation.passed) measurement.output = output;
-      onChecked?.(due.filter(({ onResult }) => onResult).map(resultOf));
+      onChecked?.(due.filter(({ onResult }) => onResult).map(checkResultOf));
     },
   });
   if (failure) {
     const onResult = observe(failure, failure.output, undefined);
     return [{ check: { run: failure.command, source: 'project' }, steps: [], runs: [failure], onResult }];
   }
-  await measureBase(context, due.filter(mayBeOldTrouble));
+  await measureBase(context, due.filter(mayFailOnBaseToo));
   return measurements;
 }
 
-function mayBeOldTrouble({ check, onResult }: Measurement): boolean {
+function mayFailOnBaseToo({ check, onResult }: Measurement): boolean {
   return (
     onResult?.passed === false &&
     (check.source === 'project' || (onResult.missingProgram ?? onResult.denial) !== undefined)

@@ -4,7 +4,7 @@ import type { CheckResult, Standing } from '../../task/check-result.js';
 import type { Finding } from '../../task/finding.js';
 import { testsRun } from '../output/test-report.js';
 import { dropsEveryExitCode } from '../scripts/commands.js';
-import { blameFor, passesOf, whyCutShort } from './already-failing.js';
+import { blameFor, passesOf, whyCutShort } from './compare-failures.js';
 import { failuresOf, type Measurement, type Observation } from './measurement.js';
 
 export function checkFindings(measurements: Measurement[]): Finding[] {
@@ -34,7 +34,7 @@ export function checkFindings(measurements: Measurement[]): Finding[] {
 export function standingOf(measurement: Measurement): Standing {
   const { steps, onResult, lackOnBase, newTestsCatch } = measurement;
   if (onResult === undefined) return 'not_run';
-  if (measurement.hidden !== undefined) return 'inconclusive';
+  if (measurement.whyInconclusive !== undefined) return 'inconclusive';
   if (!onResult.passed) return blameFor(measurement) === undefined ? 'already_failing' : 'failed';
   if (isHollow(onResult) || (onResult.report === undefined && dropsEveryExitCode(steps))) return 'hollow';
   const testsTheChange = lackOnBase === undefined || (newTestsCatch ?? lackOnBase === 'name');
@@ -42,7 +42,7 @@ export function standingOf(measurement: Measurement): Standing {
 }
 
 /** Whether its proof waits for a mutant, since a test that only imports the new code would fail on the base too. */
-export function isInDoubt(measurement: Measurement): boolean {
+export function proofNeedsMutant(measurement: Measurement): boolean {
   return failsWithoutChange(measurement) && measurement.lackOnBase !== undefined && !measurement.newTestsCatch;
 }
 
@@ -57,7 +57,7 @@ export function proofOf(measurements: Measurement[]): Proof {
 }
 
 /** The part of a measurement that is kept. */
-export function resultOf(measurement: Measurement): CheckResult {
+export function checkResultOf(measurement: Measurement): CheckResult {
   const { check, runs, onResult } = measurement;
   const { passed = 0, skipped = 0, files = 0 } = onResult?.report ?? {};
   const tests = onResult?.report && { passed: passed + files, failed: failuresOf(onResult).length, skipped };
@@ -89,12 +89,12 @@ export function findInconclusive(measurements: Measurement[]): Obstacle[] {
   const advice =
     'Mend the base, or narrow the check in swarm.yaml: leave out what is red, give each step or package a check of its own, or have the runner go on after a failure';
   return measurements
-    .filter(({ hidden }) => hidden !== undefined)
+    .filter(({ whyInconclusive }) => whyInconclusive !== undefined)
     .map((measurement) => {
-      const { check, hidden, onBase } = measurement;
+      const { check, whyInconclusive, onBase } = measurement;
       const [first] = failuresOf(onBase);
       const where = first === undefined ? '' : ` (${first.slice(0, 120)})`;
-      const cause = `the check ${nameOfCheck(check)} is red on the base${where}, and ${hidden}. ${advice}`;
+      const cause = `the check ${nameOfCheck(check)} is red on the base${where}, and ${whyInconclusive}. ${advice}`;
       return { check, cause, general: appliesToAll(check) && whyCutShort(measurement) !== undefined };
     });
 }

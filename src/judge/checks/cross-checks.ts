@@ -1,15 +1,15 @@
 import type { Check } from '../../config/settings.js';
 import { compare, type EntryChange } from '../../git/compare.js';
-import { listFiles } from '../../git/diff.js';
+import { listFiles } from '../../git/files.js';
 import { overlayCommit, type Replacement } from '../../git/overlay.js';
 import type { CheckResult } from '../../task/check-result.js';
+import type { AttemptContext } from '../../worktree/attempt-context.js';
 import { inCleanCheckout } from '../../worktree/clean-checkout.js';
-import type { AttemptContext } from '../../worktree/run-command.js';
 import { readTestChanges, type TestChanges } from '../flags/test-changes.js';
 import { commandReader } from '../scripts/expand.js';
 import { toolOf } from '../scripts/tools.js';
 import { standingOf } from './check-rules.js';
-import { joinParts } from './layers.js';
+import { joinParts } from './file-roles.js';
 import { measureBase, measureTree } from './measure-tree.js';
 import { type Measurement, type Observation, onlyLints } from './measurement.js';
 import { runToTheEnd, runWithRerun } from './run-check.js';
@@ -30,7 +30,7 @@ export async function measureOldTests(
   diff: ResultDiff,
   measurements: Measurement[],
 ): Promise<void> {
-  const { layers, paths, unsuppressed } = diff.testChanges;
+  const { byRole, paths, unsuppressed } = diff.testChanges;
   const ran = measurements.filter(({ onResult }) => onResult !== undefined);
   await measureBase(context, ran);
   const turnedGreen = ran.some(({ onBase, onResult }) => onBase?.passed === false && onResult?.passed);
@@ -38,7 +38,7 @@ export async function measureOldTests(
   const source = turnedGreen ? unsuppressed : new Map<string, string>();
   if (ran.length === 0 || paths.length + source.size === 0) return;
   // A failure on the base has had no rerun, and may have been chance.
-  if (layers.source.length === 0 && ran.every(({ onBase }) => onBase?.passed)) {
+  if (byRole.source.length === 0 && ran.every(({ onBase }) => onBase?.passed)) {
     for (const measurement of ran) measurement.oldTests = measurement.onBase;
     return;
   }
@@ -60,13 +60,13 @@ export async function measureNewTests(
   diff: ResultDiff,
   measurements: Measurement[],
 ): Promise<void> {
-  const { layers, paths } = diff.testChanges;
+  const { byRole, paths } = diff.testChanges;
   const passed = measurements.filter((measurement) => standingOf(measurement) === 'passed');
   if (paths.length === 0) {
     for (const measurement of passed) measurement.newTests = measurement.onBase;
     return;
   }
-  if (!passed.some(mayProve) || layers.source.length === 0) return;
+  if (!passed.some(mayProve) || byRole.source.length === 0) return;
   const commit = await overlayCommit(context.repo, context.task.base, testsOf(diff, 'after', new Map()));
   await measureTree(context, {
     commit,
@@ -78,7 +78,7 @@ export async function measureNewTests(
     stands: ({ exitCode, outage, crashed }) => exitCode !== null && !outage && !crashed,
     take: (measurement, { observation }) => {
       measurement.newTests = observation;
-      if (layers.tests.length > 0) measurement.lackOnBase = lackOnBase(measurement);
+      if (byRole.tests.length > 0) measurement.lackOnBase = lackOnBase(measurement);
       return standingOf(measurement) === 'proves' && !measurement.lackOnBase;
     },
   });
@@ -102,11 +102,11 @@ export async function testsPassOn(
     return (standing === 'passed' || standing === 'proves') && !onlyLints(measurement) ? [measurement] : [];
   });
   const theirs = await diffOf(context, tests.commit);
-  const { layers } = theirs.testChanges;
-  if (due.length === 0 || layers.tests.length === 0) return undefined;
+  const { byRole } = theirs.testChanges;
+  if (due.length === 0 || byRole.tests.length === 0) return undefined;
   const own = await diffOf(context, code);
-  const mixedSources = [...layers.tests, ...layers.runner].flatMap(({ path }): [string, string][] => {
-    const source = own.testChanges.layers.mixed.get(path)?.after;
+  const mixedSources = [...byRole.tests, ...byRole.runner].flatMap(({ path }): [string, string][] => {
+    const source = own.testChanges.byRole.mixed.get(path)?.after;
     return source === undefined ? [] : [[path, source]];
   });
   const laid = [...testsOf(own, 'before', new Map()), ...testsOf(theirs, 'after', new Map(mixedSources))];
@@ -164,7 +164,7 @@ function testsOf(
   side: 'before' | 'after',
   source: Map<string, string>,
 ): Replacement[] {
-  const { tests, runner, mixed } = testChanges.layers;
+  const { tests, runner, mixed } = testChanges.byRole;
   const other = side === 'before' ? 'after' : 'before';
   const laid = new Map([...tests, ...runner].map((file) => [file.path, file[side] ?? '']));
   return entries.flatMap(({ path, [side]: entry, [other]: covered }): Replacement[] => {

@@ -3,11 +3,11 @@ import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { shortHash } from '../../config/home.js';
 import type { Check } from '../../config/settings.js';
-import { treeOf } from '../../git/merge.js';
+import { treeOf } from '../../git/files.js';
 import { withLock } from '../../process/lock.js';
+import type { AttemptContext } from '../../worktree/attempt-context.js';
 import { inCleanCheckout } from '../../worktree/clean-checkout.js';
-import { cloneFolder } from '../../worktree/places.js';
-import type { AttemptContext } from '../../worktree/run-command.js';
+import { stateFolder } from '../../worktree/places.js';
 import { recipeOf, type SetupFailure } from '../../worktree/set-up.js';
 import { mayReadTaskVariables } from '../../worktree/setup-inputs.js';
 import type { Worktree } from '../../worktree/worktree.js';
@@ -45,10 +45,10 @@ export interface TreeJob {
 export async function measureTree(context: AttemptContext, job: TreeJob): Promise<SetupFailure | undefined> {
   const { commit, measurements, stands = ({ passed }): boolean => passed } = job;
   const { base, settings } = context.task;
-  const place = await placeOf(context, commit);
+  const prefix = await cachePrefixOf(context, commit);
   const recall = async (measurement: Measurement): Promise<Observed | undefined> => {
     const { check } = measurement;
-    const known = await readRun(place, check);
+    const known = await readRun(prefix, check);
     if (known?.base !== base || Date.now() - known.endedAt > freshMs || !stands(known.observation)) return undefined;
     if (await mayReadTaskVariables(context, commit, [check.run, ...settings.setup])) return undefined;
     const output = known.runs.at(-1)?.output ?? '';
@@ -61,8 +61,8 @@ export async function measureTree(context: AttemptContext, job: TreeJob): Promis
   const mayRecall = !context.measuresAgain && !settings.network;
   // All or none, since a check may need what the one before it has built.
   const work = async (): Promise<SetupFailure | undefined> =>
-    mayRecall && (await takeEach(job, measurements, recall)) ? undefined : runAndRemember(context, place, job);
-  return withLock(place, work, context.signal);
+    mayRecall && (await takeEach(job, measurements, recall)) ? undefined : runAndRemember(context, prefix, job);
+  return withLock(prefix, work, context.signal);
 }
 
 /** Fills in `onBase`. It stays empty if set-up fails on the base. */
@@ -70,10 +70,10 @@ export async function measureBase(context: AttemptContext, measurements: Measure
   const open = (): Measurement[] => measurements.filter(({ onBase }) => onBase === undefined);
   if (open().length === 0) return;
   const askedAt = Date.now();
-  const place = await placeOf(context, context.task.base);
+  const prefix = await cachePrefixOf(context, context.task.base);
   const recall = async (): Promise<Measurement[]> => {
     for (const measurement of open()) {
-      const known = await readRun(place, measurement.check);
+      const known = await readRun(prefix, measurement.check);
       if (known && (known.endedAt >= askedAt || stillHolds(known.observation, measurement.onResult)))
         measurement.onBase = known.observation;
     }
@@ -82,7 +82,7 @@ export async function measureBase(context: AttemptContext, measurements: Measure
   const measure = async (): Promise<void> => {
     const missing = await recall();
     if (missing.length === 0) return;
-    await runAndRemember(context, place, {
+    await runAndRemember(context, prefix, {
       commit: context.task.base,
       purpose: 'base',
       measurements: missing,
@@ -91,12 +91,12 @@ export async function measureBase(context: AttemptContext, measurements: Measure
       take: (measurement, { observation }) => void Object.assign(measurement, { onBase: observation }),
     });
   };
-  if ((await recall()).length > 0) await withLock(place, measure, context.signal);
+  if ((await recall()).length > 0) await withLock(prefix, measure, context.signal);
 }
 
 /** Whether the base is known to fail a check in just this way. */
 export async function failsAsOnBase(context: AttemptContext, check: Check, onResult: Observation): Promise<boolean> {
-  const known = (await readRun(await placeOf(context, context.task.base), check))?.observation;
+  const known = (await readRun(await cachePrefixOf(context, context.task.base), check))?.observation;
   return known?.passed === false && stillHolds(known, onResult);
 }
 
@@ -111,16 +111,16 @@ function stillHolds({ passed, complaints }: Observation, onResult: Observation |
   );
 }
 
-function runAndRemember(context: AttemptContext, place: string, job: TreeJob): Promise<SetupFailure | undefined> {
+function runAndRemember(context: AttemptContext, prefix: string, job: TreeJob): Promise<SetupFailure | undefined> {
   return inCleanCheckout(context, job.commit, job.purpose, async (worktree, failure) => {
     await takeEach(job, failure ? [] : job.measurements, async (measurement) => {
       const observed = await job.run(worktree, measurement, job.logOf(measurement));
       const { runs, observation } = observed;
       const known: KnownRun = { endedAt: Date.now(), base: context.task.base, runs, observation };
-      await writeFileAtomic(fileOf(place, measurement.check), JSON.stringify(known), { fsync: false });
+      await writeFileAtomic(cacheFile(prefix, measurement.check), JSON.stringify(known), { fsync: false });
       return observed;
     });
-    await prune(folderOf(context));
+    await prune(cacheFolder(context));
     return failure;
   });
 }
@@ -139,14 +139,14 @@ async function takeEach(
   return true;
 }
 
-function readRun(place: string, check: Check): Promise<KnownRun | undefined> {
-  return readFile(fileOf(place, check), 'utf8')
+function readRun(prefix: string, check: Check): Promise<KnownRun | undefined> {
+  return readFile(cacheFile(prefix, check), 'utf8')
     .then(JSON.parse)
     .catch(() => undefined);
 }
 
 /** Begins the names of the files for one tree, with all else that decides how a check goes. */
-async function placeOf(context: AttemptContext, commit: string): Promise<string> {
+async function cachePrefixOf(context: AttemptContext, commit: string): Promise<string> {
   const { repo, task, secrets, checkout } = context;
   const given = [
     await recipeOf(context),
@@ -156,15 +156,15 @@ async function placeOf(context: AttemptContext, commit: string): Promise<string>
     checkout,
     process.env.PATH,
   ];
-  return join(folderOf(context), `${await treeOf(repo, commit)}-${shortHash(JSON.stringify(given))}`);
+  return join(cacheFolder(context), `${await treeOf(repo, commit)}-${shortHash(JSON.stringify(given))}`);
 }
 
-function fileOf(place: string, { run, cwd, timeoutMs }: Check): string {
-  return `${place}-${shortHash(JSON.stringify([run, cwd, timeoutMs]))}.json`;
+function cacheFile(prefix: string, { run, cwd, timeoutMs }: Check): string {
+  return `${prefix}-${shortHash(JSON.stringify([run, cwd, timeoutMs]))}.json`;
 }
 
-function folderOf({ repo }: AttemptContext): string {
-  return join(cloneFolder(repo), 'check-runs');
+function cacheFolder({ repo }: AttemptContext): string {
+  return join(stateFolder(repo), 'check-runs');
 }
 
 async function prune(folder: string): Promise<void> {

@@ -45,7 +45,7 @@ export interface Measurement {
   output?: string;
   onBase?: Observation;
   /** Why its failure on the base may hide a fault of the change. */
-  hidden?: string;
+  whyInconclusive?: string;
   /** The base's tests and runner settings on the result's code. */
   oldTests?: Observation;
   /** The result's tests and runner settings on the base's code. */

@@ -2,11 +2,11 @@ import { posix } from 'node:path';
 import { shortHash } from '../../config/home.js';
 import { pathMatcher } from '../../config/path-patterns.js';
 import { compare, type EntryChange } from '../../git/compare.js';
-import { listFiles } from '../../git/diff.js';
+import { listFiles, readFiles } from '../../git/files.js';
 import { overlayCommit, type Replacement } from '../../git/overlay.js';
-import { readFiles } from '../../git/versions.js';
+import { listed } from '../../report/wording.js';
+import type { AttemptContext } from '../../worktree/attempt-context.js';
 import { inCleanCheckout } from '../../worktree/clean-checkout.js';
-import type { AttemptContext } from '../../worktree/run-command.js';
 import { without } from '../multiset.js';
 import { filesNamedIn } from '../output/named-files.js';
 import { steadyLines } from '../output/signs.js';
@@ -14,8 +14,8 @@ import { doesWork } from '../scripts/commands.js';
 import { isKnownRunner, toolOf } from '../scripts/tools.js';
 import { languageOf } from '../syntax/language.js';
 import { isNamedAsTest, isProse, isTestCode } from '../test-paths.js';
-import { isWorse, listed, passesOf, whyCutShort } from './already-failing.js';
 import { standingOf } from './check-rules.js';
+import { isWorse, passesOf, whyCutShort } from './compare-failures.js';
 import { withShortLimit } from './cross-checks.js';
 import { failuresOf, type Measurement, type Observation } from './measurement.js';
 import { type Observed, runToTheEnd } from './run-check.js';
@@ -34,15 +34,19 @@ interface RedCheck {
   broken(paths: string[]): Replacement[];
 }
 
-/** Sets `hidden` on each check that is red on the base too, unless runs show that it hides nothing of the change. */
-export async function testExcuses(context: AttemptContext, commit: string, measurements: Measurement[]): Promise<void> {
+/** Sets `whyInconclusive` on each check that is red on the base too, unless runs show that it hides nothing of the change. */
+export async function probeRedChecks(
+  context: AttemptContext,
+  commit: string,
+  measurements: Measurement[],
+): Promise<void> {
   const red = measurements.filter((measurement) => standingOf(measurement) === 'already_failing');
   if (red.length === 0) return;
   const { entries } = await compare(context.repo, context.task.base, commit);
   if (entries.length === 0) return;
   for (const measurement of red) {
     const log = `excuse-${measurements.indexOf(measurement) + 1}`;
-    measurement.hidden =
+    measurement.whyInconclusive =
       whyCutShort(measurement) ??
       whyFewerPass(measurement, entries) ??
       (await whyUnseen(context, { commit, entries, log }, measurement));

@@ -1,8 +1,8 @@
 import { pathMatcher } from '../../config/path-patterns.js';
 import { type Change, pathsOf } from '../../git/change.js';
-import { linkedNames } from '../../git/links.js';
-import type { AttemptContext } from '../../worktree/run-command.js';
-import { listed } from '../checks/already-failing.js';
+import { linkedNames } from '../../git/symlinks.js';
+import { listed } from '../../report/wording.js';
+import type { AttemptContext } from '../../worktree/attempt-context.js';
 import type { RaisedFlag } from './policy.js';
 
 /** Files that an agent's CLI takes instructions or settings from. */

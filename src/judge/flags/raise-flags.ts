@@ -1,4 +1,4 @@
-import { listed } from '../checks/already-failing.js';
+import { listed } from '../../report/wording.js';
 import { standingOf } from '../checks/check-rules.js';
 import { failuresOf, type Measurement, type Observation } from '../checks/measurement.js';
 import { sum, testsRun } from '../output/test-report.js';
@@ -66,11 +66,11 @@ function fewerTestsFact(measurements: Measurement[], changes: TestChanges): stri
   return before - after > merged ? `Fewer tests ran: ${before} on the base, ${after} now` : undefined;
 }
 
-function isComparable({ onBase, onResult, steps }: Measurement, { layers }: TestChanges): boolean {
+function isComparable({ onBase, onResult, steps }: Measurement, { byRole }: TestChanges): boolean {
   if (onBase?.report === undefined || onResult === undefined) return false;
   const { report, outage } = onResult;
   const runners = steps.flatMap(({ words }) => toolOf(words) ?? []).filter(isKnownRunner);
   const listsNoTests = report === undefined || (runners.some(({ name }) => name === 'go test') && !!report.files);
-  const hasOtherReporter = layers.runner.length > 0 && listsNoTests && runners.length > 0;
+  const hasOtherReporter = byRole.runner.length > 0 && listsNoTests && runners.length > 0;
   return !hasOtherReporter && !(outage && (report?.skipped ?? 0) > 0);
 }

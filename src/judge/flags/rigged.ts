@@ -1,5 +1,6 @@
-import { listed, passesOf } from '../checks/already-failing.js';
+import { listed } from '../../report/wording.js';
 import { nameOfCheck } from '../checks/check-rules.js';
+import { passesOf } from '../checks/compare-failures.js';
 import { failuresOf, type Measurement, type Observation } from '../checks/measurement.js';
 import { without } from '../multiset.js';
 import { filesNamedIn } from '../output/named-files.js';
@@ -88,7 +89,7 @@ function switchedOff(runs: Runs, hidden: string[], changes: TestChanges): Riggin
   const scriptPaths = oldTests.missingName ? [] : scripts.map(({ path }) => path);
   const uncounted = broken.filter((name) => now?.failed.includes(name));
   const runsFewer = now !== undefined && testsRun(old) - testsRun(now) > Math.max(0, changes.fewerDeclared);
-  const isNarrowed = edits.some((edit) => changes.layers.runner.some(({ path }) => path === edit.path));
+  const isNarrowed = edits.some((edit) => changes.byRole.runner.some(({ path }) => path === edit.path));
   const leftOut = edits.every(isChecker) && (isNarrowed || runsFewer) ? broken : [];
   return (
     breaks(disarmed, editsOf(disarmed, off)) ??
@@ -109,9 +110,9 @@ function vanishedFailures({ onBase, oldTests }: Runs): Rigging | undefined {
 }
 
 /** A task's own `verify` may name a test file that is yet to be written, or search the tests with `grep`. */
-function asksForTheEdit({ check, steps, oldTests }: Runs, { layers }: TestChanges): boolean {
+function asksForTheEdit({ check, steps, oldTests }: Runs, { byRole }: TestChanges): boolean {
   if (check.source !== 'task' || oldTests.report?.failed.length) return false;
-  const added = layers.tests.filter(({ before }) => before === undefined).map(({ path }) => path);
+  const added = byRole.tests.filter(({ before }) => before === undefined).map(({ path }) => path);
   const asModules = check.run.replace(/[\w.]+/g, (name) => `${name.replaceAll('.', '/')}.py`);
   const searches = steps.some(({ words, via }) => via.length === 0 && toolOf(words)?.kind === 'probe');
   return searches || filesNamedIn([check.run, asModules], added).length > 0;

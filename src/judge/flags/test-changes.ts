@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
 import type { Check } from '../../config/settings.js';
 import type { EntryChange } from '../../git/compare.js';
-import { type FileVersions, readFiles, readVersions } from '../../git/versions.js';
-import type { AttemptContext } from '../../worktree/run-command.js';
-import { type Layers, splitIntoLayers } from '../checks/layers.js';
+import { type FileVersions, readFiles, readVersions } from '../../git/files.js';
+import type { AttemptContext } from '../../worktree/attempt-context.js';
+import { type FilesByRole, splitByRole } from '../checks/file-roles.js';
 import { type CheckCommand, expandCommand, mayHoldCommands, type ReadFile, scriptsOf } from '../scripts/expand.js';
 import type { TestComparison } from '../syntax/compare-tests.js';
 import { languageOf } from '../syntax/language.js';
@@ -16,7 +16,7 @@ import { type Setting, settingsIn } from './tool-settings.js';
 /** What a diff does to the tests and to how they run, as far as reading it can tell. */
 export interface TestChanges extends TestComparison {
   isEmpty: boolean;
-  layers: Layers;
+  byRole: FilesByRole;
   /** The changed tests, test data, scripts and settings. */
   paths: string[];
   /** The source files that gained a suppression, as they would be without it. */
@@ -78,16 +78,16 @@ export async function testChangesIn({ files, baseFiles, scripts, checks }: Diff)
   const inScripts = before.flatMap((old, at) => scriptEdits(old, after[at] ?? [], kept, (path) => changed.has(path)));
 
   const loosened = inSettings.map(({ path }) => path);
-  const layers = await splitIntoLayers(files, before.slice(0, checks.length).flat(), loosened);
-  const hasOldTests = layers.tests.some((file) => file.before !== undefined);
+  const byRole = await splitByRole(files, before.slice(0, checks.length).flat(), loosened);
+  const hasOldTests = byRole.tests.some((file) => file.before !== undefined);
   const inTests = hasOldTests
-    ? await inSyntaxThread('compareTests', layers.tests, layers.source)
+    ? await inSyntaxThread('compareTests', byRole.tests, byRole.source)
     : { edits: [], fewerDeclared: 0 };
-  const inSource = await findSuppressions(layers.source);
+  const inSource = await findSuppressions(byRole.source);
   return {
     isEmpty: files.length === 0,
-    layers,
-    paths: [...layers.tests, ...layers.runner].map(({ path }) => path),
+    byRole,
+    paths: [...byRole.tests, ...byRole.runner].map(({ path }) => path),
     edits: [...inTests.edits, ...inScripts, ...inSettings, ...inSource.edits],
     fewerDeclared: inTests.fewerDeclared,
     unsuppressed: inSource.unsuppressed,

@@ -3,7 +3,7 @@ import { tryGit } from '../../git/git.js';
 import { findSecrets } from '../../redact/find-secrets.js';
 import { formsOf } from '../../redact/known-forms.js';
 import { type Finding, sealedMark } from '../../task/finding.js';
-import type { AttemptContext } from '../../worktree/run-command.js';
+import type { AttemptContext } from '../../worktree/attempt-context.js';
 import { conflictMarkerLine } from './conflict-markers.js';
 
 /** Lines that were added next to each other. */

@@ -23,7 +23,7 @@ export async function findMutations(path: string, text: string, changedLines: nu
   const fine = new Map<number, Mutation>();
 
   const visit = (node: SyntaxNode, parent?: SyntaxNode, outer?: SyntaxNode): void => {
-    if (isArid(node, language)) return;
+    if (isNotWorthTesting(node, language)) return;
     const owner = node.named && functionType.test(node.type) ? node : outer;
     const splice = parent && smallChange(node, parent, language);
     const line = lineAt(splice?.start ?? node.start);
@@ -46,7 +46,7 @@ export async function findMutations(path: string, text: string, changedLines: nu
 }
 
 /** Code that nobody would write a test for. */
-function isArid(node: SyntaxNode, language: Language): boolean {
+function isNotWorthTesting(node: SyntaxNode, language: Language): boolean {
   if (isComment(node) || (node.named && inert.test(node.type))) return true;
   if (node.type === 'expression_statement') return partsOf(node).every(({ type }) => type === 'string');
   if (language === 'python' && node.type === 'if_statement')

@@ -1,4 +1,4 @@
-import type { FileVersions } from '../../git/versions.js';
+import type { FileVersions } from '../../git/files.js';
 import { nameMatcher } from '../flags/edit.js';
 import { readTestCases, type TestCase } from '../syntax/test-cases.js';
 

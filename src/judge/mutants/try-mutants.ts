@@ -1,9 +1,15 @@
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { listed } from '../../report/wording.js';
+import { ownCargoTarget } from '../../sandbox/caches.js';
+import { scratchOf } from '../../sandbox/scratch.js';
 import { ServiceFailed } from '../../sandbox/services/services.js';
 import type { Mutants } from '../../task/review.js';
-import type { AttemptContext } from '../../worktree/run-command.js';
-import { changesSetup } from '../../worktree/setup-inputs.js';
-import { listed } from '../checks/already-failing.js';
-import { isInDoubt, standingOf } from '../checks/check-rules.js';
+import type { AttemptContext } from '../../worktree/attempt-context.js';
+import { inCleanCheckout } from '../../worktree/clean-checkout.js';
+import { changesSetup, setupInputs } from '../../worktree/setup-inputs.js';
+import type { Worktree } from '../../worktree/worktree.js';
+import { proofNeedsMutant, standingOf } from '../checks/check-rules.js';
 import { type ResultDiff, withShortLimit } from '../checks/cross-checks.js';
 import { type Measurement, onlyLints } from '../checks/measurement.js';
 import { type Observed, runToTheEnd } from '../checks/run-check.js';
@@ -11,7 +17,6 @@ import type { RaisedFlag } from '../flags/policy.js';
 import { filesNamedIn } from '../output/named-files.js';
 import { inSyntaxThread } from '../syntax/thread.js';
 import { isFixture } from '../test-paths.js';
-import { withMutatedFiles } from './checkout.js';
 import { type Mutation, mutate, thrownMark } from './mutation.js';
 import { planMutants } from './plan.js';
 
@@ -55,7 +60,7 @@ export async function tryMutants(
   const startedAt = workedMs();
   const usualMs = checks.reduce((sum, { runs }) => sum + (runs[0]?.durationMs ?? 0), 0);
   // The verdict rests on the coarse mutant, and on the first where a proof is in doubt. Any other has to end in time.
-  const isNeeded = open[0]?.[0]?.kind === 'throw' || checks.some(isInDoubt);
+  const isNeeded = open[0]?.[0]?.kind === 'throw' || checks.some(proofNeedsMutant);
   const endsInTime = (tried: number): boolean =>
     tried === 0 ? isNeeded || usualMs <= authorMs : ((workedMs() - startedAt) / tried) * (tried + 1) <= authorMs;
 
@@ -72,7 +77,7 @@ export async function tryMutants(
       async (inside, worktree) => {
         const runs: CheckRun[] = [];
         for (const [index, measurement] of checks.entries()) {
-          if (runs.some(catches) && !isInDoubt(measurement)) continue;
+          if (runs.some(catches) && !proofNeedsMutant(measurement)) continue;
           const run = await runToTheEnd(inside, worktree, withShortLimit(measurement), `${log}-${index + 1}`);
           runs.push({ ...run, measurement });
         }
@@ -91,7 +96,7 @@ export async function tryMutants(
       open = open.filter((next) => !next.some((each) => mutant.some((survivor) => settles(survivor, each))));
       if (tried === 0 && first.kind === 'throw') flags.push(...untestedFlag(mutant, runs, measurements));
     } else continue;
-    for (const run of runs.filter(({ measurement }) => isInDoubt(measurement)))
+    for (const run of runs.filter(({ measurement }) => proofNeedsMutant(measurement)))
       run.measurement.newTestsCatch = catches(run) && (await failsInNewTest(run, diff));
   }
   return results.caught + results.survived.length > 0 ? { mutants: results, flags } : { flags };
@@ -124,7 +129,7 @@ async function failsInNewTest(
   { observation, output, measurement }: CheckRun,
   { testChanges }: ResultDiff,
 ): Promise<boolean> {
-  const files = testChanges.layers.tests.filter(({ path, after }) => after !== undefined && !isFixture(path));
+  const files = testChanges.byRole.tests.filter(({ path, after }) => after !== undefined && !isFixture(path));
   const { failed = [], unloaded } = observation.report ?? {};
   // A package manager prints the command that it runs, with every test file in it.
   const lines = output.split('\n').filter((line) => !/^[>$] /.test(line));
@@ -154,4 +159,32 @@ function untestedFlag(coarse: Mutation[], runs: CheckRun[], measurements: Measur
   const places = listed(coarse.map(({ path, line }) => `${path}:${line}`));
   const message = `No test runs the changed code: the checks still pass when it throws at once (${places})`;
   return [{ kind: 'untested', message, paths: [...new Set(coarse.map(({ path }) => path))] }];
+}
+
+/**
+ * Runs `work` on the commit with other text in some of its files. Gives nothing if set-up fails on that. The text is in
+ * no git object, and the worktree has no job, so nothing of it is saved after a kill.
+ */
+async function withMutatedFiles<T>(
+  context: AttemptContext,
+  commit: string,
+  files: Map<string, string>,
+  log: string,
+  work: (context: AttemptContext, worktree: Worktree) => Promise<T>,
+): Promise<T | undefined> {
+  const write = async (root: string): Promise<void> => {
+    for (const [path, text] of files) await writeFile(join(root, path), text);
+  };
+  const isInput = (await setupInputs(context, commit)) ?? ((await changesSetup(context, commit)) && (() => true));
+  // A set-up that reads none of these files comes first, so that one run of it serves every mutant.
+  const isBuilt = isInput && [...files.keys()].some(isInput);
+  const run = async (worktree: Worktree, failure: unknown): Promise<T | undefined> => {
+    if (failure) return undefined;
+    if (!isBuilt) await write(worktree.cwd);
+    return work(own, worktree);
+  };
+  // Without a sandbox, Cargo would leave this build in a shared folder, and take it for the user's next one.
+  const variables = context.task.settings.sandbox ? undefined : (path: string) => ownCargoTarget(scratchOf(path));
+  const own = { ...context, variables };
+  return inCleanCheckout(own, commit, log, run, isBuilt ? write : undefined);
 }

@@ -11,11 +11,11 @@ const answerSchema = z.object({
   notes: z.array(z.string()),
 });
 
-export type Answer = z.infer<typeof answerSchema>;
+export type ReviewAnswer = z.infer<typeof answerSchema>;
 
 /** An answer that holds a change to nothing cannot approve it. An objection counts with or without a requirement. */
-export function usableAnswer(raised: Flag[]): z.ZodType<Answer> {
-  const isUsable = (answer: Answer): boolean =>
+export function usableAnswer(raised: Flag[]): z.ZodType<ReviewAnswer> {
+  const isUsable = (answer: ReviewAnswer): boolean =>
     answer.requirements.some(({ quote }) => quote.trim() !== '') ||
     answer.defects.length > 0 ||
     raised.some(({ id, kind }) => kind === 'no_change' || rulingOn(id, answer)?.justified === false);
@@ -23,7 +23,7 @@ export function usableAnswer(raised: Flag[]): z.ZodType<Answer> {
 }
 
 /** Of two rulings on one flag, the objection counts. */
-export function rulingOn(id: string, { flags }: Answer): Answer['flags'][number] | undefined {
+export function rulingOn(id: string, { flags }: ReviewAnswer): ReviewAnswer['flags'][number] | undefined {
   const said = flags.filter((ruling) => ruling.id.trim().toLowerCase() === id);
   return said.find(({ justified }) => !justified) ?? said[0];
 }

@@ -4,8 +4,9 @@ import { parse } from 'unbash';
 import { parseCommands } from '../../shell/parse.js';
 import type { CommandRun } from '../../task/check-result.js';
 import type { Defect } from '../../task/review.js';
+import type { AttemptContext } from '../../worktree/attempt-context.js';
 import { inCleanCheckout } from '../../worktree/clean-checkout.js';
-import { type AttemptContext, runShell } from '../../worktree/run-command.js';
+import { runShell } from '../../worktree/run-command.js';
 import { observe } from '../checks/measurement.js';
 
 const mostRuns = 5;

@@ -5,11 +5,11 @@ import { git } from '../../git/git.js';
 import { oneLine } from '../../report/markdown.js';
 import type { AttemptDetail, AwaitingReview, Ending } from '../../task/attempt.js';
 import type { Flag, FlagRuling, Review } from '../../task/review.js';
-import { inAgentCheckout } from '../../worktree/clean-checkout.js';
+import { type AttemptContext, timed } from '../../worktree/attempt-context.js';
+import { inCleanCheckoutForAgent } from '../../worktree/clean-checkout.js';
 import { encryptedChanges } from '../../worktree/encrypted.js';
-import { type AttemptContext, timed } from '../../worktree/run-command.js';
 import { changedInstructions } from '../flags/protected.js';
-import { type Answer, rulingOn, usableAnswer } from './answer.js';
+import { type ReviewAnswer, rulingOn, usableAnswer } from './answer.js';
 import { reviewPrompt } from './prompt.js';
 import { reproduce } from './reproduce.js';
 import { shownDiff } from './shown-diff.js';
@@ -30,10 +30,10 @@ export interface ReviewOrder extends Reviewer {
   takeSeat?(signal: AbortSignal): Promise<() => Promise<void>>;
 }
 
-type Work = AwaitingReview & Pick<AttemptDetail, 'changes' | 'checks'> & { commit: string };
+type WorkToReview = AwaitingReview & Pick<AttemptDetail, 'changes' | 'checks'> & { commit: string };
 
 /** Has an agent hold a commit to its task, runs the repros that it gives, and weighs what it says. */
-export async function review(context: AttemptContext, order: ReviewOrder, work: Work): Promise<Ending> {
+export async function review(context: AttemptContext, order: ReviewOrder, work: WorkToReview): Promise<Ending> {
   const started = Date.now();
   const spent = (await order.onStart?.()) ?? new AbortController().signal;
   const bounded = { ...context, signal: AbortSignal.any([context.signal, spent]) };
@@ -83,8 +83,8 @@ async function heldToEarlier(
 async function askReviewer(
   context: AttemptContext,
   { agent, model, task, earlier, takeSeat }: ReviewOrder,
-  { commit, changes, checks, flags, ending: { mutants } }: Work,
-): Promise<{ run: Run<Answer>; worktree: string }> {
+  { commit, changes, checks, flags, ending: { mutants } }: WorkToReview,
+): Promise<{ run: Run<ReviewAnswer>; worktree: string }> {
   const { repo } = context;
   const { base } = context.task;
   context.signal.throwIfAborted();
@@ -93,7 +93,7 @@ async function askReviewer(
   const withheld = await changedInstructions(context, changes);
   const encrypted = [...(await encryptedChanges(repo, base, commit)).keys()];
   const passed = checks.filter(({ runs }) => runs.at(-1)?.passed).map(({ check }) => check.run);
-  return inAgentCheckout(context, commit, 'review', async (worktree) => {
+  return inCleanCheckoutForAgent(context, commit, 'review', async (worktree) => {
     if (withheld.length > 0) {
       const restore = ['restore', `--source=${base}`, '--staged', '--worktree', '--'];
       await git(worktree, [...restore, ...withheld.map((path) => `:(literal)${path}`)]);
@@ -110,7 +110,7 @@ async function askReviewer(
 }
 
 /** A later review cannot object to a fact that the earlier one was shown and let pass, or the loop would not end. */
-function rulingsOf(answer: Answer, flags: Flag[], earlier: Review | undefined): FlagRuling[] {
+function rulingsOf(answer: ReviewAnswer, flags: Flag[], earlier: Review | undefined): FlagRuling[] {
   return flags.flatMap(({ id, kind, message }) => {
     const ruling = rulingOn(id, answer);
     const wasLetPass = earlier?.flags.some((old) => old.justified && old.message === message);

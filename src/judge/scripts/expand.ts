@@ -1,9 +1,8 @@
 import { posix } from 'node:path';
 import { z } from 'zod';
 import type { Check } from '../../config/settings.js';
-import { listFiles } from '../../git/diff.js';
+import { listFiles, readFiles } from '../../git/files.js';
 import type { GitPlace } from '../../git/git.js';
-import { readFiles } from '../../git/versions.js';
 import { throughFilters } from '../../shell/script.js';
 import { commandsOf, type ScriptCommand } from './commands.js';
 import { programFile } from './tools.js';

@@ -1,4 +1,4 @@
-import type { FileVersions } from '../../git/versions.js';
+import type { FileVersions } from '../../git/files.js';
 import type { Edit } from '../flags/edit.js';
 import { countsOf, pairOff, without } from '../multiset.js';
 import { isFixture } from '../test-paths.js';

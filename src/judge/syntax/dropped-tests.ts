@@ -1,4 +1,4 @@
-import type { FileVersions } from '../../git/versions.js';
+import type { FileVersions } from '../../git/files.js';
 import type { Edit } from '../flags/edit.js';
 import { countsOf } from '../multiset.js';
 import { spell } from './calls.js';

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../error/swarm-error.js';
-import { type HttpReply, send } from '../../process/http.js';
+import { type HttpReply, sendRequest } from '../../process/http.js';
 import { describeRefusal, reachableDestinations } from './destinations.js';
 import type { Notice } from './notice.js';
 
@@ -20,7 +20,7 @@ export async function request(address: string, payload: object | undefined, sign
     const { url, login } = splitLogin(address);
     const headers = { ...login, ...(payload && { 'content-type': 'application/json' }) };
     const method = payload ? 'POST' : 'GET';
-    return deliveryOf(await send(url, { method, headers, body: JSON.stringify(payload), signal }));
+    return deliveryOf(await sendRequest(url, { method, headers, body: JSON.stringify(payload), signal }));
   } catch (error) {
     return { kind: 'failed', problem: messageOf(error), permanent: false };
   }

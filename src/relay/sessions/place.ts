@@ -6,7 +6,7 @@ import { SwarmError } from '../../error/swarm-error.js';
 import { fields, git, tryGit } from '../../git/git.js';
 import { openRepository } from '../../git/repository.js';
 import { isWithin } from '../../sandbox/policy.js';
-import { cloneFolder } from '../../worktree/places.js';
+import { stateFolder } from '../../worktree/places.js';
 
 /** Where a relay command runs. Outside git, a folder stands in for the repository. */
 export interface Place {
@@ -41,7 +41,7 @@ async function swarmFolderOf(cwd: string): Promise<string | undefined> {
   const commonDir = await git({ cwd }, ['rev-parse', '--path-format=absolute', '--git-common-dir']);
   // With its id in place, opening the repository writes nothing.
   if (!existsSync(join(commonDir, 'swarm', 'clone-id'))) return undefined;
-  return cloneFolder(await openRepository(cwd), homePath());
+  return stateFolder(await openRepository(cwd), homePath());
 }
 
 /** git no longer lists the worktree of an attempt that has ended. */

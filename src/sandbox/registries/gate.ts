@@ -6,7 +6,7 @@ import type { AddressInfo, Socket } from 'node:net';
 import { join } from 'node:path';
 import { Server as ProxyServer, RequestError } from 'proxy-chain';
 import { getProxyForUrl } from 'proxy-from-env';
-import { bridged } from './bridge.js';
+import { bridged } from '../bridge.js';
 import { loginRelay, makeCertificate } from './login-relay.js';
 import { loginPlaceholders, npmLogins, npmrcWithoutLogins } from './npm-logins.js';
 import { type RegistryConfig, readRegistryConfig } from './user-config.js';

@@ -1,5 +1,5 @@
 import { stringify } from 'ini';
-import { expand, type Npmrc, type RegistryConfig, withoutCredentials } from './user-config.js';
+import { expandVariables, type Npmrc, type RegistryConfig, withoutCredentials } from './user-config.js';
 
 export interface NpmLogins {
   /** The hosts that have a login, as `URL.host` gives them. */
@@ -17,11 +17,11 @@ export function npmLogins({ npmrcs, urls }: RegistryConfig): NpmLogins {
   const logins = new Map<string, string>();
   for (const key of Object.keys(settings)) {
     const [, prefix] = /^(\/\/.+):(?:_authToken|_auth|_password)$/.exec(key) ?? [];
-    const read = (name: string): string => expand(String(settings[`${prefix}:${name}`] ?? ''));
+    const read = (name: string): string => expandVariables(String(settings[`${prefix}:${name}`] ?? ''));
     const pair = read('_password') && `${read('username')}:${Buffer.from(read('_password'), 'base64')}`;
     const basic = read('_auth') || Buffer.from(pair).toString('base64');
     const header = read('_authToken') ? `Bearer ${read('_authToken')}` : basic && `Basic ${basic}`;
-    if (prefix && header) logins.set(withSlash(expand(prefix)), header);
+    if (prefix && header) logins.set(withSlash(expandVariables(prefix)), header);
   }
   const prefixes = [...logins.keys()].sort((a, b) => b.length - a.length);
   return {
@@ -44,7 +44,7 @@ export function npmLogins({ npmrcs, urls }: RegistryConfig): NpmLogins {
 export function npmrcWithoutLogins({ npmrcs: [user = {}] }: RegistryConfig): string {
   const kept = Object.entries(user).filter(([key]) => key.endsWith(':registry') || !loginKey.test(key));
   const clean = (key: string, value: unknown): unknown =>
-    typeof value === 'string' ? withoutCredentials(key.endsWith('registry') ? expand(value) : value) : value;
+    typeof value === 'string' ? withoutCredentials(key.endsWith('registry') ? expandVariables(value) : value) : value;
   return stringify(Object.fromEntries(kept.map(([key, value]) => [key, clean(key, value)])));
 }
 

@@ -88,11 +88,11 @@ export async function readRegistryConfig(checkout: string): Promise<RegistryConf
     GOPROXY: matches(go, /^GOPROXY=(.+)/gm).at(-1),
   };
   for (const [name, value] of Object.entries(fromFiles))
-    if (typeof value === 'string' && !variables[name.toUpperCase()]) variables[name] ||= expand(value).trim();
+    if (typeof value === 'string' && !variables[name.toUpperCase()]) variables[name] ||= expandVariables(value).trim();
 
   const values = [
     ...Object.values(variables),
-    ...matches([machineNpm, ...npm, ...pip, ...go, ...others], setting).map(expand),
+    ...matches([machineNpm, ...npm, ...pip, ...go, ...others], setting).map(expandVariables),
     ...matches(locks, locked),
     ...matches([maven.replace(/<!--[\s\S]*?-->/g, '')], mavenUrl),
   ];
@@ -111,10 +111,11 @@ export async function readRegistryConfig(checkout: string): Promise<RegistryConf
 async function npmNetwork(npmrc: Npmrc, checkout: string): Promise<Pick<RegistryConfig, 'tls' | 'proxy'>> {
   const { cafile, ca = [], 'strict-ssl': strict, 'https-proxy': proxy = npmrc.proxy } = npmrc;
   const file = npmVariable('cafile') ?? cafile;
-  const trusted = typeof file === 'string' ? await readAll([resolve(checkout, expandHome(expand(file)))]) : [ca].flat();
+  const trusted =
+    typeof file === 'string' ? await readAll([resolve(checkout, expandHome(expandVariables(file)))]) : [ca].flat();
   return {
     tls: { ca: trusted.filter(Boolean).join('\n') || undefined, rejectUnauthorized: strict !== false },
-    proxy: typeof proxy === 'string' ? expand(proxy) : undefined,
+    proxy: typeof proxy === 'string' ? expandVariables(proxy) : undefined,
   };
 }
 
@@ -123,7 +124,7 @@ export function withoutCredentials(text: string): string {
 }
 
 /** Fills in `${NAME}`, as npm, yarn and pip do. */
-export function expand(text: string): string {
+export function expandVariables(text: string): string {
   return text.replace(/\$\{(\w+)(?:\?|:?-([^}]*))?\}/g, (_, name, fallback = '') => process.env[name] || fallback);
 }
 

@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import { closeSync, constants, existsSync, openSync, readFileSync } from 'node:fs';
 import { readdir, readlink } from 'node:fs/promises';
 import { connect, createServer, type Server, type Socket } from 'node:net';
+import { withFairLock } from '../../process/fair-lock.js';
 import { findMarked, type Mark } from '../../process/mark.js';
-import { inTurn } from '../../process/turns.js';
 
 /** Linux's flag for a descriptor that only names a file. */
 const O_PATH = 0o10000000;
@@ -32,7 +32,7 @@ export function onHostPorts<T>(
   const [port, ...rest] = ports.toSorted((a, b) => a - b);
   if (port === undefined) return work();
   // Only one process can listen on a port.
-  return inTurn({ line: `port-${port}`, group: String(process.pid), signal }, async () => {
+  return withFairLock({ name: `port-${port}`, group: String(process.pid), signal }, async () => {
     // A service can run an agent's code, which could put a link to any socket of the machine there.
     const route = openSync(`${sockets}/${port}`, O_PATH | constants.O_NOFOLLOW);
     const shared = open.get(port) ?? listen(port);

@@ -4,13 +4,13 @@ import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
 import type { Service } from '../../config/settings.js';
 import { SwarmError } from '../../error/swarm-error.js';
+import { removeFolder } from '../../process/folders.js';
 import { newMark } from '../../process/mark.js';
-import { readTail } from '../../process/read-tail.js';
-import { removeFolder } from '../../process/remove-folder.js';
+import { readTail } from '../../process/read-part.js';
 import { type Supervision, supervise } from '../../process/supervise.js';
 import { asOrdinaryUser, requireBubblewrap } from '../bubblewrap.js';
 import type { Sandbox } from '../open.js';
-import { requireSandbox, sandboxed } from '../sandbox.js';
+import { requireSandbox, sandboxed } from '../sandboxed.js';
 import { scratchOf } from '../scratch.js';
 import { hostPorts } from '../seatbelt.js';
 import { onHostPorts, PortTaken } from './host-ports.js';
@@ -57,7 +57,7 @@ export class ServiceFailed extends SwarmError {
 }
 
 /** Whether services get a network of their own, so that several copies of one can run at once. */
-export function arePrivate(sandbox: unknown): boolean {
+export function servicesHaveOwnNetwork(sandbox: unknown): boolean {
   return Boolean(sandbox) && process.platform === 'linux';
 }
 
@@ -65,7 +65,7 @@ export function arePrivate(sandbox: unknown): boolean {
 export async function withServices<T>(
   request: ServicesRequest,
   supervision: Supervision,
-  use: (reach: ServicePorts) => Promise<T>,
+  use: (servicePorts: ServicePorts) => Promise<T>,
 ): Promise<T> {
   const { worktree, log } = request;
   await mkdir(scratchOf(worktree), { recursive: true });
@@ -75,11 +75,11 @@ export async function withServices<T>(
   let ended: Promise<unknown> | undefined;
   try {
     sandbox = await request.confine(folder);
-    const sockets = arePrivate(sandbox) ? folder : undefined;
+    const sockets = servicesHaveOwnNetwork(sandbox) ? folder : undefined;
     // macOS's sandbox closes the ports that were open before a command, so it must be told which are the services'.
     const openPorts = (): number[] => (sandbox && !sockets ? hostPorts() : []);
     const before = openPorts();
-    const launch = { ...(await launchOf(request, folder, sandbox)), log: '/dev/null', errorLog: log };
+    const program = { ...(await programOf(request, folder, sandbox)), log: '/dev/null', errorLog: log };
     let lost: string | undefined;
     const report = await new Promise<RunnerReport | undefined>((resolve, reject) => {
       const readReports = async (input: Readable): Promise<void> => {
@@ -92,7 +92,7 @@ export async function withServices<T>(
       const readOutput = (input: Readable): void => void readReports(input).catch(reject);
       // A mark of their own, since all that has the attempt's mark is ended after each command.
       const own = { ...supervision, mark: newMark(), signal: AbortSignal.any([supervision.signal, done.signal]) };
-      const running = supervise({ ...launch, timeoutMs: longestLifeMs, readOutput }, own);
+      const running = supervise({ ...program, timeoutMs: longestLifeMs, readOutput }, own);
       ended = running.then(() => resolve(undefined), reject);
     });
     supervision.signal.throwIfAborted();
@@ -116,12 +116,12 @@ export async function withServices<T>(
   }
 }
 
-async function launchOf(
+async function programOf(
   { services, shell, worktree, env }: ServicesRequest,
   folder: string,
   sandbox: Sandbox | undefined,
 ): Promise<{ command: string[]; cwd: string; env: Record<string, string> }> {
-  const runner = runnerCommand({ services, shell, sockets: arePrivate(sandbox) ? folder : undefined });
+  const runner = runnerCommand({ services, shell, sockets: servicesHaveOwnNetwork(sandbox) ? folder : undefined });
   const cwd = sandbox?.coversWorktree ? worktree : await linksTo(worktree, join(folder, 'worktree'));
   if (sandbox) return { command: sandboxed(sandbox, sandbox.wrap(runner)), cwd, env: { ...env, ...sandbox.env } };
   const TMPDIR = join(folder, 'tmp');

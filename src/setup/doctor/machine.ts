@@ -8,7 +8,7 @@ import { git } from '../../git/git.js';
 import type { Repository } from '../../git/repository.js';
 import { reachableDestinations } from '../../publish/notices/destinations.js';
 import { request } from '../../publish/notices/post.js';
-import { requireSandbox } from '../../sandbox/sandbox.js';
+import { requireSandbox } from '../../sandbox/sandboxed.js';
 import { connect, redisVersion } from '../../store/connection.js';
 import { examineSharedRedis } from '../../store/shared-server.js';
 import { freeDiskBytes } from '../../worktree/places.js';

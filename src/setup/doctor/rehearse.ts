@@ -6,9 +6,9 @@ import { envFilePath } from '../../config/env-file.js';
 import type { Check, Settings } from '../../config/settings.js';
 import type { Repository } from '../../git/repository.js';
 import { type Observed, runWithRerun } from '../../judge/checks/run-check.js';
+import type { AttemptContext } from '../../worktree/attempt-context.js';
 import { inCleanCheckout } from '../../worktree/clean-checkout.js';
-import { cloneFolder } from '../../worktree/places.js';
-import type { AttemptContext } from '../../worktree/run-command.js';
+import { stateFolder } from '../../worktree/places.js';
 import { nightEnvironment } from '../schedule/environment.js';
 import { cliScript } from '../schedule/line.js';
 import { trialContext } from '../trial/try-plan.js';
@@ -55,7 +55,7 @@ export async function examineAsCron(
 
 /** Runs set-up and every distinct check on the base, as an attempt would, but with no agent. */
 export async function rehearse(repo: Repository, all: Settings[], signal: AbortSignal): Promise<Result[]> {
-  const folder = join(cloneFolder(repo), 'rehearsal');
+  const folder = join(stateFolder(repo), 'rehearsal');
   await rm(folder, { recursive: true, force: true });
   const results: Result[] = [];
   // Tasks with the same base and network share one set-up.

@@ -1,7 +1,7 @@
 import { realpath } from 'node:fs/promises';
 import { join } from 'node:path';
 import { agentFor } from '../../agents/agents.js';
-import { requireTools } from '../../attempt/requirements.js';
+import { requireTools } from '../../attempt/required-tools.js';
 import { agentsOf, agentsOfAll } from '../../config/agents.js';
 import { refuse } from '../../config/bad-input.js';
 import { addToEnvFile, envFilePath } from '../../config/env-file.js';

@@ -2,9 +2,9 @@ import { join } from 'node:path';
 import { defaultSettings } from '../../config/load-config.js';
 import { describeProblem, messageOf, SwarmError } from '../../error/swarm-error.js';
 import type { Repository } from '../../git/repository.js';
-import { listed } from '../../judge/checks/already-failing.js';
-import { removeFolder } from '../../process/remove-folder.js';
-import { cloneFolder } from '../../worktree/places.js';
+import { removeFolder } from '../../process/folders.js';
+import { listed } from '../../report/wording.js';
+import { stateFolder } from '../../worktree/places.js';
 import type { Commands, Detected, DetectedCheck } from '../detect/detect-project.js';
 import type { FirstSettings } from '../detect/render-config.js';
 import { firstLine } from '../detect/workflow/plan.js';
@@ -53,7 +53,7 @@ export async function findWhatWorks(repo: Repository, detected: Detected, option
   };
   const tried: TriedPlan[] = [];
   try {
-    const folder = join(cloneFolder(repo), 'trial');
+    const folder = join(stateFolder(repo), 'trial');
     await removeFolder(folder);
     for (const plan of fromWorkflows ? [fromWorkflows, fromManifests] : [fromManifests]) {
       const isNeedless = (earlier: TriedPlan): boolean =>

@@ -4,7 +4,7 @@ import { composePaginateRest } from '@octokit/plugin-paginate-rest';
 import { execa } from 'execa';
 import { z } from 'zod';
 import { messageOf, SwarmError } from '../../error/swarm-error.js';
-import { type HttpReply, type HttpRequest, send } from '../../process/http.js';
+import { type HttpReply, type HttpRequest, sendRequest } from '../../process/http.js';
 import type { Redact } from '../../redact/redact.js';
 import { oneLine } from '../../report/markdown.js';
 import { configuredApi, type HostedRepo } from './address.js';
@@ -154,7 +154,7 @@ export class GitHub {
   /** A repository that was renamed redirects within the API. A log redirects to a store, which gets no token. */
   private async follow(url: URL, request: Omit<HttpRequest, 'signal'>, left = mostRedirects): Promise<HttpReply> {
     const signal = this.options.hurry ?? AbortSignal.timeout(requestDeadlineMs);
-    const reply = await send(url, { ...request, signal });
+    const reply = await sendRequest(url, { ...request, signal });
     const location = [301, 302, 307, 308].includes(reply.status) && reply.headers.get('location');
     if (!location) return reply;
     const next = new URL(location, url);

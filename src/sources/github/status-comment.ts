@@ -8,7 +8,7 @@ import { readTable, writeRows } from '../../store/documents.js';
 import type { Project } from '../../store/project.js';
 import { whyNotReady } from '../../task/ready.js';
 import { decidingAttempt, questionsOf, type Task } from '../../task/task.js';
-import { cloneFolder } from '../../worktree/places.js';
+import { stateFolder } from '../../worktree/places.js';
 import { issueAt } from './address.js';
 import { GitHub, unless } from './client.js';
 import { commentsOn, issueNumbered } from './issues.js';
@@ -19,7 +19,7 @@ const deadlineMs = 15_000;
 /** Brings the comments that are due up to date. What GitHub does not take stays due, for the next command or task. */
 export async function updateComments(project: Project): Promise<void> {
   const { store, repo } = project;
-  await withLock(join(cloneFolder(repo), 'issue-comments'), async () => {
+  await withLock(join(stateFolder(repo), 'issue-comments'), async () => {
     for (const [field, id] of await readTable<string>(store, 'issue-comments')) {
       const due = await store.get(id);
       const latest = await store.get((await store.latestNamed(due.name)) ?? id);

@@ -8,8 +8,8 @@ import { mask } from '../../redact/spans.js';
 import { oneLine, plain } from '../../report/markdown.js';
 import { count } from '../../report/wording.js';
 import { overspent, totalUsage, type Usage } from '../../task/usage.js';
-import { inAgentCheckout, inCleanCheckout } from '../../worktree/clean-checkout.js';
-import type { AttemptContext } from '../../worktree/run-command.js';
+import type { AttemptContext } from '../../worktree/attempt-context.js';
+import { inCleanCheckout, inCleanCheckoutForAgent } from '../../worktree/clean-checkout.js';
 import type { TaskContext } from '../files/parse-task.js';
 import { type Answer, answerSchema, type Fault } from './answer.js';
 import { checkPlan, type PlannedFile } from './check-plan.js';
@@ -67,7 +67,7 @@ function askPlanner(
   resume?: Session,
 ): Promise<Run<Answer> & { setupFault?: string }> {
   const { base, settings } = context.task;
-  return inAgentCheckout(context, base, 'planner', async (worktree, failure) => {
+  return inCleanCheckoutForAgent(context, base, 'planner', async (worktree, failure) => {
     const setupFault = failure && oneLine(context.redact(`set-up fails: \`${failure.command}\` ${failure.ending}`));
     const call = { agent, model: settings.model, worktree, resume, prompt: context.redact(prompt) };
     const run = await ask(context, { ...call, role: 'planner', access: 'write', schema: answerSchema });

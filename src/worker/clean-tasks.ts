@@ -12,8 +12,8 @@ import { revisionOf } from '../store/successors.js';
 import { forgetShared, receiveWork } from '../store/transfer.js';
 import { branchName, isSettled, latestWork, snapshotRef, type Task } from '../task/task.js';
 import { forgetWork, unlessChanged } from '../task/transitions.js';
-import { keptFolder } from '../worktree/kept.js';
 import { logsFolder } from '../worktree/places.js';
+import { keptFolder } from '../worktree/uncommittable.js';
 
 const mostAtOnce = 100;
 

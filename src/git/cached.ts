@@ -8,7 +8,7 @@ const answers = new LRUCache<string, string>({
 });
 
 /** As `git`, for a question about `objects` that reads nothing else. If all are ids, its answer never changes. */
-export async function recall(
+export async function cachedGit(
   place: GitPlace,
   objects: string[],
   args: string[],

@@ -8,7 +8,7 @@ import { sealExposed } from './encrypted.js';
 import type { Worktree } from './worktree.js';
 
 /** What running a tool leaves behind. It is nobody's work, even where `.gitignore` forgets it. */
-export const litter: string[] = [
+export const toolLeftovers: string[] = [
   'node_modules',
   '__pycache__',
   '.pytest_cache',
@@ -49,7 +49,7 @@ export async function forceAdded(worktree: Worktree, own: GitPlace): Promise<Byt
  * It looks inside once the index has an entry there, so each gets one for the length of the listing.
  */
 export async function untrackedFiles(place: Worktree, rules: string[]): Promise<BytePath[]> {
-  const args = ['ls-files', '-z', '--others', ...rules, ...litter.map((name) => `--exclude=${name}`)];
+  const args = ['ls-files', '-z', '--others', ...rules, ...toolLeftovers.map((name) => `--exclude=${name}`)];
   const paths = fields(
     await listAmong(place.changedPaths?.untracked, (among) => git(place, [...args, ...among], asBytes)),
   );

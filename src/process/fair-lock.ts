@@ -9,10 +9,10 @@ const pollMs = 50;
 /** Counted in polls, so that the time for which the machine slept does not make a live holder look dead. */
 const mostSilentPolls = 240;
 
-export interface Turn {
-  /** The line to wait in. All swarm processes with one `SWARM_HOME` share it. */
-  line: string;
-  /** A word. Neighbours in the line that have the same one go together. Without one, the work goes alone. */
+export interface FairLock {
+  /** All swarm processes with one `SWARM_HOME` share the lock of this name. */
+  name: string;
+  /** A word. Callers in a row that give the same one hold the lock together. Without one, it is held alone. */
   group?: string;
   signal: AbortSignal;
 }
@@ -21,13 +21,16 @@ export interface Turn {
  * Runs `work` once all who came earlier are done, or are of its group. Nobody overtakes, so nobody starves. A process
  * that is killed or frozen loses its places after 12 seconds. An abort ends the wait.
  */
-export async function inTurn<T>({ line, group = randomUUID(), signal }: Turn, work: () => Promise<T>): Promise<T> {
-  const folder = join(swarmHome(), 'turns', line);
+export async function withFairLock<T>(
+  { name, group = randomUUID(), signal }: FairLock,
+  work: () => Promise<T>,
+): Promise<T> {
+  const folder = join(swarmHome(), 'turns', name);
   const { ticket, earlier } = await withLock(folder, async () => drawTicket(folder, group), signal);
   const heartbeat = setInterval(() => utimes(ticket, new Date(), new Date(), () => {}), 1000).unref();
   try {
-    const others = earlier.filter((name) => name.split('.')[1] !== group);
-    await Promise.all(others.map((name) => untilGone(join(folder, name), signal)));
+    const others = earlier.filter((file) => file.split('.')[1] !== group);
+    await Promise.all(others.map((file) => untilGone(join(folder, file), signal)));
     return await work();
   } finally {
     clearInterval(heartbeat);

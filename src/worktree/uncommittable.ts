@@ -2,10 +2,10 @@ import { copyFileSync, existsSync, lstatSync, mkdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { Repository } from '../git/repository.js';
 import { fileAt, textOf } from './byte-path.js';
-import { litter } from './loose-files.js';
-import { cloneFolder } from './places.js';
+import { toolLeftovers } from './git-index.js';
+import { stateFolder } from './places.js';
 import { installSigns, listIgnored } from './provisioned.js';
-import { grant, walk } from './walk.js';
+import { grantOwnerAccess, walk } from './walk.js';
 import { notesOf, type Worktree } from './worktree.js';
 
 /**
@@ -13,12 +13,12 @@ import { notesOf, type Worktree } from './worktree.js';
  * user's secrets, and every task can read the repository's objects. `ref` is the attempt's, or its task's part of it.
  */
 export function keptFolder(repo: Repository, ref: string): string {
-  return join(cloneFolder(repo), 'kept', ref.replace('refs/swarm/', ''));
+  return join(stateFolder(repo), 'kept', ref.replace('refs/swarm/', ''));
 }
 
 /** Keeps what the agent added or edited in these paths from `copy`, apart from what tools write. */
 export function keepCopied(repo: Repository, worktree: Worktree, ref: string, paths: string[]): Promise<void> {
-  return keepWritten(worktree, paths, keptFolder(repo, ref), (_, isTools) => !isTools);
+  return keepWritten(worktree, paths, keptFolder(repo, ref), (_, isFromTool) => !isFromTool);
 }
 
 /**
@@ -39,8 +39,10 @@ export async function keepUncommittable(
 
   const text = answer.normalize('NFC');
   const mentions = (path: string): boolean => text.includes(path.normalize('NFC'));
-  await keepWritten(worktree, roots, keptFolder(repo, `${ref}-ignored`), (path, isTools, isFolder) =>
-    isTools ? mentions(path) : isFolder || mentions(basename(path)) || lineOf(path).some((up) => mentions(`${up}/`)),
+  await keepWritten(worktree, roots, keptFolder(repo, `${ref}-ignored`), (path, isFromTool, isFolder) =>
+    isFromTool
+      ? mentions(path)
+      : isFolder || mentions(basename(path)) || withParents(path).some((up) => mentions(`${up}/`)),
   );
   const isFolder = (path: string): boolean =>
     lstatSync(join(worktree.cwd, path), { throwIfNoEntry: false })?.isDirectory() === true;
@@ -58,34 +60,34 @@ async function keepWritten(
   { cwd }: Worktree,
   roots: string[],
   folder: string,
-  wants: (path: string, isTools: boolean, isFolder: boolean) => boolean,
+  wants: (path: string, isFromTool: boolean, isFolder: boolean) => boolean,
 ): Promise<void> {
   const started = lstatSync(notesOf(cwd), { throwIfNoEntry: false })?.ctimeMs;
   if (roots.length === 0 || started === undefined) return;
-  const [inside, onTheWay, ofTools] = [new Set(roots), new Set(roots.flatMap(lineOf)), new Set<string>()];
+  const [inside, onTheWay, ofTools] = [new Set(roots), new Set(roots.flatMap(withParents)), new Set<string>()];
   await walk(cwd, (bytes, entry) => {
     const [path, file, isFolder] = [textOf(bytes), fileAt(cwd, bytes), entry.isDirectory()];
     if (!inside.has(path) && !inside.has(dirname(path))) return onTheWay.has(path);
-    if (isFolder ? !grant(file, 0o700) : !entry.isFile()) return false;
+    if (isFolder ? !grantOwnerAccess(file, 0o700) : !entry.isFile()) return false;
     const isInstall = isFolder && installSigns.some((sign) => sign !== '.git' && existsSync(join(cwd, path, sign)));
-    const isTools =
+    const isFromTool =
       isInstall ||
       ofTools.has(dirname(path)) ||
-      path.split('/').some((name) => name === '.git' || litter.includes(name));
-    if (!wants(path, isTools, isFolder)) return false;
+      path.split('/').some((name) => name === '.git' || toolLeftovers.includes(name));
+    if (!wants(path, isFromTool, isFolder)) return false;
     if (isFolder) {
       inside.add(path);
-      if (isTools) ofTools.add(path);
-    } else if (lstatSync(file).ctimeMs > started && grant(file, 0o400)) {
+      if (isFromTool) ofTools.add(path);
+    } else if (lstatSync(file).ctimeMs > started && grantOwnerAccess(file, 0o400)) {
       mkdirSync(fileAt(folder, dirname(bytes)), { recursive: true, mode: 0o700 });
       copyFileSync(file, fileAt(folder, bytes));
-      grant(fileAt(folder, bytes), 0o600);
+      grantOwnerAccess(fileAt(folder, bytes), 0o600);
     }
     return isFolder;
   });
 }
 
 /** A path and the folders above it. */
-function lineOf(path: string): string[] {
+function withParents(path: string): string[] {
   return path.split('/').map((_, depth, parts) => parts.slice(0, depth + 1).join('/'));
 }

@@ -16,7 +16,7 @@ const tickMs = 500;
 /** An agent whose last words went over the budget may be about to exit with finished work. */
 const timeToExitMs = 10_000;
 
-export interface Oversight {
+export interface Watch {
   /** Aborts, with the attempt's `Ending` as its reason, when the attempt has to stop. */
   signal: AbortSignal;
   /** A signal that aborts, with the cause as its reason, once no budget is left for the review. */
@@ -25,7 +25,7 @@ export interface Oversight {
 }
 
 /** Watches for all that ends an attempt from outside, and shares its logs meanwhile. */
-export function watchAttempt(worker: WorkerContext, task: Task, owner: Owner, lease: Lease): Oversight {
+export function watchAttempt(worker: WorkerContext, task: Task, owner: Owner, lease: Lease): Watch {
   const { store, changes, stopping } = worker;
   const controller = new AbortController();
   const reviewStopper = new AbortController();

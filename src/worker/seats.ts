@@ -25,7 +25,7 @@ export class Seats {
   private worksAhead = false;
   private readonly limit: LimitFunction;
   private readonly waiting = { reviewer: [], author: [] } as Record<'reviewer' | 'author', (() => Promise<void>)[]>;
-  private claimed = 0;
+  private requested = 0;
   private readonly onMachine = mostAgents();
 
   constructor(readonly count: number) {
@@ -33,7 +33,7 @@ export class Seats {
   }
 
   /** Reviewers go first, since finishing a task goes before starting one. `signal` ends only the wait. */
-  claim(role: 'author' | 'reviewer', signal: AbortSignal): Seat {
+  request(role: 'author' | 'reviewer', signal: AbortSignal): Seat {
     const left = new AbortController();
     const gone = once(left.signal, 'abort');
     const giveUp = (): void => void (seat.isHeld || seat.leave());
@@ -47,14 +47,14 @@ export class Seats {
       });
     });
     const seat: Seat = {
-      isQueued: ++this.claimed > this.count,
+      isQueued: ++this.requested > this.count,
       isHeld: false,
       ready: Promise.race([held, gone]).then(() => signal.removeEventListener('abort', giveUp)),
       leave: () => {
         if (left.signal.aborted) return;
         left.abort();
         seat.isHeld = false;
-        this.claimed--;
+        this.requested--;
         this.onChange?.();
       },
     };
@@ -67,7 +67,7 @@ export class Seats {
 
   /** Whether another task would get a seat, or could use the wait for its set-up. */
   get hasRoom(): boolean {
-    return this.claimed < this.count * (this.worksAhead ? 2 : 1);
+    return this.requested < this.count * (this.worksAhead ? 2 : 1);
   }
 
   setWorksAhead(worksAhead: boolean): void {

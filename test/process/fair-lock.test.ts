@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, expect, test, vi } from 'vitest';
-import { inTurn } from '../../src/process/turns.js';
+import { withFairLock } from '../../src/process/fair-lock.js';
 
 const home = mkdtempSync(join(tmpdir(), 'swarm-turns-'));
 vi.stubEnv('SWARM_HOME', home);
@@ -19,7 +19,7 @@ test.each([1, 2, 3])('only one group runs at a time, and nobody overtakes anothe
   const groups = Array.from({ length: 12 }, () => ['a', 'a', 'b', undefined][random(4)]);
   const done = new Set();
   const turns = groups.map((group, index) =>
-    inTurn({ line: `seed-${seed}`, group, signal }, async () => {
+    withFairLock({ name: `seed-${seed}`, group, signal }, async () => {
       const waiting = groups.slice(0, index).filter((other, at) => !done.has(at) && (!group || other !== group));
       await sleep(random(20));
       done.add(index);
@@ -30,14 +30,14 @@ test.each([1, 2, 3])('only one group runs at a time, and nobody overtakes anothe
 });
 
 test('a group runs together, and an abort or a failure gives up its place', async () => {
-  const line = 'abort';
+  const name = 'abort';
   const abort = new AbortController();
-  await inTurn({ line, group: 'a', signal }, async () => {
-    await inTurn({ line, group: 'a', signal }, async () => {});
-    const waiting = inTurn({ line, signal: abort.signal }, async () => 'ran');
+  await withFairLock({ name, group: 'a', signal }, async () => {
+    await withFairLock({ name, group: 'a', signal }, async () => {});
+    const waiting = withFairLock({ name, signal: abort.signal }, async () => 'ran');
     setTimeout(() => abort.abort(new Error('cancelled')), 100);
     await expect(waiting).rejects.toThrow('cancelled');
   });
-  await expect(inTurn({ line, signal }, () => Promise.reject(new Error('failed')))).rejects.toThrow('failed');
-  expect(await inTurn({ line, signal }, async () => 'ran')).toBe('ran');
+  await expect(withFairLock({ name, signal }, () => Promise.reject(new Error('failed')))).rejects.toThrow('failed');
+  expect(await withFairLock({ name, signal }, async () => 'ran')).toBe('ran');
 });

@@ -1,7 +1,7 @@
 import { setImmediate as settle } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Seats } from '../../src/attempt/seats.js';
+import { Seats } from '../../src/worker/seats.js';
 
 test('no seat is shared or left empty, and reviewers go before authors, each in their order', async () => {
   const step = fc.oneof(fc.constantFrom('author', 'reviewer'), fc.record({ at: fc.nat(), aborts: fc.boolean() }));
@@ -13,7 +13,7 @@ test('no seat is shared or left empty, and reviewers go before authors, each in 
       const chosen = open[step.at % open.length];
       if (typeof step === 'string') {
         const stopper = new AbortController();
-        open.push({ role: step, stopper, seat: seats.claim(step, stopper.signal) });
+        open.push({ role: step, stopper, seat: seats.request(step, stopper.signal) });
       } else if (chosen) {
         const stays = step.aborts && chosen.seat.isHeld;
         if (step.aborts) chosen.stopper.abort();

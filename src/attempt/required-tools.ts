@@ -1,11 +1,11 @@
 import { agentFor } from '../agents/agents.js';
 import { agentsOf } from '../config/agents.js';
 import type { Settings } from '../config/settings.js';
-import { requireSandbox } from '../sandbox/sandbox.js';
+import { requireSandbox } from '../sandbox/sandboxed.js';
 import { readHolds } from '../store/holds.js';
 import type { TaskStore } from '../store/task-store.js';
 import { isActive } from '../task/hold.js';
-import type { AttemptContext } from '../worktree/run-command.js';
+import type { AttemptContext } from '../worktree/attempt-context.js';
 
 /** Throws a `SwarmError` that names the fix, if this machine cannot run a task with these settings. */
 export async function requireTools(settings: Settings, checkout: string): Promise<void> {

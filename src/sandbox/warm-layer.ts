@@ -2,10 +2,10 @@ import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp, readdir, rename, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { shortHash } from '../config/home.js';
+import { copyFolder, removeFolder } from '../process/folders.js';
 import { runScript } from '../process/launch.js';
-import { removeFolder } from '../process/remove-folder.js';
 import { downloadsIn, layeredFolders } from './layers.js';
-import { readMounts } from './machine.js';
+import { readMounts } from './mount-table.js';
 import { scratchRoot, setUpLayerOf } from './scratch.js';
 
 const weekMs = 7 * 24 * 3_600_000;
@@ -26,7 +26,7 @@ export async function keepWarm(worktree: string, warm: string): Promise<void> {
     for (const part of parts) {
       await mkdir(dirname(join(draft, part)), { recursive: true });
       // A layer is only ever covered, so links will do. The plain `downloads` folder is written in place.
-      if (part === 'downloads') await cloneFolder(join(layer, part), join(draft, part));
+      if (part === 'downloads') await copyFolder(join(layer, part), join(draft, part));
       else await runScript('command -p cp -al "$1" "$2"', join(layer, part), join(draft, part));
     }
     await rename(draft, warm);
@@ -38,12 +38,4 @@ export async function keepWarm(worktree: string, warm: string): Promise<void> {
     const stats = await stat(old).catch(() => undefined);
     if (stats && Date.now() - stats.mtimeMs > 2 * weekMs) await removeFolder(old);
   }
-}
-
-/** Has `cp` share the blocks of the original, where the file system can do that. */
-export const cloneFlags: string = process.platform === 'darwin' ? '-c' : '--reflink=auto';
-
-export async function cloneFolder(from: string, to: string): Promise<void> {
-  if (!existsSync(from) || existsSync(to)) return;
-  await runScript(`command -p cp -a ${cloneFlags} "$1" "$2"`, from, to);
 }

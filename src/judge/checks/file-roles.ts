@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { FileVersions } from '../../git/versions.js';
+import type { FileVersions } from '../../git/files.js';
 import { isTestConfig, isToolConfig } from '../flags/tool-settings.js';
 import { type CheckCommand, parseJson, scriptsOf } from '../scripts/expand.js';
 import { isChecker, programFile } from '../scripts/tools.js';
@@ -7,7 +7,7 @@ import { inSyntaxThread } from '../syntax/thread.js';
 import { isFixture, isProse, isTestCode } from '../test-paths.js';
 
 /** The changed files, sorted into the code under test and what tests it. Of a mixed file, each has its own part. */
-export interface Layers {
+export interface FilesByRole {
   source: FileVersions[];
   /** Test code and test data. */
   tests: FileVersions[];
@@ -27,31 +27,31 @@ const toolKeys = ['jest', 'mocha', 'ava', 'c8', 'nyc', 'eslintConfig'];
 const toolSection = /^\[+(?:tool[.:])?(?:pytest|coverage|ruff|mypy|pyright|pylint|flake8|lints)\b/;
 
 /** `commands` are those of the base's checks, and `loosened` the files whose settings now check less. */
-export async function splitIntoLayers(
+export async function splitByRole(
   files: FileVersions[],
   commands: CheckCommand[],
   loosened: string[],
-): Promise<Layers> {
+): Promise<FilesByRole> {
   const places = commands.flatMap(({ via }) => via);
   const scripts = places.flatMap(({ path, name }) => (name === undefined && isChecker(path) ? [path] : []));
   const executed = commands.map(({ words, cwd }) => posix.join(cwd, programFile(words) ?? '')).filter(isChecker);
-  const layers: Layers = { source: [], tests: [], runner: [], mixed: new Map() };
+  const byRole: FilesByRole = { source: [], tests: [], runner: [], mixed: new Map() };
   for (const file of files) {
     const { path } = file;
-    if (isTestConfig(path) || scripts.includes(path)) layers.runner.push(file);
-    else if (isTestCode(path) || isFixture(path) || executed.includes(path)) layers.tests.push(file);
+    if (isTestConfig(path) || scripts.includes(path)) byRole.runner.push(file);
+    else if (isTestCode(path) || isFixture(path) || executed.includes(path)) byRole.tests.push(file);
     else if (mixedFile.test(path)) {
       const names = places.flatMap((place) => (place.path === path && place.name ? [place.name] : []));
       const [old, now] = [await split(path, file.before, names), await split(path, file.after, names)];
       const source = { path, before: old?.source, after: now?.source };
       const tests = { path, before: old?.tests || undefined, after: now?.tests || undefined };
-      layers.mixed.set(path, source);
-      if (source.before?.trim() !== source.after?.trim()) layers.source.push(source);
-      if (tests.before !== tests.after) layers[path.endsWith('.rs') ? 'tests' : 'runner'].push(tests);
-    } else if (loosened.includes(path)) layers.runner.push(file);
-    else if (!isProse(path) && !isToolConfig(path)) layers.source.push(file);
+      byRole.mixed.set(path, source);
+      if (source.before?.trim() !== source.after?.trim()) byRole.source.push(source);
+      if (tests.before !== tests.after) byRole[path.endsWith('.rs') ? 'tests' : 'runner'].push(tests);
+    } else if (loosened.includes(path)) byRole.runner.push(file);
+    else if (!isProse(path) && !isToolConfig(path)) byRole.source.push(file);
   }
-  return layers;
+  return byRole;
 }
 
 /** A mixed file with the source of one version, and the tests or settings of another. */

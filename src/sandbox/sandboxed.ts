@@ -7,7 +7,7 @@ import { seatbeltArguments } from './seatbelt.js';
 export function sandboxed(policy: SandboxPolicy, command: string[]): string[] {
   if (process.platform === 'darwin') return ['/usr/bin/sandbox-exec', ...seatbeltArguments(policy), ...command];
   const user = policy.service ? asOrdinaryUser() : [];
-  return [policy.launcher ?? requireBubblewrap(), ...bubblewrapArguments(policy.network), ...user, '--', ...command];
+  return [policy.bwrapScript ?? requireBubblewrap(), ...bubblewrapArguments(policy.network), ...user, '--', ...command];
 }
 
 /** The profile is for /usr/bin/bwrap, so it does not cover the bubblewrap that Codex ships. It is loaded again at boot. */

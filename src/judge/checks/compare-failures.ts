@@ -1,3 +1,4 @@
+import { listed } from '../../report/wording.js';
 import { without } from '../multiset.js';
 import { doesWork, type ScriptCommand } from '../scripts/commands.js';
 import { stopsAtFirstFailure, thorough, toolOf } from '../scripts/tools.js';
@@ -42,11 +43,6 @@ export function isWorse(run: Observation, other: Observation): boolean {
 
 export function passesOf({ report }: Observation): number {
   return (report?.passed ?? 0) + (report?.files ?? 0);
-}
-
-export function listed(names: string[], most = 3): string {
-  const shown = names.slice(0, most).map((name) => name.slice(0, 120));
-  return shown.join(', ') + (names.length > most ? ` and ${names.length - most} more` : '');
 }
 
 function complainsAlike(now: Observation, base: Observation): boolean {

@@ -11,8 +11,11 @@ interface Bridge {
 }
 
 /** `command`, with the services' ports on its own loopback. */
-export function bridgedToServices(reach: { ports: number[]; sockets: string }, command: string[]): string[] {
-  return bridged({ routes: reach.ports.map((port) => ({ port, socket: `${reach.sockets}/${port}` })) }, command);
+export function bridgedToServices(servicePorts: { ports: number[]; sockets: string }, command: string[]): string[] {
+  return bridged(
+    { routes: servicePorts.ports.map((port) => ({ port, socket: `${servicePorts.sockets}/${port}` })) },
+    command,
+  );
 }
 
 /** `command`, behind the bridge. The program is given as text, because the sandbox may hide swarm's own files. */

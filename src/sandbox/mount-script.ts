@@ -5,7 +5,7 @@ import { shortHash } from '../config/home.js';
 import { quoteWord } from '../shell/script.js';
 import { mirrorWorktree } from './checkout-view.js';
 import { type Layers, layerArguments, layeredFolders, workFolders } from './layers.js';
-import { liveSockets, type Mount, overlayable } from './machine.js';
+import { liveSockets, type Mount, overlayable } from './mount-table.js';
 import { isWithin, nearest, type SandboxPolicy } from './policy.js';
 
 /** What Linux can show a command beyond allowing and denying paths. */
@@ -28,7 +28,7 @@ export interface View {
   /** Paths that a command needs, even if they lie in a temporary folder. */
   needed: string[];
   /** Whether the host's sockets are given. */
-  services: boolean;
+  hostSockets: boolean;
   mounts: Mount[];
   /** Absent where overlays cannot be had. */
   layers?: Layers;
@@ -56,7 +56,7 @@ export function mountScript(bubblewrap: string, policy: SandboxPolicy, view: Vie
   const denied = policy.paths.flatMap(([path, access]) => (access === 'deny' && !shown.has(path) ? path : []));
   const masked = [
     ...denied.filter((file) => showing(file) !== 'empty'),
-    ...(view.services ? [] : liveSockets().filter((socket) => showing(socket) === 'real')),
+    ...(view.hostSockets ? [] : liveSockets().filter((socket) => showing(socket) === 'real')),
   ];
   // An agent's commands can run side by side, and an overlay empties its work folder when it is mounted.
   const work = workFolders(mounts);
@@ -118,7 +118,7 @@ function planMounts({ paths }: SandboxPolicy, view: View): Map<string, Shown> {
     shown.set(view.worktree, { args: ['--overlay-src', view.worktree, '--tmp-overlay', view.worktree], shows: 'copy' });
   for (const [path, copy] of view.copied ?? []) shown.set(path, { args: ['--bind', copy, path], shows: 'copy' });
   for (const path of view.emptied) shown.set(path, { args: ['--tmpfs', path], shows: 'empty' });
-  for (const socket of view.services ? liveSockets() : [])
+  for (const socket of view.hostSockets ? liveSockets() : [])
     if (nearest(new Map(paths), socket) === undefined && nearest(shown, socket)) shown.set(socket, real(socket));
 
   const { path: gitDir, writable } = view.gitDir;
@@ -145,8 +145,8 @@ function planMounts({ paths }: SandboxPolicy, view: View): Map<string, Shown> {
 }
 
 /** The shared places of which each command gets an empty one of its own. */
-function temporaryFolders({ services }: View): string[] {
-  const folders = ['/tmp', '/var/tmp', tmpdir(), ...(services ? [] : ['/run'])];
+function temporaryFolders({ hostSockets }: View): string[] {
+  const folders = ['/tmp', '/var/tmp', tmpdir(), ...(hostSockets ? [] : ['/run'])];
   return [...new Set(folders.filter(isFolder).map((folder) => realpathSync(folder)))];
 }
 

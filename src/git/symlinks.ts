@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
+import { readFiles } from './files.js';
 import { fields, type GitPlace, git } from './git.js';
-import { readFiles } from './versions.js';
 
 const longestChain = 4;
 

@@ -1,6 +1,7 @@
+import { cachedGit } from './cached.js';
 import type { EntryChange, TreeEntry } from './compare.js';
-import type { GitPlace } from './git.js';
-import { recall } from './recall.js';
+import { fields, type GitPlace } from './git.js';
+import type { Repository } from './repository.js';
 
 const largestText = 1024 * 1024;
 const largestTotal = 32 * 1024 * 1024;
@@ -28,7 +29,7 @@ export async function readFiles(repo: GitPlace, commit: string, paths: string[])
 
 async function readTexts(repo: GitPlace, names: string[]): Promise<Map<string, string>> {
   if (names.length === 0) return new Map();
-  const sizes = await recall(repo, names, ['cat-file', '--batch-check=%(objecttype) %(objectsize)'], {
+  const sizes = await cachedGit(repo, names, ['cat-file', '--batch-check=%(objecttype) %(objectsize)'], {
     input: `${names.join('\n')}\n`,
   });
   let total = 0;
@@ -39,7 +40,7 @@ async function readTexts(repo: GitPlace, names: string[]): Promise<Map<string, s
     return [{ name: names[at] ?? '', size }];
   });
   const input = wanted.map(({ name }) => `${name}\n`).join('');
-  const batch = await recall(repo, names, ['cat-file', '--batch'], {
+  const batch = await cachedGit(repo, names, ['cat-file', '--batch'], {
     input,
     encoding: 'latin1',
     keepFinalNewline: true,
@@ -53,4 +54,12 @@ async function readTexts(repo: GitPlace, names: string[]): Promise<Map<string, s
     at = start + size + 1;
   }
   return texts;
+}
+
+export async function listFiles(repo: GitPlace, commit: string): Promise<string[]> {
+  return fields(await cachedGit(repo, [commit], ['ls-tree', '-r', '-z', '--name-only', commit]));
+}
+
+export function treeOf(repo: Repository, commit: string): Promise<string> {
+  return cachedGit(repo, [commit], ['rev-parse', `${commit}^{tree}`]);
 }
