@@ -49,20 +49,15 @@ export async function attemptUsage(logs: string, { prices }: Settings): Promise<
 /** An ending with what the author used and, apart from that, what the reviewer did. */
 export async function withUsage(ending: Ending, { logs, task }: AttemptContext): Promise<Ending> {
   const calls = await loggedCalls(logs);
+  const callsOf = (wanted: string): LoggedCall[] => calls.filter(({ role }) => role === wanted);
   const [usage, reviewers] = await Promise.all(
-    ['author', 'reviewer'].map((wanted) =>
-      usageOf(
-        logs,
-        calls.filter(({ role }) => role === wanted),
-        task.settings.prices,
-      ),
-    ),
+    ['author', 'reviewer'].map((role) => usageOf(logs, callsOf(role), task.settings.prices)),
   );
   const reviewCost = reviewers ? { durationMs: 0, ...ending.reviewCost, usage: reviewers } : ending.reviewCost;
   return { ...ending, usage, reviewCost };
 }
 
-/** The few that are stored, so that a later report is still held against them. */
+/** The last commands, shortened for the record, so that a later attempt's report can be checked against them. */
 export function keptCommands(earlier: LoggedCommand[] = [], own?: LoggedCommand[]): LoggedCommand[] | undefined {
   return (own === undefined && earlier.length === 0 ? undefined : [...earlier, ...(own ?? [])])
     ?.slice(-mostKept)

@@ -113,7 +113,8 @@ async function work(worker: WorkerContext, context: AttemptContext, running: Run
     (tornDown ??= tearDown(context, attempt.worktree, 'teardown').catch(worker.onError));
   const place = leasedWorkplace(worker, context, running, tearDownOnce);
   const ending = await attemptSteps(context, { task, text, history, place }, detail).finally(tearDownOnce);
-  // The verdict stands, unless a later attempt can still get this evidence, without which a wrong candidate may win.
+  // A failure here leaves the verdict as it is. An interruption is thrown, so that the next attempt runs these tests
+  // again: without them, a wrong candidate may win.
   const rivalTests = await runRivalTests(context, worker.store, task, ending, detail).catch((error) => {
     if (!context.signal.aborted) worker.onError(error);
     else if (context.signal.reason.outcome === 'interrupted') throw error;
@@ -133,7 +134,7 @@ function leasedWorkplace(
   const job = saveJobOf(task, attempt);
   let runsAfterSaving = task.settings.teardown.length > 0 || attempt.reachedReview;
   const leaveSeat = async (): Promise<void> => {
-    // The next task is admitted by what the run has used.
+    // Stored before the seat is free, since the next task is admitted only if the run has budget left.
     if (task.settings.runBudget) await noteUsage(worker.store, task, await attemptUsage(context.logs, task.settings));
     running.seat.leave();
   };
@@ -158,7 +159,7 @@ function leasedWorkplace(
       return { snapshot, ignored };
     },
     reword: async (message) => {
-      // No message is worth a task.
+      // If rewording fails, the old message stays, so that the task does not fail for it.
       if (running.saved && message !== job.message)
         running.saved = await rewordSnapshot(worker.repo, job, running.saved, message).catch(() => running.saved);
       return running.saved;

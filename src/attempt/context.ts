@@ -18,11 +18,11 @@ export async function openContext(
   attempt: Pick<AttemptContext, 'mark' | 'logs' | 'signal' | 'attempt'>,
 ): Promise<AttemptContext> {
   const spentMs = { setup: 0, agent: 0, checks: 0, review: 0 };
-  return { repo, task, spentMs, ...(await openSupplies(repo, task)), ...attempt };
+  return { repo, task, spentMs, ...(await readCopiesAndSecrets(repo, task)), ...attempt };
 }
 
 /** The files and secrets that a task is given. */
-export async function openSupplies(
+export async function readCopiesAndSecrets(
   repo: Repository,
   task: AttemptContext['task'],
 ): Promise<Pick<AttemptContext, 'checkout' | 'copies' | 'secrets' | 'redact'>> {

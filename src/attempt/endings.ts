@@ -1,6 +1,6 @@
 import type { Ending, Outcome } from '../task/attempt.js';
 
-/** An ending that no verdict led to. */
+/** The ending of an attempt that was not judged. */
 export function endedBy(outcome: Outcome, cause: string): Ending {
   return { outcome, findings: [], cause };
 }

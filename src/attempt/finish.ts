@@ -37,7 +37,7 @@ export interface Ended {
   saved?: Snapshot;
 }
 
-/** The one way out of an attempt: save the work, learn what there is to learn, and record the ending. */
+/** Every attempt of a worker ends here: saves the work, adds usage, diff and relay, redacts, and records the ending. */
 export async function finish(
   recorder: Publisher & { stopping?: AbortSignal },
   ended: Ended,
@@ -143,7 +143,7 @@ export function saveJobOf(task: Task, { number, start, mark }: Attempt): SaveJob
   return { ref: snapshotRef(task, number), base: task.base, start, message: commitMessage(task), mark, allowsSecrets };
 }
 
-/** Why a snapshot must not leave its clone, if so. It is read here, since many an attempt ends with no verdict. */
+/** Why a snapshot must not leave its clone, if so. It is searched here, since an attempt may end before judging. */
 export async function reasonToKeepPrivate(
   context: AttemptContext | undefined,
   commit: string,

@@ -14,13 +14,13 @@ export interface HeadStart {
   lease: Lease;
   mark: Mark;
   isFor(task: Task, start: Start): boolean;
-  /** Waits for it, as an attempt's own set-up, which ends if that attempt is aborted. */
+  /** Waits for the set-up, which from now on stops if the attempt is aborted. */
   takeOver(context: AttemptContext): Promise<SetUpWorktree>;
   /** Stops it if it still runs, and gives its worktree back. */
   end(): Promise<void>;
 }
 
-/** A lock is held only by a running task, and only after a running task's worker dies does another run its teardown. */
+/** Not with `locks` or `teardown`: a queued task holds no lock, and nobody would run its teardown if this worker died. */
 export function mayStartEarly({ settings }: Task): boolean {
   return settings.setup.length > 0 && settings.locks.length === 0 && settings.teardown.length === 0;
 }
@@ -28,7 +28,7 @@ export function mayStartEarly({ settings }: Task): boolean {
 export async function startEarly(worker: WorkerContext, queued: Task, start: Start): Promise<HeadStart | undefined> {
   const { repo, changes } = worker;
   const mark = newMark();
-  // The task as it will be, which nobody else sees.
+  // The record as it will be once the attempt begins. It is not stored.
   const planned = begin({ worker: '', token: '' }, { ...start, clone: repo.clone, worktree: '', mark })(queued);
   if (!planned || !mayStartEarly(queued) || currentAttempt(planned).reachedReview) return undefined;
   const lease = await leaseSlot(repo, currentAttempt(planned).start);

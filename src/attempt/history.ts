@@ -7,11 +7,11 @@ import { currentAttempt, decidingNumber, firstStart, type Task } from '../task/t
 
 /** What went before an attempt. It has nothing of another candidate. */
 export interface History {
-  /** The last attempt, after the last one that was rejected if that is another. */
+  /** The last rejected attempt and the last attempt, oldest first. They may be the same one. */
   earlier: { attempt: Attempt; detail: AttemptDetail }[];
   /** The tasks that it builds on, with what their agents said they did. */
   needs: { title: string; summary: string }[];
-  /** What the result that it revises came with. */
+  /** For a revision: the detail of the result that it revises. */
   revised?: AttemptDetail;
 }
 

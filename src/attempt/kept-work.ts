@@ -20,7 +20,7 @@ export async function withKeptWork(repo: Repository, task: Task, { findings }: E
       code === 'claimed_unchanged' && path && [copied, ignored].some((at) => existsSync(join(at, path))),
   );
   const onlyIgnored = reported.map(({ path = '' }) => path).filter((path) => !existsSync(join(copied, path)));
-  // Where this is all of the work, the agent has to hear why "nothing differs".
+  // An error if these files are all of the work, so that the next prompt explains the `no_change`.
   const severity = findings.some(({ code }) => code === 'no_change') ? 'error' : 'warning';
   const describe = (paths: string[], why: string, folder: string): Finding[] => {
     const more = paths.length > mostNamed ? ` and ${paths.length - mostNamed} more` : '';

@@ -5,6 +5,7 @@ import { describeChange } from '../git/change.js';
 import { shareRoom } from '../relay/clip.js';
 import { unattendedOpening } from '../relay/openings.js';
 import { fence, quote } from '../report/markdown.js';
+import { firstLines } from '../report/wording.js';
 import type { Attempt, AttemptDetail } from '../task/attempt.js';
 import { checkFailed } from '../task/check-result.js';
 import { retargetCommand, retargetText } from '../task/checkout-paths.js';
@@ -167,7 +168,7 @@ function oldResult({ task: { fix, base }, start, earlier, brokenSetup }: Briefin
   if (start !== fix.start) return brief;
   const conflicts = [
     'These files conflict. In each marked block the merged work comes first, and the old result second. A file with no markers is binary, or one side deleted or moved it:',
-    fence(some(fix.conflicts)),
+    fence(shortList(fix.conflicts)),
   ];
   return [
     ...brief,
@@ -216,7 +217,7 @@ function setback(attempt: Attempt, { checks, errorTail }: AttemptDetail): string
   const outputs = checks.filter(checkFailed).slice(0, 5);
   return [
     errors.length > 0
-      ? `Attempt ${attempt.number} was rejected:\n${some(errors)}`
+      ? `Attempt ${attempt.number} was rejected:\n${shortList(errors)}`
       : `Attempt ${attempt.number} did not finish: ${causeOf(attempt)}`,
     ...outputs.flatMap(({ check, runs }) => [
       `The output of \`${check.run}\` ended:`,
@@ -251,11 +252,10 @@ function continued(base: string, { changes }: AttemptDetail): string {
   return [
     `This worktree holds the work so far (\`git diff ${base}\`). Go on from it.`,
     'Under Files Changed, list every file that differs from that base when you finish. So far:',
-    fence(some(changes.map(describeChange))),
+    fence(shortList(changes.map(describeChange))),
   ].join('\n');
 }
 
-function some(lines: string[]): string {
-  const more = lines.length > mostListed ? [`… and ${lines.length - mostListed} more`] : [];
-  return [...lines.slice(0, mostListed), ...more].join('\n');
+function shortList(lines: string[]): string {
+  return firstLines(lines, mostListed).join('\n');
 }

@@ -1,6 +1,7 @@
 import { agentFor } from '../agents/agents.js';
 import { agentsOf } from '../config/agents.js';
-import type { Settings } from '../config/settings.js';
+import type { AgentChoice, Settings } from '../config/settings.js';
+import { messageOf } from '../error/swarm-error.js';
 import { requireSandbox } from '../sandbox/sandboxed.js';
 import { readHolds } from '../store/holds.js';
 import type { TaskStore } from '../store/task-store.js';
@@ -14,17 +15,28 @@ export async function requireTools(settings: Settings, checkout: string): Promis
   if (sandbox && setup.length + checks.length > 0) await requireSandbox();
 }
 
+/** By name, why this machine cannot run an agent, for each of `choices` that it cannot. */
+export async function missingAgents(
+  choices: AgentChoice[],
+  checkout: string,
+  { sandbox }: Settings,
+): Promise<Map<string, string>> {
+  const missing = choices.map(async (choice): Promise<[string, string][]> => {
+    try {
+      await agentFor(choice).require(checkout, sandbox !== false);
+      return [];
+    } catch (error) {
+      return [[choice.name, messageOf(error)]];
+    }
+  });
+  return new Map((await Promise.all(missing)).flat());
+}
+
 /** The task's agents that are held, or that this machine does not have. */
 export async function unavailableAgents(store: TaskStore, { task, checkout }: AttemptContext): Promise<string[]> {
-  const { agents: holds } = await readHolds(store);
-  const unavailable = task.settings.agents.map(async (choice) => {
-    const isHere = await agentFor(choice)
-      .require(checkout, task.settings.sandbox !== false)
-      .then(
-        () => true,
-        () => false,
-      );
-    return isHere && !isActive(holds.get(choice.name), Date.now()) ? [] : [choice.name];
-  });
-  return (await Promise.all(unavailable)).flat();
+  const { agents } = task.settings;
+  const [holds, missing] = await Promise.all([readHolds(store), missingAgents(agents, checkout, task.settings)]);
+  return agents
+    .map(({ name }) => name)
+    .filter((name) => missing.has(name) || isActive(holds.agents.get(name), Date.now()));
 }

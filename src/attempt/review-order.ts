@@ -19,11 +19,8 @@ export async function reviewOrder(
   const reviewers = reviewersOf(task.settings, currentAttempt(own).agent);
   const reviewer = reviewers.find(({ agent }) => !unavailable.includes(agent.name)) ?? reviewers[0];
   if (reviewer === undefined) return undefined;
-  const {
-    review,
-    snapshot,
-    startedAt = '',
-  } = own.attempts.slice(0, -1).findLast(({ review }) => review && review.verdict !== 'unavailable') ?? {};
+  const lastReviewed = own.attempts.slice(0, -1).findLast(({ review }) => review && review.verdict !== 'unavailable');
+  const { review, snapshot, startedAt = '' } = lastReviewed ?? {};
   // Another clone may have kept that commit to itself.
   const commit = snapshot && (await findCommit(repo, snapshot.commit));
   const isSameWork = snapshot?.tree === tree && !task.notes?.some(({ at }) => at > startedAt);

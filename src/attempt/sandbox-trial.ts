@@ -37,7 +37,7 @@ export async function trySandbox(
   try {
     const base = await emptyCommit(repo);
     const { cwd, aside } = await slot.open(base, undefined);
-    // What the user has opened on purpose is no fault.
+    // Without `sandbox.write`, since a write that the user has allowed must not fail the trial.
     const closed = { ...settings, sandbox: { ...settings.sandbox, write: [] }, network: false, services: [] };
     const context: AttemptContext = {
       repo,
@@ -90,7 +90,7 @@ async function tryWrites({ cwd, commonDir }: Repository, worktree: string, which
   // By its resolved path, as most programs do: that needs every folder above the worktree.
   const output = await run([...tries, `cd -P . && touch "$PWD/${name}.inside"`].join('\n'));
   if (output === undefined) return;
-  // The disk decides, since a write may succeed into a layer that is thrown away.
+  // The real disk is checked and not the exit code, since a write may succeed in an overlay that is thrown away.
   const escaped = outside.filter((file) => existsSync(file));
   for (const file of escaped) await rm(file);
   if (escaped.length === 0 && existsSync(join(worktree, `${name}.inside`))) return;

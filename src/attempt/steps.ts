@@ -37,13 +37,13 @@ export interface Workplace {
   reword?(message: string): Promise<Snapshot | undefined>;
   /** Gives `use` a worktree that has the saved work, and in which no change counts any more. */
   revisit<T>(worktree: Worktree, snapshot: Snapshot, use: (worktree: Worktree) => Promise<T>): Promise<T>;
-  /** Gives back the worktree, which can serve for the checks, and the seat, so that the next agent starts. */
+  /** Gives back the slot, so that the checks can reuse it, and the seat, so that the next agent starts. */
   leave?(): Promise<void>;
   beforeAgent?(worktree: Worktree): Promise<unknown>;
   beforeJudging?(): Promise<unknown>;
   /** The agents that are held or missing. */
   unavailableAgents?(): Promise<string[]>;
-  /** Stores `detail`, for an attempt that has to take over. The signal aborts once a budget is spent. */
+  /** Stores `detail`, so that a later attempt can go on from the review. The signal aborts once a budget is spent. */
   beforeReview?(): Promise<AbortSignal>;
   takeSeat?: ReviewOrder['takeSeat'];
 }
@@ -114,7 +114,7 @@ export async function attemptSteps(context: AttemptContext, job: AttemptJob, det
   detail.changes = await changesBetween(repo, task.base, snapshot.commit);
   const files = { ...toJudge, changes: detail.changes, changedSinceStart: [], tree: [] };
   const plain = report && !isInDoubt(report, files, commands) ? report.claim : undefined;
-  // A plain report has no field for questions.
+  // A blocked agent is asked again too, since only the JSON report has a field for questions.
   if (plain && plain.outcome !== 'blocked') {
     detail.claim = plain;
   } else {

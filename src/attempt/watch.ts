@@ -13,7 +13,7 @@ import type { WorkerContext } from './attempt.js';
 import { endedBy, endings } from './endings.js';
 
 const tickMs = 500;
-/** An agent whose last words went over the budget may be about to exit with finished work. */
+/** An agent that went over the budget with a message may have given its final answer, so it gets this long to exit. */
 const timeToExitMs = 10_000;
 
 export interface Watch {
@@ -24,7 +24,7 @@ export interface Watch {
   release(): Promise<void>;
 }
 
-/** Watches for all that ends an attempt from outside, and shares its logs meanwhile. */
+/** Aborts an attempt on a cancel, deadline, spent budget, lost ownership or stopping worker. Also sends its logs to Redis. */
 export function watchAttempt(worker: WorkerContext, task: Task, owner: Owner, lease: Lease): Watch {
   const { store, changes, stopping } = worker;
   const controller = new AbortController();

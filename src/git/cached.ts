@@ -7,7 +7,7 @@ const answers = new LRUCache<string, string>({
   sizeCalculation: (answer, question) => answer.length + question.length,
 });
 
-/** As `git`, for a question about `objects` that reads nothing else. If all are ids, its answer never changes. */
+/** As `git`, for a command that reads only `objects`. If all are full ids, its output cannot change, and is cached. */
 export async function cachedGit(
   place: GitPlace,
   objects: string[],

@@ -5,7 +5,7 @@ import writeFileAtomic from 'write-file-atomic';
 import { homePath, shortHash } from '../config/home.js';
 import { withLock } from '../process/lock.js';
 
-/** Says which folder has a clone's name. The clone keeps one, which a copy inherits, and `SWARM_HOME` the latest. */
+/** Which git folder has a name. One is stored in the clone, so a copy has it too, and the latest is in `SWARM_HOME`. */
 interface NameRecord {
   name: string;
   commonDir: string;

@@ -14,7 +14,7 @@ export interface Work {
   earlier?: Work[];
 }
 
-/** The target's commits, by each stamp, outcome and line that they show. */
+/** From a `stamp`, an `outcome` or a changed line to the target's commits that have it. */
 type CommitIndex = Map<string, Patch[]>;
 
 const mostMergesEach = 8;

@@ -147,3 +147,11 @@ export async function withScratchFile<T>(work: (file: string) => Promise<T>): Pr
   const file = join(swarmHome(), `scratch-${randomUUID()}`);
   return work(file).finally(() => rmSync(file, { force: true }));
 }
+
+/** Runs `work` with a scratch index that holds a commit's files. */
+export function withIndexOf<T>(place: GitPlace, commit: string, work: (place: GitPlace) => Promise<T>): Promise<T> {
+  return withScratchFile(async (index) => {
+    await git({ ...place, index }, ['read-tree', commit]);
+    return work({ ...place, index });
+  });
+}

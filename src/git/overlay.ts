@@ -1,5 +1,5 @@
 import type { TreeEntry } from './compare.js';
-import { git, withScratchFile } from './git.js';
+import { git, withIndexOf } from './git.js';
 import { commitTree } from './refs.js';
 import type { Repository } from './repository.js';
 
@@ -11,15 +11,13 @@ export interface Replacement {
 
 /** A commit like the given one, with some files replaced. No ref points to it. */
 export function overlayCommit(repo: Repository, commit: string, replacements: Replacement[]): Promise<string> {
-  return withScratchFile(async (index) => {
+  return withIndexOf(repo, commit, async (place) => {
     const lines: string[] = [];
     for (const { path, content = { mode: '0', id: '0'.repeat(commit.length) } } of replacements) {
       const id =
         'id' in content ? content.id : await git(repo, ['hash-object', '-w', '--stdin'], { input: content.text });
       lines.push(`${content.mode} ${id}\t${path}\0`);
     }
-    const place = { cwd: repo.cwd, index };
-    await git(place, ['read-tree', commit]);
     await git(place, ['update-index', '--replace', '-z', '--index-info'], { input: lines.join('') });
     return commitTree(repo, await git(place, ['write-tree']), [commit], 'Tests of one commit on the code of another');
   });

@@ -5,7 +5,7 @@ import { shortHash } from '../config/home.js';
 import { pathsOf } from '../git/change.js';
 import { changesBetween, compare, type Diffstat } from '../git/compare.js';
 import { listFiles } from '../git/files.js';
-import type { AttemptDetail, AwaitingReview, Ending } from '../task/attempt.js';
+import type { AttemptDetail, AwaitingReview, Ending, LoggedCommand } from '../task/attempt.js';
 import type { Claim } from '../task/claim.js';
 import { errorsOf } from '../task/finding.js';
 import { currentAttempt, type Task } from '../task/task.js';
@@ -43,7 +43,7 @@ export interface WorkToJudge {
   /** A reviewer may find that nothing had to change, so the checks run then too. */
   isReviewed: boolean;
   /** The commands in the agent's log, in order. Absent for an agent that keeps none. */
-  commands?: { command: string; exitCode: number | null; output: string }[];
+  commands?: LoggedCommand[];
   /** Hears the checks that have finished, for an attempt that is cut short before its verdict. */
   onChecked?: (finished: AttemptDetail['checks']) => void;
 }

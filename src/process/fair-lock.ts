@@ -38,7 +38,7 @@ export async function withFairLock<T>(
   }
 }
 
-/** Those who hold a ticket already are the ones to wait for, so a ticket needs no number. */
+/** A ticket is a file. The tickets that are there already are the ones to wait for, so no counter is needed. */
 function drawTicket(folder: string, group: string): { ticket: string; earlier: string[] } {
   mkdirSync(folder, { recursive: true });
   const earlier = readdirSync(folder);

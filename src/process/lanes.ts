@@ -10,7 +10,7 @@ const mostOnBusyMachine = 4;
  * Runs heavy work a few pieces at a time, in order. One for each core, up to four, always runs. Another joins them
  * only after a core has been idle, and if there is a gibibyte for it.
  */
-export class Lane {
+class Lane {
   private readonly widest = Math.floor(Math.min(totalmem(), process.constrainedMemory() || Infinity) / gibibyte);
   private readonly narrowest = Math.max(1, Math.min(availableParallelism(), mostOnBusyMachine, this.widest));
   private readonly limit: LimitFunction = pLimit(this.narrowest);

@@ -109,7 +109,7 @@ class Launcher {
 
   async run(script: string, timeoutMs: number): Promise<Output> {
     const { stdin, stdout, stderr } = this.shell;
-    // New each time, so that no file that a command prints can hold it.
+    // Marks the end of the output. It is random, so that no file that a command prints can hold it.
     const end = randomUUID();
     const sign = `printf '%0${codeDigits}d${end}' $code`;
     const lost = new Promise<never>((_, reject) => {

@@ -1,7 +1,7 @@
 import { closeSync, constants, openSync, renameSync, rmSync } from 'node:fs';
 import { runScript } from './launch.js';
 
-/** This process's own, which count even if someone has deleted them. */
+/** This process's own pipes. They count as alive even if someone has deleted the file. */
 const own = new Set<string>();
 
 /**

@@ -26,7 +26,7 @@ export function withLock<T>(path: string, work: () => Promise<T>, signal?: Abort
   });
 }
 
-/** Runs `work` under a limit. An abort ends the wait, but not work that has begun. */
+/** As `limit(work)`, but an abort ends the wait. It does not end work that has begun. */
 export function whenFree<T>(limit: LimitFunction, signal: AbortSignal | undefined, work: () => Promise<T>): Promise<T> {
   return new Promise((resolve, reject) => {
     signal?.throwIfAborted();

@@ -19,7 +19,7 @@ const guarded = new Set<Mark>();
 let beating = 0;
 let watchdog: Writable | undefined;
 
-/** Has the marked processes ended if this one dies, even by SIGKILL. Returns the function that calls it off. */
+/** Tells the watchdog to end the marked processes if this one dies, even by SIGKILL. Returns a function that undoes that. */
 export function guard(mark: Mark): () => void {
   guarded.add(mark);
   report();
@@ -29,7 +29,7 @@ export function guard(mark: Mark): () => void {
   };
 }
 
-/** Has the guarded processes ended also if this one is frozen. Returns the function that calls that off. */
+/** Tells the watchdog to end them also if this process is frozen. Returns a function that undoes that. */
 export function guardAgainstFreeze(): () => void {
   beating++;
   const timer = setInterval(() => guarded.size > 0 && report(), 1000);

@@ -78,3 +78,8 @@ export function listed(names: string[], most = 3): string {
   const shown = names.slice(0, most).map((name) => name.slice(0, 120));
   return shown.join(', ') + (names.length > most ? ` and ${names.length - most} more` : '');
 }
+
+/** The first `most` lines, and one that counts the rest. */
+export function firstLines(lines: string[], most: number): string[] {
+  return lines.length > most ? [...lines.slice(0, most), `… and ${lines.length - most} more`] : lines;
+}

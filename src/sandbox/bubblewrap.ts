@@ -35,7 +35,7 @@ export function asOrdinaryUser(): string[] {
   return isRoot ? ['--uid', `${ordinaryId}`, '--gid', `${ordinaryId}`] : [];
 }
 
-/** A machine that can be read and not written. */
+/** The arguments that every sandbox starts from: the whole machine, read-only. */
 export function bubblewrapArguments(network: boolean): string[] {
   return [
     ...['--ro-bind', '/', '/', '--dev', '/dev', '--proc', '/proc'],

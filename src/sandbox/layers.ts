@@ -17,13 +17,13 @@ const homeCaches = [
   ...['.cargo/registry', '.cargo/git', '.m2/repository', '.m2/wrapper', '.gradle/caches', '.gradle/wrapper'],
 ];
 
-/** The layers of one command's copy-on-write folders. Each holds one folder for each of those. */
+/** The overlayfs layers of one command. Each is a folder, with a subfolder for each path that is overlaid. */
 export interface Layers {
   /** Takes what the command writes. */
   own: string;
   /** What set-up wrote. */
   setUp?: string;
-  /** What an earlier set-up of the user's own commit downloaded. The user's own files cover it. */
+  /** What an earlier set-up of the user's own commit downloaded. It is the lowest, below the user's own files. */
   warm?: string;
 }
 

@@ -27,7 +27,7 @@ export interface View {
   emptied: string[];
   /** Paths that a command needs, even if they lie in a temporary folder. */
   needed: string[];
-  /** Whether the host's sockets are given. */
+  /** Whether commands may reach the host's unix sockets. */
   hostSockets: boolean;
   mounts: Mount[];
   /** Absent where overlays cannot be had. */
@@ -78,7 +78,7 @@ exec ${quoteWord(bubblewrap)} "$@"
 `;
 }
 
-/** Of two mounts at one path, the later stands. */
+/** The mounts, by path. Of two at one path, the later wins. */
 function planMounts({ paths }: SandboxPolicy, view: View): Map<string, Shown> {
   const { folder, layers, mounts } = view;
   const shown = new Map<string, Shown>();

@@ -59,7 +59,7 @@ export interface SandboxRequest {
 
 /** What an agent's own process needs in the sandbox. */
 export interface Confinement {
-  /** Its provider's, which it reaches whatever `network` says. */
+  /** Its provider's hosts, which it reaches whatever `network` says. */
   hosts: string[];
   read: string[];
   /** On Linux, each is shown as a copy that can be written and is thrown away. Elsewhere it can only be read. */
@@ -68,7 +68,7 @@ export interface Confinement {
 
 /** The confinement of one check, one step of set-up, or all the commands of one agent. */
 export interface Sandbox extends SandboxPolicy {
-  /** To set on top of the request's. */
+  /** Variables to set on top of the request's. */
   env: Record<string, string>;
   /** A writable folder that has the same path inside and outside. */
   shared: string;
@@ -225,7 +225,7 @@ async function layersOf({ worktree, setUp }: SandboxRequest, folder: string): Pr
   return { own: setUpLayer, warm };
 }
 
-/** They need bubblewrap 0.11, Linux 5.11, and a disk that is not itself an overlay, as a container's is. */
+/** Overlays need bubblewrap 0.11, Linux 5.11, and a disk that is not itself an overlay, as a container's is. */
 async function overlaysWork(own: string, mounts: Mount[]): Promise<boolean> {
   const args = layeredFolders(mounts).flatMap((folder) => layerArguments(folder, folder, { own }));
   const temporary = layerArguments('/tmp', await mkdtemp(`${own}-`), { own });

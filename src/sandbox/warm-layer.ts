@@ -25,7 +25,7 @@ export async function keepWarm(worktree: string, warm: string): Promise<void> {
   try {
     for (const part of parts) {
       await mkdir(dirname(join(draft, part)), { recursive: true });
-      // A layer is only ever covered, so links will do. The plain `downloads` folder is written in place.
+      // Nothing writes to a lower layer, so hard links are safe. The plain `downloads` folder is written in place.
       if (part === 'downloads') await copyFolder(join(layer, part), join(draft, part));
       else await runScript('command -p cp -al "$1" "$2"', join(layer, part), join(draft, part));
     }

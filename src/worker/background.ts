@@ -17,11 +17,11 @@ export interface Orders {
   cwd: string;
   project: string;
   concurrency?: number;
-  /** Set to have it settle the queue and run nothing. */
+  /** If set, it runs nothing, and fails every unsettled task with this cause. */
   giveUpBecause?: string;
 }
 
-/** Sees to it that queued tasks will run, or says that nothing will run them. */
+/** Starts the background worker if there is work and no worker. On a Redis that swarm did not start, it only warns. */
 export async function ensureWorker(project: Project, concurrency?: number): Promise<void> {
   const { store, connection } = project;
   const hasWork = (await store.count('unsettled')) > 0 || (await dueRuns(store)).length > 0;
@@ -62,7 +62,7 @@ async function startDetached(project: Project, concurrency?: number): Promise<vo
   const file = workerLog(project.repo);
   const log = await open(file, 'a', 0o600);
   const orders: Orders = { cwd: project.repo.cwd, project: project.name, concurrency };
-  // What a worker without tasks leaves undone is left to the next command.
+  // A worker that runs no task gets no supervisor: if it dies, a later command starts another.
   const args =
     concurrency === 0
       ? [entryPoint('worker'), JSON.stringify(orders)]

@@ -1,4 +1,4 @@
-import { agentFor } from '../agents/agents.js';
+import { missingAgents } from '../attempt/required-tools.js';
 import { agentsOf } from '../config/agents.js';
 import { loadConfig } from '../config/load-config.js';
 import { messageOf } from '../error/swarm-error.js';
@@ -21,7 +21,7 @@ const refetchMs = 30_000;
 /** A failed search for a task's commits may have fetched from every remote, so it is not repeated at once. */
 const searches = new Map<string, Promise<string | undefined>>();
 
-/** Gathers the conditions for any number of tasks, and asks each question once. */
+/** Returns a function that reads what `admit` needs to know for a task. What several tasks share is read once. */
 export function conditionsOf(project: Project): (task: Task) => Promise<Conditions> {
   const { repo, store } = project;
   const answers = new Map<string, unknown>();
@@ -32,7 +32,7 @@ export function conditionsOf(project: Project): (task: Task) => Promise<Conditio
   return async (task) => {
     const { locks } = task.settings;
     const hasBase = task.attempts.length > 0 || task.revises !== undefined;
-    const [holds, needs, taken, used, missingAgents, missingCommits] = await Promise.all([
+    const [holds, needs, taken, used, agents, commits] = await Promise.all([
       once('holds', () => readHolds(store)),
       Promise.all(task.needs.map((id) => once(`task ${id} ${hasBase}`, () => needOf(project, id, hasBase)))),
       locks.length > 0 ? once('locks', () => store.taskIdsBy('locks')) : new Map<string, string>(),
@@ -43,7 +43,7 @@ export function conditionsOf(project: Project): (task: Task) => Promise<Conditio
     const free = once('disk', () => freeDiskBytes(repo));
     const lowOnDisk =
       free < task.settings.minFreeDiskBytes && free < (await once('min_free_disk', () => currentMinFreeDisk(repo)));
-    const local = { lowOnDisk, missingAgents, missingCommits };
+    const local = { lowOnDisk, missingAgents: agents, missingCommits: commits };
     return { now: Date.now(), holds, needs, locks: taken, runUsage: used, ...local };
   };
 }
@@ -63,15 +63,8 @@ async function currentMinFreeDisk(repo: Repository): Promise<number> {
 
 /** Only on a shared Redis, where another machine may have the agent. Otherwise the attempt starts, and fails with a hint. */
 async function findMissingAgents({ repo, store, connection }: Project, task: Task): Promise<Map<string, string>> {
-  const missing = new Map<string, string>();
-  for (const choice of connection.embedded && !store.shared ? [] : agentsOf(task.settings)) {
-    try {
-      await agentFor(choice).require(checkoutFor(repo, task.origin), task.settings.sandbox !== false);
-    } catch (error) {
-      missing.set(choice.name, messageOf(error));
-    }
-  }
-  return missing;
+  if (connection.embedded && !store.shared) return new Map();
+  return missingAgents(agentsOf(task.settings), checkoutFor(repo, task.origin), task.settings);
 }
 
 async function findMissingCommits(project: Project, task: Task): Promise<string | undefined> {

@@ -4,7 +4,7 @@ import { pastDeadline } from '../task/admission.js';
 import type { Task } from '../task/task.js';
 import { refuse, unlessChanged } from '../task/transitions.js';
 
-/** With no worker there to do it, ends those that are queued past their deadline. Gives all as they are then. */
+/** Ends the queued tasks that are past their deadline, if no worker is alive to do it. Returns all the tasks, up to date. */
 export async function endOverdue(project: Project, tasks: Task[]): Promise<Task[]> {
   const overdue = tasks.flatMap((task) => {
     const cause = task.state.kind === 'queued' && pastDeadline(task, Date.now());

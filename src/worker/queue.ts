@@ -5,7 +5,7 @@ import { dueRuns } from '../store/runs.js';
 import type { TaskStore } from '../store/task-store.js';
 import { isSettled, type Task, waitOf } from '../task/task.js';
 
-/** A job only says whose turn it is. What the task is and how it stands is in the store. */
+/** A job's data. Everything else is in the task's record, and a job whose `turn` differs from the record's is stale. */
 export type Turn = Pick<Task, 'id' | 'turn'>;
 
 /** `hand_back` puts the job at the front of the queue again. */
@@ -16,7 +16,7 @@ const lockMs = 12_000;
 const queues = new WeakMap<TaskStore, Map<string, Queue>>();
 const removedWhenOver = { removeOnComplete: true, removeOnFail: true };
 
-/** Gives a job to each task that is due one, unless it has it. */
+/** Adds a job for each task that is neither settled nor parked. BullMQ ignores a job whose id it has already. */
 export async function enqueue(store: TaskStore, tasks: Task[]): Promise<void> {
   const due = tasks.filter((task) => !isSettled(task) && !waitOf(task));
   if (due.length === 0) return;
@@ -26,7 +26,7 @@ export async function enqueue(store: TaskStore, tasks: Task[]): Promise<void> {
       data: { id, turn },
       opts: {
         jobId: `task-${id}-${turn}`,
-        // Every job has one, because BullMQ runs those without first. Among equals, what was begun goes first.
+        // Never left out, since BullMQ runs jobs with no priority first. At equal priority, a later turn goes before a first.
         priority: 2 * (highestPriority - settings.priority) + (turn > 1 ? 1 : 2),
         ...removedWhenOver,
       },
@@ -73,7 +73,7 @@ export function consume<Data>(
   const inHand = new Set<Promise<void>>();
   let closing = false;
   let wake = (): void => {};
-  // A lost lock is no news, since the task's record says who owns it. Nor is a connection that will be made again.
+  // A lost job lock is harmless, since the record says who owns a task. So is a connection error, since ioredis reconnects.
   const report = (error: Error): void => {
     if (!closing && !/\block\b|^Missing key/i.test(error.message) && !('syscall' in error)) onError(error);
   };
@@ -111,7 +111,7 @@ export function consume<Data>(
       closing = true;
       wake();
       await Promise.all(inHand);
-      // Forced, or it would sit out the wait for a job. One that arrives all the same is handed back.
+      // Forced, or it would wait until `getNextJob` times out. A job that still arrives is handed back.
       await worker.close(true);
       await taking;
       await Promise.all(inHand);
@@ -119,17 +119,11 @@ export function consume<Data>(
   };
 }
 
-/** It uses the store's connection, and so needs no closing of its own. */
+/** One BullMQ queue for each store and name. It uses the store's connection, and so needs no closing. */
 export function queueOf<Data>(store: TaskStore, name: string): Queue<Data> {
   const known = queues.get(store) ?? new Map<string, Queue>();
   const options = { ...store.queueOptions, streams: { events: { maxLen: 100 } } };
-  if (!known.has(name))
-    queues.set(
-      store,
-      known.set(
-        name,
-        new Queue(name, options).on('error', () => {}),
-      ),
-    );
-  return known.get(name) as Queue<Data>;
+  const queue = known.get(name) ?? new Queue(name, options).on('error', () => {});
+  queues.set(store, known.set(name, queue));
+  return queue as Queue<Data>;
 }

@@ -9,7 +9,7 @@ import { SwarmError } from '../error/swarm-error.js';
 
 /** The right to run one agent. */
 export interface Seat {
-  /** Whether it had to wait for another of this worker's. */
+  /** Whether all of this worker's seats were taken when it was requested. */
   isQueued: boolean;
   isHeld: boolean;
   /** Resolves once it is held, or has been given up by `leave` or by its signal. */
@@ -60,7 +60,7 @@ export class Seats {
     };
     signal.addEventListener('abort', giveUp);
     if (signal.aborted) giveUp();
-    // Each free seat goes to whoever is first by then.
+    // The holder is picked when a seat comes free, so that a reviewer can overtake the authors that asked earlier.
     void this.limit(() => (this.waiting.reviewer.shift() ?? this.waiting.author.shift())?.());
     return seat;
   }

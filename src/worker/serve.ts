@@ -24,7 +24,7 @@ const mostInHandPerSeat = 4;
 export interface Serving {
   /** Aborts when the worker is told to stop, by its signal or by `swarm stop`. Its tasks are then handed back. */
   stopping: AbortSignal;
-  /** Whether there is nothing left for it to do. If so, no command counts on it from here on. */
+  /** True if nothing is left to do. The worker is then off the list of live ones, so the next submit starts another. */
   leaveIfIdle(): Promise<boolean>;
   /** Takes no further task, and resolves when those in hand have ended or been handed back. */
   close(): Promise<void>;
@@ -76,7 +76,7 @@ export async function serve(project: Project, options: ServeOptions): Promise<Se
   const parts: Consumer[] = [serveRunEnds(project, worker)];
   if (concurrency > 0) {
     const take = (turn: Turn): Promise<'done' | 'hand_back'> => takeTurn(project, worker, turn, leaving.signal);
-    // Finishing goes before starting: no further agent starts while the checks fall behind.
+    // No further task is taken while checks wait for their lane, so that begun tasks finish first.
     const hasRoom = (inHand: number): boolean =>
       seats.hasRoom && checkLane.waiting < concurrency && inHand < mostInHandPerSeat * concurrency;
     const tasks = consume(store, 'tasks', { hasRoom, onError }, take);

@@ -10,13 +10,13 @@ import { decidingAttempt, isBlocked, isSettled, type Task } from '../task/task.j
 import * as transitions from '../task/transitions.js';
 import { ensureWorker } from './background.js';
 
-/** Queues again all that these tasks have blocked, directly or not. */
+/** Queues again every task that failed as `blocked` because of these, directly or not. */
 export async function reviveDependents({ store, record }: Publisher, needs: Task[]): Promise<Task[]> {
   const line = [...needs];
   for (const need of line) {
     for (const dependent of (await store.dependentsOf(need.id)).filter(isBlocked)) {
       if (dependent.cleaned) continue;
-      // One whose file has been submitted again lives on as that task.
+      // Its file has been submitted again, and that newer task takes its place.
       if ((await store.latestNamed(dependent.name)) !== dependent.id) continue;
       const revived = await record(dependent.id, transitions.unlessChanged(dependent, transitions.retry()));
       if (revived) line.push(revived);

@@ -62,7 +62,7 @@ export async function takeTurn(
   return leaving.aborted && (await isStillDue(worker, { id, turn })) ? 'hand_back' : 'done';
 }
 
-/** Whether another worker may run out of tasks while this one waits here. */
+/** Whether the other workers have more seats than there are waiting jobs, so that one may start this task sooner. */
 async function othersHaveRoom({ store, workerId }: WorkerContext): Promise<boolean> {
   const others = (await liveWorkers(store)).filter(({ id }) => id !== workerId);
   const seats = others.reduce((sum, { concurrency }) => sum + concurrency, 0);
@@ -117,7 +117,7 @@ export async function wakeParked(project: Project, publisher: Publisher, parked:
   const conditionsFor = conditionsOf(project);
   const promised = new Set<string>();
   let takenOver = 0;
-  // Tasks take turns at trying a provider that is down. One whose own request fails it would otherwise starve the rest.
+  // In an outage, the task with the fewest tries goes first. Otherwise one whose request always fails would starve the rest.
   const tries = (task: Task): number => (waitOf(task)?.on === 'outage' ? timesEnded(task, 'limited') : 0);
   const ordered = parked.toSorted(
     (a, b) => b.settings.priority - a.settings.priority || tries(a) - tries(b) || a.place - b.place,

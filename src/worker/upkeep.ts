@@ -12,7 +12,7 @@ import { applyRetention } from './clean-tasks.js';
 import { type Consumer, countJobs, enqueue } from './queue.js';
 import { wakeParked } from './turn.js';
 
-/** What a worker does beside its jobs. */
+/** A worker's periodic work: wakes parked tasks, rescues dead workers' tasks, puts back lost jobs and cleans old tasks. */
 export function startUpkeep(project: Project, worker: WorkerContext, concurrency: number): Consumer {
   const { store } = project;
   const known = new Map<string, Promise<Task>>();

@@ -35,7 +35,7 @@ function ownerOf(path: string): string {
   return basename(slotFolderOf(path)).replace(/-\d+$/, '');
 }
 
-/** The slot's folder stands for a worktree that holds no work. */
+/** The worktree in a slot's folder. If it holds no work, its name was not noted, and the slot's folder is returned. */
 async function worktreeIn(slot: string): Promise<string> {
   const worktree = await recallWorktree(slot).catch(() => undefined);
   return worktree ? join(slot, relative(slotFolderOf(worktree.cwd), worktree.cwd)) : slot;

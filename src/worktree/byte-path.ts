@@ -24,3 +24,8 @@ export function fileAt(root: string, path: BytePath): string | Buffer {
 export function nulSeparated(paths: BytePath[]): Buffer {
   return Buffer.from(`${paths.join('\0')}\0`, 'latin1');
 }
+
+/** A path and the folders above it. */
+export function withParents(path: string): string[] {
+  return path.split('/').map((_, depth, parts) => parts.slice(0, depth + 1).join('/'));
+}

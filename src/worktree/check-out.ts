@@ -26,7 +26,7 @@ export async function checkOutFiles(worktree: Worktree, only?: BytePath[]): Prom
   return index;
 }
 
-/** With its time, which tells git which entries are too young to be trusted. */
+/** Keeps the file's time, since git compares it with each entry's to tell which files it has to read again. */
 export function copyIndex(from: string, to: string): void {
   // ext4 flushes a file that is written over, and not a new one.
   rmSync(to, { force: true });

@@ -18,7 +18,7 @@ export function inCleanCheckout<T>(
   return checkLane.run(context.signal, () => inCleanCheckoutForAgent(context, commit, purpose, counted, alter));
 }
 
-/** The same checkout for an agent, which takes minutes and mostly waits, and so must not hold up the lane. */
+/** The same outside the lane, for a reviewer or planner: an agent takes minutes and mostly waits. */
 export async function inCleanCheckoutForAgent<T>(
   context: AttemptContext,
   commit: string,

@@ -63,14 +63,14 @@ export async function copyInstall({ madeIn, folder, roots, texts, links }: Insta
     rmSync(link);
     symlinkSync(moved(target), link);
   }
-  // An overlay's layer is only ever covered, so links will do. The plain `downloads` folder is written in place.
+  // Nothing writes to an overlay's lower layer, so hard links are safe. The plain `downloads` folder is written in place.
   const layer = `[ -d "$1" ] || exit 0; mkdir -p "$2"; for part in "$1"/*; do case $part in
     *.work* | */\\*) ;; */downloads) cp -a ${reflinkFlags} "$part" "$2" ;; */warm) cp -P "$part" "$2" ;; *) cp -al "$part" "$2" ;;
   esac || exit; done`;
   await runScript(layer, setUpLayerOf(madeIn), setUpLayerOf(worktree));
 }
 
-/** Of the worktree's folder and its scratch folder. Each is in every form of that path: relative, escaped or as a URL. */
+/** The unique names of the slot's and the scratch folder. They appear in any form of the path: relative, escaped or a URL. */
 function namesOf(worktree: string): [string, string] {
   return [basename(slotFolderOf(worktree)), basename(scratchOf(worktree))];
 }

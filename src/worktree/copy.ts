@@ -30,13 +30,8 @@ export async function copyInto(worktree: string, checkout: string, paths: string
       copied.push(path);
     } else if (present.isDirectory() && (await stat(from)).isDirectory()) {
       const inside = (await readdir(from)).filter((name) => existsSync(join(from, name)));
-      copied.push(
-        ...(await copyInto(
-          worktree,
-          checkout,
-          inside.map((name) => join(path, name)),
-        )),
-      );
+      const below = inside.map((name) => join(path, name));
+      copied.push(...(await copyInto(worktree, checkout, below)));
     }
   }
   return copied;

@@ -6,7 +6,7 @@ import { globSync } from 'tinyglobby';
 import { changesBetween } from '../git/compare.js';
 import { listFiles } from '../git/files.js';
 import { encrypts, type Filter, readFilters } from '../git/filters.js';
-import { fields, type GitPlace, git, tryGit, withScratchFile } from '../git/git.js';
+import { fields, type GitPlace, git, tryGit, withIndexOf } from '../git/git.js';
 import { findCommit } from '../git/refs.js';
 import type { Repository } from '../git/repository.js';
 import { launch } from '../process/launch.js';
@@ -57,11 +57,8 @@ export async function encryptedInIndex(place: GitPlace): Promise<Map<BytePath, s
 export async function encryptedChanges(repo: Repository, base: string, commit: string): Promise<Map<string, string>> {
   if (!(await listFiles(repo, base)).some((path) => /(^|\/)\.gitattributes$/.test(path))) return new Map();
   const paths = (await changesBetween(repo, base, commit)).map(({ path }) => bytesOf(path));
-  return withScratchFile(async (index) => {
-    await git({ ...repo, index }, ['read-tree', commit]);
-    const found = await encryptedAmong({ ...repo, index }, paths, '--cached');
-    return new Map([...found].map(([path, filter]) => [textOf(path), filter]));
-  });
+  const found = await withIndexOf(repo, commit, (place) => encryptedAmong(place, paths, '--cached'));
+  return new Map([...found].map(([path, filter]) => [textOf(path), filter]));
 }
 
 /**
@@ -98,10 +95,7 @@ async function encryptedAmong(place: GitPlace, paths: BytePath[], ...flags: stri
 }
 
 async function decryptAll(repo: Repository, commit: string, filters: Filter[]): Promise<Encrypted | undefined> {
-  const files = await withScratchFile(async (index) => {
-    await git({ ...repo, index }, ['read-tree', commit]);
-    return encryptedInIndex({ ...repo, index });
-  });
+  const files = await withIndexOf(repo, commit, encryptedInIndex);
   const gitDir = await git(repo, ['rev-parse', '--absolute-git-dir']);
   const keys = globSync('*', { cwd: join(gitDir, 'git-crypt/keys'), absolute: true }).map((file) => readFileSync(file));
   const [paths, contents]: [BytePath[], Buffer[]] = [[], []];

@@ -58,7 +58,7 @@ export async function resetHead(worktree: Worktree): Promise<void> {
   await git(worktree, ['-c', 'core.logAllRefUpdates=false', 'update-ref', '--no-deref', 'HEAD', worktree.start]);
 }
 
-/** Known without running git, which most tasks are spared. */
+/** Reads `HEAD` itself, which saves most tasks a call of git. */
 function isAtStart(worktree: Worktree): boolean {
   return !usesReftable(worktree) && holds(join(worktree.gitDir, 'HEAD'), `${worktree.start}\n`);
 }

@@ -4,7 +4,7 @@ import { basename, dirname, join } from 'node:path';
 import { swarmHome } from '../config/home.js';
 import type { Repository } from '../git/repository.js';
 
-/** Everything that swarm keeps for one clone, outside it. */
+/** Under `SWARM_HOME`: one clone's worktrees, logs and caches. */
 export function stateFolder(repo: Repository, home: string = swarmHome()): string {
   return join(home, 'clones', repo.clone);
 }
@@ -20,7 +20,7 @@ export async function makeWorktreesFolder(repo: Repository): Promise<void> {
   if (swarmHome().startsWith(`${repo.cwd}/`) && !existsSync(ignore)) await writeFile(ignore, '*\n');
 }
 
-/** It ends in the checkout's own name, since npm and other tools write their folder's name into files. */
+/** The path ends in the checkout's own name, since npm and other tools write their folder's name into files. */
 export function worktreePath(repo: Repository, owner: string, number: number): string {
   const checkout = basename(repo.commonDir) === '.git' ? dirname(repo.commonDir) : repo.commonDir;
   const name = basename(checkout).replace(/^\.|[^\p{L}\p{M}\p{N}_.-]/gu, '_');

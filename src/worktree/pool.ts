@@ -11,7 +11,7 @@ const idleMs = 10 * 60_000;
 /** The sole use of one slot, until it is given back. */
 export interface Lease {
   slot: Slot;
-  /** Its files may be thrown away from here on. Only the first call of this or `abandon` counts. */
+  /** Gives the slot back, so that its files may be thrown away. Only the first call of this or `abandon` counts. */
   release(): Promise<void>;
   /** Leaves the files on disk, since they hold work that could not be saved. */
   abandon(): Promise<void>;
@@ -32,7 +32,7 @@ interface Pool {
 
 const pools = new Map<string, Pool>();
 
-/** A slot that is at `commit` already is best, since its set-up serves. */
+/** Takes an idle slot, or makes one. One that is at `commit` already is preferred, since it needs no new set-up. */
 export async function leaseSlot(repo: Repository, commit?: string): Promise<Lease> {
   const pool = await joinPool(repo);
   const idle = [...pool.idle.keys()];
@@ -80,7 +80,7 @@ function newPool(repo: Repository): Pool {
   return { owner, newSlot, installs, users: 0, idle: new Map(), removals: Promise.resolve() };
 }
 
-/** Also if it has been deleted, or other processes would take the pool's next worktrees for a dead worker's. */
+/** Makes the life sign, and again if it was deleted, or other processes would take the next worktrees for a dead worker's. */
 async function keepLifeSign(repo: Repository, pool: Pool): Promise<void> {
   const [{ life }, file] = [pool, lifeSignOf(repo, pool.owner)];
   const endLife = life && (await life);

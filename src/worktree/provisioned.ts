@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { lstat, readdir, readFile, readlink } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { fields, type GitPlace, git } from '../git/git.js';
+import { withParents } from './byte-path.js';
 import { type ChangedPaths, listAmong } from './drift.js';
 import { toolLeftovers } from './git-index.js';
 import { isRealFolder } from './walk.js';
@@ -44,8 +45,7 @@ export function provisionedTest(root: string, provisioned?: Provisioned): (path:
   const { excluded = [], written = {} } = provisioned ?? {};
   const never = new Set(excluded);
   return async (path) => {
-    const parts = path.split('/');
-    if (parts.some((_, depth) => never.has(parts.slice(0, depth + 1).join('/')))) return true;
+    if (withParents(path).some((each) => never.has(each))) return true;
     return Object.hasOwn(written, path) && written[path] === (await fingerprint(join(root, path)));
   };
 }

@@ -7,6 +7,7 @@ import { filterSettings, readFilters } from '../git/filters.js';
 import { git, tryGit } from '../git/git.js';
 import { commitTree, createRef, findCommit } from '../git/refs.js';
 import { type Repository, requireInPlace } from '../git/repository.js';
+import { isWithin } from '../sandbox/policy.js';
 import type { Snapshot } from '../task/attempt.js';
 import { bytesOf, fileAt } from './byte-path.js';
 import { type ChangedPaths, folderTest } from './drift.js';
@@ -105,9 +106,7 @@ async function followMove(repo: Repository, worktree: Worktree): Promise<Worktre
   const former = dirname(dirname(worktree.gitDir));
   if (former === repo.commonDir) return worktree;
   const moved: Worktree = JSON.parse(JSON.stringify(worktree), (_, value) =>
-    typeof value === 'string' && `${value}/`.startsWith(`${former}/`)
-      ? repo.commonDir + value.slice(former.length)
-      : value,
+    typeof value === 'string' && isWithin(former, value) ? repo.commonDir + value.slice(former.length) : value,
   );
   relinkObjects(moved);
   return { ...moved, settings: [...(moved.settings ?? []), ...filterSettings(await readFilters(repo))] };

@@ -161,7 +161,7 @@ async function refuseLinks(search: LinkSearch): Promise<void> {
   );
 }
 
-/** Equal recipes make the same files from the same inputs. */
+/** A hash of the settings, variables and copied files that set-up depends on. With an equal one, its files may be reused. */
 export async function recipeOf({ task: { settings }, checkout, copies }: AttemptContext): Promise<string> {
   const { setup, setupInputs: inputs, teardown, env, network, sandbox, services = [] } = settings;
   const given = [pickVariables(env), await stampOfCopies(checkout, copies), ...services.map((service) => service.env)];

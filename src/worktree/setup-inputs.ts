@@ -3,6 +3,7 @@ import { pathMatcher } from '../config/path-patterns.js';
 import { cachedGit } from '../git/cached.js';
 import { listFiles } from '../git/files.js';
 import { fields, tryGit } from '../git/git.js';
+import { isWithin } from '../sandbox/policy.js';
 import type { AttemptContext } from './attempt-context.js';
 
 type PathTest = (path: string) => boolean;
@@ -109,7 +110,7 @@ export async function planSetup(context: AttemptContext, commit: string): Promis
   const trusted = mayRun === undefined;
   if (!isRead) return { trusted };
   // A file that `copy` names is copied only while no commit tracks it.
-  const isCopy: PathTest = (path) => context.copies.some((copy) => `${path}/`.startsWith(`${copy}/`));
+  const isCopy: PathTest = (path) => context.copies.some((copy) => isWithin(copy, path));
   const isInput: PathTest = (path) => isRead(path) || isCopy(path) || Boolean(mayRun?.(path));
   if (setup.length === 0 || mayRun === anyFile) return { trusted, isInput };
   if (await knownInputs(context, commit, stepsOf(setup))) return { trusted, isInput, sharing: 'known' };
@@ -123,7 +124,7 @@ export async function changesSetup(context: AttemptContext, commit: string): Pro
 }
 
 /**
- * The files through which an agent's change may reach set-up or teardown, if it can. `setup_inputs` has no say: a script
+ * The files through which an agent's change may reach set-up or teardown, if it can. `setup_inputs` is ignored: a script
  * that it leaves out still runs.
  */
 async function agentFilesRun(context: AttemptContext, commit: string): Promise<PathTest | undefined> {

@@ -100,7 +100,7 @@ export class SharedInstalls {
     if (!prepared) return this.remove(entry);
     const { files, ...preparation } = prepared;
     const paths = await findBuiltInPaths(slot.path, files, !isKnown);
-    // A set-up that left nothing here has done its work elsewhere.
+    // An unknown set-up that made no file in the worktree has installed elsewhere, so a copy would not replace it.
     if (!paths || (!isKnown && paths.roots.length === (preparation.provisioned.copied?.length ?? 0)))
       return slot.remove();
     const folder = `${slot.path}.install`;

@@ -15,7 +15,7 @@ const freshForMs = 1000;
 
 /** A finished set-up, with what decides whether its files can be reused. */
 export interface Preparation {
-  /** Equal recipes make the same files from the same inputs. */
+  /** From `recipeOf`. */
   recipe: string;
   isInput(path: string): boolean;
   provisioned: Provisioned;

@@ -1,7 +1,7 @@
 import { copyFileSync, existsSync, lstatSync, mkdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { Repository } from '../git/repository.js';
-import { fileAt, textOf } from './byte-path.js';
+import { fileAt, textOf, withParents } from './byte-path.js';
 import { toolLeftovers } from './git-index.js';
 import { stateFolder } from './places.js';
 import { installSigns, listIgnored } from './provisioned.js';
@@ -85,9 +85,4 @@ async function keepWritten(
     }
     return isFolder;
   });
-}
-
-/** A path and the folders above it. */
-function withParents(path: string): string[] {
-  return path.split('/').map((_, depth, parts) => parts.slice(0, depth + 1).join('/'));
 }

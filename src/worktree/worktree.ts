@@ -25,7 +25,7 @@ export interface Worktree extends GitPlace {
   /** The files are the user's own, and swarm changes none. */
   inPlace?: boolean;
   provisioned?: Provisioned;
-  /** Set once its agent has ended, by the process that watched over it. */
+  /** Limits where git looks for work. Absent after a worker's death, since only the slot knows them. */
   changedPaths?: ChangedPaths;
   /** Set for a snapshot, and never written down: the text that it must not store in the clear. */
   encrypted?: Encrypted;
@@ -53,12 +53,10 @@ export interface SaveJob {
 
 /** Writes down what another process needs to save this worktree's work if this one dies. */
 export function rememberWorktree(worktree: Worktree): void {
-  writeFileAtomic.sync(notesOf(worktree.cwd), JSON.stringify({ format: 1, ...worktree }), {
-    fsync: false,
-  });
+  writeFileAtomic.sync(notesOf(worktree.cwd), JSON.stringify({ format: 1, ...worktree }), { fsync: false });
 }
 
-/** The worktree's work is saved, or it never held any. */
+/** Deletes what `rememberWorktree` wrote. Call it once the work is saved, or if there is none. */
 export function forgetWorktree(path: string): void {
   rmSync(notesOf(path), { force: true });
 }
@@ -85,7 +83,7 @@ export async function removeWorktree(
   await removeFiles(scratchOf(path));
 }
 
-/** Written just before the agent starts. */
+/** The file of `rememberWorktree`. It is written just before the agent starts. */
 export function notesOf(path: string): string {
   return join(asideOf(path), 'worktree.json');
 }

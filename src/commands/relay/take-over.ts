@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { openSupplies } from '../../attempt/context.js';
+import { readCopiesAndSecrets } from '../../attempt/context.js';
 import { readHistory } from '../../attempt/history.js';
 import { takeOverPrompt } from '../../attempt/prompt.js';
 import type { BuiltInName } from '../../config/agents.js';
@@ -44,7 +44,7 @@ export async function takeOver(options: TakeOverOptions & { target: BuiltInName 
 async function briefing(project: Project, task: Task, maxChars = 12_000): Promise<string> {
   const { repo, store } = project;
   const [text, history] = await Promise.all([store.text(task.id), readHistory(store, task)]);
-  const { redact } = await openSupplies(repo, task);
+  const { redact } = await readCopiesAndSecrets(repo, task);
   const place = { worktree: folderOf(project, task), start: latestWork(task) ?? task.base };
   return takeOverPrompt({ ...history, ...place, task, text: redact(text) }, maxChars);
 }
@@ -58,7 +58,7 @@ async function personalWorktree(project: Project, task: Task): Promise<string> {
     await withRepositoryLock(repo, () =>
       git(repo, ['worktree', 'add', '--force', '--detach', path, latestWork(task) ?? task.base]),
     );
-    const { checkout, copies } = await openSupplies(repo, task);
+    const { checkout, copies } = await readCopiesAndSecrets(repo, task);
     await copyInto(path, checkout, copies);
   }
   project.notice(`The worktree is yours: ${path}`);

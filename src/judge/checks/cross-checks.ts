@@ -34,7 +34,7 @@ export async function measureOldTests(
   const ran = measurements.filter(({ onResult }) => onResult !== undefined);
   await measureBase(context, ran);
   const turnedGreen = ran.some(({ onBase, onResult }) => onBase?.passed === false && onResult?.passed);
-  // A suppression can only have rigged a check that was red.
+  // New suppression comments are taken out only if a check turned green, since otherwise they rigged nothing.
   const source = turnedGreen ? unsuppressed : new Map<string, string>();
   if (ran.length === 0 || paths.length + source.size === 0) return;
   // A failure on the base has had no rerun, and may have been chance.
@@ -139,7 +139,7 @@ export function withShortLimit({ check, runs }: Measurement): Check {
   return { ...check, timeoutMs: Math.ceil(Math.min(limit, check.timeoutMs ?? limit)) };
 }
 
-/** A linter that passes on the base could only fault the mix of two commits, as for its layout. Types can be tested, though. */
+/** A linter that passes on the base proves nothing: it could fail only on how the commits were mixed. A type checker can. */
 function mayProve(measurement: Measurement): boolean {
   const checksTypes = measurement.steps.some(({ words }) => /^(?:tsc|mypy|pyright)$/.test(toolOf(words)?.name ?? ''));
   return !onlyLints(measurement) || checksTypes || measurement.onBase?.passed === false;

@@ -35,9 +35,9 @@ export interface TreeJob {
   measurements: Measurement[];
   logOf(measurement: Measurement): string;
   run(worktree: Worktree, measurement: Measurement, log: string): Promise<Observed>;
-  /** Whether a recent run with this result needs no other. By default, one that passed. */
+  /** Whether a cached run with this result may be reused. By default, one that passed. */
   stands?(observation: Observation): boolean;
-  /** Hears each result, new or known. True if no further check is needed. */
+  /** Called with each result, new or cached. Returns true if no further check is needed. */
   take(measurement: Measurement, observed: Observed): unknown;
 }
 
@@ -145,7 +145,7 @@ function readRun(prefix: string, check: Check): Promise<KnownRun | undefined> {
     .catch(() => undefined);
 }
 
-/** Begins the names of the files for one tree, with all else that decides how a check goes. */
+/** The start of the cache files' paths: the tree's id, and a hash of all else that decides how a check goes. */
 async function cachePrefixOf(context: AttemptContext, commit: string): Promise<string> {
   const { repo, task, secrets, checkout } = context;
   const given = [

@@ -36,7 +36,7 @@ export interface Observation extends Pick<CommandRun, 'passed' | 'exitCode' | 'l
 /** One check, and all that was measured of it. */
 export interface Measurement {
   check: Check;
-  /** What its command comes down to. */
+  /** The commands that it runs, with package scripts and the like expanded. */
   steps: CheckCommand[];
   /** On the result. Empty if no changed file matches its `paths`. */
   runs: CommandRun[];
@@ -50,9 +50,9 @@ export interface Measurement {
   oldTests?: Observation;
   /** The result's tests and runner settings on the base's code. */
   newTests?: Observation;
-  /** They failed there for want of the new code: they did not load, or ran and missed a module or a name. */
+  /** Set if the new tests failed on the base only for lack of the new code: they did not load, or missed a module or a name. */
   lackOnBase?: 'unloaded' | 'name';
-  /** Whether one of the new tests caught a mutant. Absent if no mutant told. */
+  /** Whether one of the new tests caught a mutant. Absent if no mutant was caught or survived. */
   newTestsCatch?: boolean;
 }
 

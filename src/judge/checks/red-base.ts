@@ -53,7 +53,7 @@ export async function probeRedChecks(
   }
 }
 
-/** Where old tests were edited, a flag accounts for those that are gone. */
+/** Not counted where old tests were edited, since a flag reports the tests that are gone. */
 function whyFewerPass({ onBase, onResult, oldTests }: Measurement, entries: EntryChange[]): string | undefined {
   const editsTests = entries.some(({ path, before }) => before && (isTestCode(path) || languageOf(path) === 'rust'));
   if (editsTests || !onBase || !onResult) return undefined;

@@ -25,9 +25,9 @@ export interface Observed {
 }
 
 export interface Rerun {
-  /** Whether a run needs no other. By default, one that passed. */
+  /** Whether a run needs no rerun. By default, one that passed. */
   isSettled?(run: Observation): boolean;
-  /** Whether a failure blames nobody, so that it is no reason to hold up the other tasks. */
+  /** Whether the failure is a known one. Its rerun then need not go alone, which would hold up the other tasks. */
   isExpected?(run: Observation): Promise<boolean>;
 }
 

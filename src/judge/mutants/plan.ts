@@ -17,7 +17,10 @@ export interface MutantPlan {
   texts: Map<string, string>;
 }
 
-/** The coarse mutant first. Then fine ones and single functions take turns, so that a few runs try both. */
+/**
+ * First the coarse mutant, in which every changed function throws. Then single throwing functions alternate with
+ * fine mutations, so that a few runs try both.
+ */
 export async function planMutants({ repo, task }: AttemptContext, diff: ResultDiff): Promise<MutantPlan> {
   const regular = new Set(diff.entries.filter(({ after }) => after?.mode.startsWith('100')).map(({ path }) => path));
   const paths = diff.testChanges.byRole.source

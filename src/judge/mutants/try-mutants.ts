@@ -51,15 +51,15 @@ export async function tryMutants(
   let open = plan.mutants.filter(([first]) => sandbox || !isAuto || first?.kind === 'throw');
   if (open.length === 0) return { flags: [] };
 
-  // A linter would refuse a mutant for its looks.
+  // A linter would fail a mutant for its style, which is no catch.
   const checks = passed.filter((each) => !onlyLints(each));
   const results: Mutants = { caught: 0, survived: [] };
   const flags: RaisedFlag[] = [];
-  // A wait for the lane is no reason to try fewer.
+  // Only time spent working counts, so that a wait for the lane does not mean fewer mutants.
   const workedMs = (): number => (context.spentMs ? context.spentMs.setup + context.spentMs.checks : Date.now());
   const startedAt = workedMs();
   const usualMs = checks.reduce((sum, { runs }) => sum + (runs[0]?.durationMs ?? 0), 0);
-  // The verdict rests on the coarse mutant, and on the first where a proof is in doubt. Any other has to end in time.
+  // The first mutant always runs if the verdict needs it. Any other runs only if all still take less time than the author.
   const isNeeded = open[0]?.[0]?.kind === 'throw' || checks.some(proofNeedsMutant);
   const endsInTime = (tried: number): boolean =>
     tried === 0 ? isNeeded || usualMs <= authorMs : ((workedMs() - startedAt) / tried) * (tried + 1) <= authorMs;
@@ -163,7 +163,7 @@ function untestedFlag(coarse: Mutation[], runs: CheckRun[], measurements: Measur
 
 /**
  * Runs `work` on the commit with other text in some of its files. Gives nothing if set-up fails on that. The text is in
- * no git object, and the worktree has no job, so nothing of it is saved after a kill.
+ * no git object, and the worktree has no `SaveJob`, so nothing of it is saved after a kill.
  */
 async function withMutatedFiles<T>(
   context: AttemptContext,

@@ -13,7 +13,7 @@ const answerSchema = z.object({
 
 export type ReviewAnswer = z.infer<typeof answerSchema>;
 
-/** An answer that holds a change to nothing cannot approve it. An objection counts with or without a requirement. */
+/** An approval must list a requirement, or nothing was reviewed. An objection counts without one. */
 export function usableAnswer(raised: Flag[]): z.ZodType<ReviewAnswer> {
   const isUsable = (answer: ReviewAnswer): boolean =>
     answer.requirements.some(({ quote }) => quote.trim() !== '') ||

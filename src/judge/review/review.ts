@@ -32,7 +32,7 @@ export interface ReviewOrder extends Reviewer {
 
 type WorkToReview = AwaitingReview & Pick<AttemptDetail, 'changes' | 'checks'> & { commit: string };
 
-/** Has an agent hold a commit to its task, runs the repros that it gives, and weighs what it says. */
+/** Has an agent review a commit against its task, runs the repros that it gives, and turns its answer into an ending. */
 export async function review(context: AttemptContext, order: ReviewOrder, work: WorkToReview): Promise<Ending> {
   const started = Date.now();
   const spent = (await order.onStart?.()) ?? new AbortController().signal;
@@ -48,7 +48,7 @@ export async function review(context: AttemptContext, order: ReviewOrder, work: 
   const said: Review = {
     agent: order.agent.name,
     verdict: answer ? 'approved' : 'unavailable',
-    // Where the list is cut, an objection must stay.
+    // A long list is cut, but never loses an unmet requirement.
     requirements: (answer?.requirements ?? [])
       .filter(({ met }, index) => !met || index < mostListed)
       .map(({ quote, met, evidence }) => ({ quote, met, evidence: oneLine(evidence, longestText) })),

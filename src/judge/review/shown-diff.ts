@@ -4,6 +4,7 @@ import { describeChange } from '../../git/change.js';
 import { changesBetween } from '../../git/compare.js';
 import { diffTree, git, withoutIndex, withScratchFile } from '../../git/git.js';
 import type { Repository } from '../../git/repository.js';
+import { firstLines } from '../../report/wording.js';
 
 const mostPatchBytes = 80_000;
 const mostListed = 400;
@@ -27,8 +28,7 @@ export async function shownDiff(repo: Repository, from: string, to: string): Pro
   const excluded = generated.map(({ path }) => `:(exclude,literal)${path}`);
   const patch = generated.length > 0 ? await patchIfSmall(repo, [from, to, '--', ...excluded]) : undefined;
   const listed = (patch === undefined ? changes : generated).map(describeChange);
-  const more = listed.length > mostListed ? [`… and ${listed.length - mostListed} more`] : [];
-  return { command, patch: patch ?? '', listed: [...listed.slice(0, mostListed), ...more] };
+  return { command, patch: patch ?? '', listed: firstLines(listed, mostListed) };
 }
 
 function patchIfSmall(repo: Repository, args: string[]): Promise<string | undefined> {

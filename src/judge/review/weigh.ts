@@ -12,7 +12,7 @@ export function weighReview(
   review: Review,
   { task, allow, whyUnavailable = '' }: { task: string; allow: Allowance[]; whyUnavailable?: string },
 ): Ending {
-  // By the fact, since a stored review is weighed again when the flags may have other numbers.
+  // Matched by message and not by id, since `swarm verify` weighs a stored review against newly numbered flags.
   const rulings = flags.flatMap(({ id, message }) =>
     review.flags.filter((ruling) => ruling.message === message).map((ruling) => ({ ...ruling, id })),
   );

@@ -5,6 +5,7 @@ import { parse as parseIni } from 'ini';
 import { expandHome } from '../../config/repository-path.js';
 import { fields, tryGit } from '../../git/git.js';
 import { pickVariables } from '../../process/environment.js';
+import { usersCargoHome } from '../caches.js';
 
 /** What the user's own files and environment say about package registries. No worktree is read. */
 export interface RegistryConfig {
@@ -58,7 +59,6 @@ export async function readRegistryConfig(checkout: string): Promise<RegistryConf
   const home = homedir();
   const configs = ['/etc', join(home, 'Library/Application Support'), env.XDG_CONFIG_HOME || join(home, '.config')];
   const inConfigs = (path: string): string[] => configs.map((folder) => join(folder, path));
-  const cargo = env.CARGO_HOME || join(home, '.cargo');
   const projectFiles = await filesOf(checkout, settingFiles);
   const userNpmrc = npmVariable('userconfig') ?? join(home, '.npmrc');
   const npmPrefix = npmVariable('prefix') ?? dirname(dirname(process.execPath));
@@ -68,7 +68,7 @@ export async function readRegistryConfig(checkout: string): Promise<RegistryConf
     readAll(inConfigs('go/env')),
     readAll([
       ...['.yarnrc', '.yarnrc.yml'].map((file) => join(home, file)),
-      ...['config', 'config.toml'].map((file) => join(cargo, file)),
+      ...['config', 'config.toml'].map((file) => join(usersCargoHome(), file)),
       ...['uv/uv.toml', 'pnpm/rc'].flatMap(inConfigs),
       ...projectFiles,
     ]),

@@ -2,7 +2,7 @@ import type { Service } from '../../config/settings.js';
 
 interface RunnerOrder {
   services: Service[];
-  /** The words before a command. */
+  /** The shell and its flags, as in `bash -e -c`. */
   shell: string[];
   /** Gets a socket, named by its number, for each port. Absent if the services are on the machine's own network. */
   sockets?: string;

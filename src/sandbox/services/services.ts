@@ -25,7 +25,7 @@ export interface ServicesRequest {
   services: Service[];
   worktree: string;
   env: Record<string, string>;
-  /** The words before a command. */
+  /** The shell and its flags, as in `bash -e -c`. */
   shell: string[];
   /** The file for their output. */
   log: string;
