@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { expect, test } from 'vitest';
@@ -39,4 +40,10 @@ test('only the store talks to Redis', () => {
   const outside = sources.filter((file) => !file.startsWith('src/store/'));
   const talks = (file) => /'ioredis'|\bredis\.\w+\(|\bstore\.(redis|keyOf)\b/.test(read(join(project, file)));
   expect(outside.filter(talks)).toEqual([]);
+});
+
+test('every source file that the architecture page names exists', () => {
+  const named = read(join(project, 'docs/architecture.md')).match(/(?<=`)[\w/-]+\.ts(?=`)/g);
+  const isThere = (path) => existsSync(join(project, path)) || sources.some((file) => file.endsWith(`/${path}`));
+  expect(named.filter((path) => !isThere(path))).toEqual([]);
 });
