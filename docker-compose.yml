@@ -1,4 +1,4 @@
-# A shared Redis for several clones or machines. See docs/nightly.md.
+# A shared Redis for several clones or machines. See docs/several-machines.md.
 #   export SWARM_REDIS_PASSWORD=$(openssl rand -hex 24)
 #   docker compose up -d
 #   export SWARM_REDIS_URL=redis://:$SWARM_REDIS_PASSWORD@127.0.0.1:6379

@@ -9,7 +9,8 @@ import { project, read } from './support/site.js';
 const pages = globSync(['README.md', 'CHANGELOG.md', 'CONTRIBUTING.md', 'docs/**/*.md'], { cwd: project });
 
 const flatten = (node) => [node, ...(node.children ?? []).flatMap(flatten)];
-const nodesOf = (page) => flatten(fromMarkdown(read(join(project, page))));
+const parsed = new Map(pages.map((page) => [page, flatten(fromMarkdown(read(join(project, page))))]));
+const nodesOf = (page) => parsed.get(page) ?? [];
 
 const linksOf = (page) =>
   nodesOf(page)
