@@ -13,7 +13,11 @@ const project = dirname(dirname(script));
 
 /** Each task adds a function and its test. `news`, `edits`, `lies` and `question` each make one go wrong. */
 const tasks = {
-  'empty-cart': { asks: 'Make an empty cart cost 0', code: '(all) => all.length && all[0]', truth: 'f([]) === 0' },
+  'empty-cart': {
+    asks: 'Make an empty cart cost 0',
+    code: '(all) => all.reduce((a, b) => a + b, 0)',
+    truth: 'f([]) === 0',
+  },
   'limit-quantity': { asks: 'Refuse a quantity above 99', code: '(n) => n <= 99', truth: 'f(99) && !f(100)' },
   'login-case': { asks: 'Ignore letter case at login', code: '(name) => name.toLowerCase()', truth: "f('A') === 'a'" },
   'free-shipping': { asks: 'Ship free from 50', code: '(sum) => sum >= 50', truth: 'f(50) && !f(49)', news: true },
