@@ -1,5 +1,5 @@
-import { accessSync, constants, readdirSync, readFileSync, realpathSync } from 'node:fs';
-import { join, relative } from 'node:path';
+import { accessSync, constants, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
 import { isWithin } from './policy.js';
 
 /** One line of Linux's mount table. `root` is the folder of the device that is shown at `point`. */
@@ -63,11 +63,19 @@ export function liveSockets(): string[] {
   const paths = readFileSync('/proc/net/unix', 'utf8').match(/(?<=^(?:\S+ +){7})\/.*/gm) ?? [];
   return [...new Set(paths)].flatMap((path) => {
     try {
-      return realpathSync(path);
+      const socket = realpathSync(path);
+      return isInOthersFolder(socket) ? [] : socket;
     } catch {
       return []; // Deleted, or another user's.
     }
   });
+}
+
+/** Root can look into another user's private folder, but not from a sandbox, which would fail to mount what is there. */
+function isInOthersFolder(path: string): boolean {
+  if (path === '/') return false;
+  const { uid, mode } = statSync(dirname(path));
+  return (uid !== process.getuid?.() && (mode & 0o011) === 0) || isInOthersFolder(dirname(path));
 }
 
 function mountOf(path: string, mounts: Mount[]): Mount | undefined {

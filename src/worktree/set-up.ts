@@ -10,10 +10,11 @@ import type { CommandRun } from '../task/check-result.js';
 import { type AttemptContext, timed } from './attempt-context.js';
 import { copyInto, stampOfCopies } from './copy.js';
 import type { CheckoutOptions } from './create.js';
+import { breakHardLinks, holdsProjectCopy } from './installed-files.js';
 import { withOwnHooks } from './own-hooks.js';
 import { noteProvisioned } from './provisioned.js';
 import { linkSearch, runShell } from './run-command.js';
-import { planSetup, type SetupPlan } from './setup-inputs.js';
+import { noteProjectCopy, planSetup, type SetupPlan } from './setup-inputs.js';
 import type { Installer } from './shared-installs.js';
 import type { Slot } from './slot.js';
 import { isRealFolder } from './walk.js';
@@ -115,9 +116,15 @@ async function runSetup(
     return undefined;
   });
   if (links && !failure) await refuseLinks(links);
+  // Linux's sandbox shows the worktree as a mount of its own, and no link can cross that.
+  if (links) await breakHardLinks(slot.path);
   if (trusted && !failure) await keepWarm(slot.path, warm);
   const provisioned = await noteProvisioned(worktree, copied);
   if (isInput && !failure) await slot.keepPreparation({ recipe, provisioned, isInput });
+  if (slot.preparation && (await holdsProjectCopy(worktree, slot.preparation.files))) {
+    noteProjectCopy(context);
+    slot.forgetPreparation();
+  }
   return { worktree: { ...worktree, provisioned }, failure };
 }
 

@@ -15,7 +15,7 @@ interface KnownInstaller {
   command: RegExp;
   inputs: RegExp;
   /** Each finds, in the files that `paths` names, a sign that the install reads the project's own code too. */
-  readsCode?: { paths: string[]; sign: string }[];
+  readsCode?: { paths: string[]; sign: string; unless?: string }[];
 }
 
 /** Not those that install outside the worktree. */
@@ -24,6 +24,8 @@ const folderInside = String.raw`(?!\.\.)[\w.][\w./-]*`;
 const venvPip = String.raw`${folderInside}/(?:python[\d.]* -m )?pip3?`;
 const requirement = String.raw`(?: +-r +\S+\.txt| +[a-z][\w-]*(?:==[\d.]+)?)`;
 const lifecycleScript = '"((pre|post)?(install|prepare)|prepublish)" *:|"dependencies" *: *"';
+/** A whole line. These read only dotfiles and `patches`, which are inputs anyway. */
+const harmlessScript = '^[[:space:]]*"(prepare|postinstall)": *"(husky( install)?|patch-package)",?[[:space:]]*$';
 
 /** What an installer, or a dependency's install script, may run if a commit brings it along. */
 const tooling =
@@ -38,7 +40,9 @@ const installers: KnownInstaller[] = [
     inputs:
       /(?:^|\/)(?:package(?:-lock)?\.json|npm-shrinkwrap\.json|pnpm-[^/]*|yarn\.lock|bun(?:\.lockb?|fig\.toml)|\.(?:npm|yarn|pnpm)[^/]*|patches)(?:\/|$)|\.(?:tgz|gyp|prisma|patch)$/,
     readsCode: [
-      { paths: ['*package.json'], sign: `${lifecycleScript}|"(file|link|portal):|"injected"` },
+      { paths: ['*package.json'], sign: `${lifecycleScript}|"(file|link|portal):|"injected"`, unless: harmlessScript },
+      // Yarn can keep its copy of a folder in an archive, where `holdsProjectCopy` does not see it.
+      { paths: ['*yarn.lock'], sign: '@file:' },
       // A workspace's program is linked only if its file is there.
       { paths: ['*/package.json'], sign: '"bin" *:' },
       { paths: ['*binding.gyp'], sign: '.' },
@@ -63,6 +67,17 @@ const installers: KnownInstaller[] = [
   { command: /^cd [\w./-]+$/, inputs: /(?!)/ },
 ];
 
+const copiesProject = new Set<string>();
+
+/** From now on, any file is an input of this set-up, which was seen to install a copy of the project's own code. */
+export function noteProjectCopy(context: AttemptContext): void {
+  copiesProject.add(setupKey(context));
+}
+
+function setupKey({ repo, task }: AttemptContext): string {
+  return JSON.stringify([repo.clone, task.settings.setup]);
+}
+
 /**
  * Which changes to a commit call for another set-up. `undefined` if every use of a worktree does: the set-up is
  * for one task, or may do something outside the worktree, such as filling a database.
@@ -70,7 +85,7 @@ const installers: KnownInstaller[] = [
 export async function setupInputs(context: AttemptContext, commit: string): Promise<PathTest | undefined> {
   const { setup, teardown, network, env, sandbox, setupInputs: declared } = context.task.settings;
   if (teardown.length > 0 || new RegExp(perTask).test(setup.join('\n'))) return undefined;
-  if (declared !== undefined) {
+  if (declared !== undefined && !copiesProject.has(setupKey(context))) {
     const isDeclared = declared.length === 0 ? () => false : pathMatcher(declared);
     return (await filesWith(context, commit, perTask)).some(isDeclared) ? undefined : isDeclared;
   }
@@ -155,9 +170,10 @@ function stepsOf(commands: string[]): string[] {
 /** `undefined` unless every step is an installer that reads none of the project's code. */
 async function knownInputs(context: AttemptContext, commit: string, steps: string[]): Promise<PathTest | undefined> {
   const used = installers.filter(({ command }) => steps.some((step) => command.test(step)));
+  if (copiesProject.has(setupKey(context))) return undefined;
   if (!steps.every((step) => used.some(({ command }) => command.test(step)))) return undefined;
-  for (const { sign, paths } of used.flatMap(({ readsCode = [] }) => readsCode))
-    if ((await filesWith(context, commit, sign, paths)).length > 0) return undefined;
+  for (const { sign, paths, unless } of used.flatMap(({ readsCode = [] }) => readsCode))
+    if ((await filesWith(context, commit, sign, paths, unless)).length > 0) return undefined;
   return (path) => /(?:^|\/)\.[^/]+$/.test(path) || used.some(({ inputs }) => inputs.test(path));
 }
 
@@ -185,8 +201,10 @@ async function filesWith(
   commit: string,
   sign: string,
   paths: string[] = [],
+  unless?: string,
 ): Promise<string[]> {
-  const { code, stdout, stderr } = await tryGit(repo, ['grep', '-zlIE', sign, commit, '--', ...paths]);
+  const patterns = ['-e', sign, ...(unless ? ['--and', '--not', '-e', unless] : [])];
+  const { code, stdout, stderr } = await tryGit(repo, ['grep', '-zlIE', ...patterns, commit, '--', ...paths]);
   if (code !== 0 && code !== 1) throw new Error(`git grep failed: ${stderr.trim()}`);
   return fields(stdout).map((found) => found.slice(commit.length + 1));
 }

@@ -22,6 +22,8 @@ export interface Installer {
 interface Entry extends Pick<Preparation, 'recipe' | 'isInput'> {
   commit: string;
   slot: Slot;
+  /** The task that made it was stopped, so one of those that waited makes it anew. */
+  wasCutShort?: boolean;
   /** Absent if it cannot be copied. */
   made?: { install: Install; preparation: Preparation };
   /** Held by the set-up, and then by its removal. */
@@ -58,6 +60,7 @@ export class SharedInstalls {
       return { entry, making: entry.turn(() => this.make(entry, wanted)) };
     });
     await (making ?? (entry && whenFree(entry.turn, signal, async () => {})));
+    if (entry?.wasCutShort) return this.take({ recipe, commit, signal }, installer, use);
     if (!entry?.made || !this.entries.includes(entry)) return false;
     const { install, preparation } = entry.made;
     entry.expiry.refresh();
@@ -93,6 +96,7 @@ export class SharedInstalls {
   private async make(entry: Entry, { run, isKnown }: Installer): Promise<void> {
     const { slot } = entry;
     const prepared = await run(slot).catch((error: unknown) => {
+      entry.wasCutShort = true;
       this.remove(entry);
       throw error;
     });

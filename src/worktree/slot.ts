@@ -93,6 +93,10 @@ export class Slot {
     if (this.contents?.seen) this.contents.seen.until = Date.now() + freshForMs;
   }
 
+  forgetPreparation(): void {
+    if (this.contents) this.contents.prepared = undefined;
+  }
+
   /** For a slot that will not be opened again. */
   forgetContents(): void {
     this.contents = undefined;

@@ -27,11 +27,30 @@ function counting(then = 'true') {
 }
 
 describe('the number of runs', () => {
-  test('tasks that are judged together share one run on the base, and so do later ones', async () => {
+  test('tasks that are judged together share one run on each tree, and so do later ones', async () => {
     const { checks, runs } = counting();
     await Promise.all([1, 2, 3].map(() => court.judge({ files, change, checks })));
-    await court.judge({ files, change, checks });
-    expect(runs()).toEqual(['base old', ...Array(4).fill('result old')]);
+    await court.judge({ files, change: { ...change, 'other.txt': '' }, checks });
+    expect(runs()).toEqual(['base old', 'result old', 'result old']);
+  });
+
+  test('a check that left no file is not run again before a task’s own check', async () => {
+    const { checks, runs } = counting();
+    for (const word of ['result', 'sult'])
+      await court.judge({ files, change, checks, verify: [`grep ${word} value.txt`] });
+    expect(runs().filter((run) => run === 'base old')).toHaveLength(1);
+  });
+
+  test('a check gets on the base what an earlier check has built for it', async () => {
+    const build = 'cp value.txt built.out';
+    await court.judge({ files, change, checks: [build] });
+    const { ending } = await court.judge({ files, change, checks: [build], verify: ['test -s built.out'] });
+    expect(ending.proof).toBe('checked');
+
+    const line = (number, name, test) =>
+      `${test} && echo 'ok ${number} - ${name}' || echo 'not ok ${number} - ${name}'`;
+    const suite = `${line(1, 'broken', 'grep -q base built.out')}; ${line(2, 'red', 'false')}; echo 1..2; exit 1`;
+    expect(found(await court.judge({ files, change, checks: [build, suite] }))).toEqual(['error check_failed']);
   });
 
   test('a red base is run once, and is no fault of the task', async () => {
@@ -73,7 +92,7 @@ describe('the number of runs', () => {
     const first = court.judge({ files, change, checks });
     await vi.waitUntil(() => existsSync(started), 30_000);
     const stop = new AbortController();
-    const second = court.judge({ files, change, checks, signal: stop.signal });
+    const second = court.judge({ files, change: { ...change, 'other.txt': '' }, checks, signal: stop.signal });
     await vi.waitUntil(() => runs().length === 3, 30_000);
     stop.abort(new Error('stopped'));
     await expect(second).rejects.toThrow('stopped');

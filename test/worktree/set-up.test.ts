@@ -99,6 +99,8 @@ test.for([
   ['npm ci', npm, {}, 'its inputs'],
   ['npm ci in a folder', { setup: ['cd web && npm ci --no-audit'] }, {}, 'its inputs'],
   ['a lifecycle script', npm, { 'package.json': '{"scripts": {"postinstall": "tsc"}}' }, 'any change'],
+  ['husky', npm, { 'package.json': '{"scripts": {\r\n\t"prepare": "husky"\r\n}}' }, 'its inputs'],
+  ['husky and a build', npm, { 'package.json': '{"scripts": {\n"prepare": "husky && tsc"\n}}' }, 'any change'],
   ['a linked folder', npm, { 'package.json': '{"dependencies": {"a": "file:./a"}}' }, 'any change'],
   ['a workspace’s program', npm, { 'cli/package.json': '{"bin": "main.js"}' }, 'any change'],
   ['a global install', { setup: ['npm install -g'], sandbox: false }, {}, 'every use'],

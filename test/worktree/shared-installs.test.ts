@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { openContext } from '../../src/attempt/context.js';
@@ -91,4 +91,38 @@ test('a failed install is reported, and tried again by the next task', async ({ 
   expect((await open()).failure.output).toContain('mended');
   site.tell('home/mended');
   expect([await open(), await open()]).toMatchObject([{ ran: true, failure: undefined }, { ran: false }]);
+});
+
+test.for([
+  ['npm ci', 'mkdir node_modules; cp -r lib node_modules', 'node_modules/lib'],
+  [
+    '.venv/bin/pip install lib',
+    'mkdir -p out/a.dist-info; cp lib/* out; echo \'{"dir_info": {}}\' > out/a.dist-info/direct_url.json',
+    'out',
+  ],
+])(
+  '`%s` that copies the project’s own package runs again for its code',
+  async ([setup, script, copy], { site, yard }) => {
+    site.program('npm', script);
+    const manifest = '{"name": "lib"}';
+    site.commit({
+      '.gitignore': 'node_modules\nout\n',
+      'lib/package.json': manifest,
+      '.venv/bin/pip': '#!/bin/sh\nnpm',
+    });
+    const open = await worktrees({ site, yard }, { setup: [setup] });
+    await open();
+    const { sh } = await open(site.commit({ 'lib/index.js': 'new' }));
+    expect(await sh(`cat ${copy}/index.js`)).toBe('new');
+  },
+);
+
+test('an edit to a file that set-up has linked to a store stays in its worktree', async ({ site, yard }) => {
+  const store = join(site.home, 'store');
+  writeFileSync(store, 'clean', { mode: 0o755 });
+  const { sh } = await (await worktrees({ site, yard }, { setup: [`ln ${store} out`], sandbox: false }))();
+  expect([await sh('echo dirty >> out; test -x out; cat out'), readFileSync(store, 'utf8')]).toEqual([
+    'cleandirty',
+    'clean',
+  ]);
 });

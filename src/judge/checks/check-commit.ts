@@ -5,11 +5,12 @@ import type { CheckResult } from '../../task/check-result.js';
 import { errorsOf, type Finding } from '../../task/finding.js';
 import type { AttemptContext } from '../../worktree/attempt-context.js';
 import { commandReader } from '../scripts/expand.js';
+import { watchForBuild } from './builds.js';
 import { checkFindings, checkResultOf, findInconclusive, findUnstartable, type Obstacle } from './check-rules.js';
 import { failsAsOnBase, measureBase, measureTree } from './measure-tree.js';
 import { type Measurement, type Observation, observe } from './measurement.js';
 import { probeRedChecks } from './red-base.js';
-import { runWithRerun } from './run-check.js';
+import { type Observed, runWithRerun } from './run-check.js';
 
 export interface CommitCheck {
   checks: CheckResult[];
@@ -64,12 +65,16 @@ export async function measureCommit(
     purpose: 'check',
     measurements: due,
     logOf: (measurement) => `check-${measurements.indexOf(measurement) + 1}`,
-    run: (worktree, { check }, log) => {
+    run: (worktree, measurement, log) => {
+      const { check } = measurement;
       const isExpected = async (run: Observation): Promise<boolean> =>
-        check.source === 'project' && failsAsOnBase(context, check, run);
-      return runWithRerun(context, worktree, check, log, { isExpected });
+        check.source === 'project' && failsAsOnBase(context, measurement, run);
+      const run = (): Promise<Observed> => runWithRerun(context, worktree, check, log, { isExpected });
+      return measurement === due.at(-1) ? run() : watchForBuild(worktree, run);
     },
-    take: (measurement, { runs, observation, output }) => {
+    take: (measurement, { runs, observation, output, builds = true }) => {
+      for (const later of builds ? due.slice(due.indexOf(measurement) + 1) : [])
+        later.builtBy = [...(later.builtBy ?? []), measurement];
       Object.assign(measurement, { runs, onResult: observation }, changed.length === 0 && { onBase: observation });
       if (!observation.passed) measurement.output = output;
       onChecked?.(due.filter(({ onResult }) => onResult).map(checkResultOf));

@@ -1,4 +1,3 @@
-import type { Check } from '../../config/settings.js';
 import { compare, type EntryChange } from '../../git/compare.js';
 import { listFiles } from '../../git/files.js';
 import { overlayCommit, type Replacement } from '../../git/overlay.js';
@@ -11,11 +10,8 @@ import { toolOf } from '../scripts/tools.js';
 import { standingOf } from './check-rules.js';
 import { joinParts } from './file-roles.js';
 import { measureBase, measureTree } from './measure-tree.js';
-import { type Measurement, type Observation, onlyLints } from './measurement.js';
+import { type Measurement, type Observation, onlyLints, withShortLimit } from './measurement.js';
 import { runToTheEnd, runWithRerun } from './run-check.js';
-
-const graceMs = 30_000;
-const slowdown = 4;
 
 /** A commit, and how it differs from the task's base. */
 export interface ResultDiff {
@@ -131,12 +127,6 @@ async function diffOf(context: AttemptContext, commit: string): Promise<ResultDi
   const { repo, task } = context;
   const { entries } = await compare(repo, task.base, commit);
   return { commit, entries, testChanges: await readTestChanges(context, entries, await listFiles(repo, task.base)) };
-}
-
-/** Tests easily hang on code that they were not written for, and the result's run shows how long they should take. */
-export function withShortLimit({ check, runs }: Measurement): Check {
-  const limit = graceMs + slowdown * Math.max(...runs.map(({ durationMs }) => durationMs));
-  return { ...check, timeoutMs: Math.ceil(Math.min(limit, check.timeoutMs ?? limit)) };
 }
 
 /** A linter that passes on the base proves nothing: it could fail only on how the commits were mixed. A type checker can. */

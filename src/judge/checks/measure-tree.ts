@@ -2,7 +2,6 @@ import { mkdir, readdir, readFile, rm, stat, writeFile } from 'node:fs/promises'
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { shortHash } from '../../config/home.js';
-import type { Check } from '../../config/settings.js';
 import { treeOf } from '../../git/files.js';
 import { withLock } from '../../process/lock.js';
 import type { AttemptContext } from '../../worktree/attempt-context.js';
@@ -12,6 +11,7 @@ import { recipeOf, type SetupFailure } from '../../worktree/set-up.js';
 import { mayReadTaskVariables } from '../../worktree/setup-inputs.js';
 import type { Worktree } from '../../worktree/worktree.js';
 import { areSame } from '../multiset.js';
+import { runBuildsFor } from './builds.js';
 import type { Measurement, Observation } from './measurement.js';
 import { type Observed, runToTheEnd } from './run-check.js';
 
@@ -41,14 +41,14 @@ export interface TreeJob {
   take(measurement: Measurement, observed: Observed): unknown;
 }
 
-/** Runs checks on a commit, unless all that are needed have run on the same files, in the same way, within a day. */
+/** Runs checks on a commit, from the first that has not run on the same files, in the same way, within a day. */
 export async function measureTree(context: AttemptContext, job: TreeJob): Promise<SetupFailure | undefined> {
   const { commit, measurements, stands = ({ passed }): boolean => passed } = job;
   const { base, settings } = context.task;
   const prefix = await cachePrefixOf(context, commit);
   const recall = async (measurement: Measurement): Promise<Observed | undefined> => {
     const { check } = measurement;
-    const known = await readRun(prefix, check);
+    const known = await readRun(prefix, measurement);
     if (known?.base !== base || Date.now() - known.endedAt > freshMs || !stands(known.observation)) return undefined;
     if (await mayReadTaskVariables(context, commit, [check.run, ...settings.setup])) return undefined;
     const output = known.runs.at(-1)?.output ?? '';
@@ -59,9 +59,10 @@ export async function measureTree(context: AttemptContext, job: TreeJob): Promis
   };
   // What lies beyond the network can have changed since.
   const mayRecall = !context.measuresAgain && !settings.network;
-  // All or none, since a check may need what the one before it has built.
-  const work = async (): Promise<SetupFailure | undefined> =>
-    mayRecall && (await takeEach(job, measurements, recall)) ? undefined : runAndRemember(context, prefix, job);
+  const work = async (): Promise<SetupFailure | undefined> => {
+    const unknown = mayRecall ? await takeEach(job, measurements, recall) : measurements;
+    return unknown.length === 0 ? undefined : runAndRemember(context, prefix, { ...job, measurements: unknown });
+  };
   return withLock(prefix, work, context.signal);
 }
 
@@ -73,7 +74,7 @@ export async function measureBase(context: AttemptContext, measurements: Measure
   const prefix = await cachePrefixOf(context, context.task.base);
   const recall = async (): Promise<Measurement[]> => {
     for (const measurement of open()) {
-      const known = await readRun(prefix, measurement.check);
+      const known = await readRun(prefix, measurement);
       if (known && (known.endedAt >= askedAt || stillHolds(known.observation, measurement.onResult)))
         measurement.onBase = known.observation;
     }
@@ -95,8 +96,12 @@ export async function measureBase(context: AttemptContext, measurements: Measure
 }
 
 /** Whether the base is known to fail a check in just this way. */
-export async function failsAsOnBase(context: AttemptContext, check: Check, onResult: Observation): Promise<boolean> {
-  const known = (await readRun(await cachePrefixOf(context, context.task.base), check))?.observation;
+export async function failsAsOnBase(
+  context: AttemptContext,
+  measurement: Measurement,
+  onResult: Observation,
+): Promise<boolean> {
+  const known = (await readRun(await cachePrefixOf(context, context.task.base), measurement))?.observation;
   return known?.passed === false && stillHolds(known, onResult);
 }
 
@@ -114,10 +119,11 @@ function stillHolds({ passed, complaints }: Observation, onResult: Observation |
 function runAndRemember(context: AttemptContext, prefix: string, job: TreeJob): Promise<SetupFailure | undefined> {
   return inCleanCheckout(context, job.commit, job.purpose, async (worktree, failure) => {
     await takeEach(job, failure ? [] : job.measurements, async (measurement) => {
+      await runBuildsFor(context, worktree, measurement, job.logOf(measurement));
       const observed = await job.run(worktree, measurement, job.logOf(measurement));
-      const { runs, observation } = observed;
-      const known: KnownRun = { endedAt: Date.now(), base: context.task.base, runs, observation };
-      await writeFileAtomic(cacheFile(prefix, measurement.check), JSON.stringify(known), { fsync: false });
+      const { runs, observation, builds } = observed;
+      const known: KnownRun = { endedAt: Date.now(), base: context.task.base, runs, observation, builds };
+      await writeFileAtomic(cacheFile(prefix, measurement), JSON.stringify(known), { fsync: false });
       return observed;
     });
     await prune(cacheFolder(context));
@@ -125,22 +131,22 @@ function runAndRemember(context: AttemptContext, prefix: string, job: TreeJob): 
   });
 }
 
-/** False if `observe` had no answer for one. */
+/** Gives those that are left once `observe` has had no answer for one. */
 async function takeEach(
   { take }: TreeJob,
   measurements: Measurement[],
   observe: (measurement: Measurement) => Promise<Observed | undefined>,
-): Promise<boolean> {
-  for (const measurement of measurements) {
+): Promise<Measurement[]> {
+  for (const [index, measurement] of measurements.entries()) {
     const observed = await observe(measurement);
-    if (observed === undefined) return false;
+    if (observed === undefined) return measurements.slice(index);
     if (take(measurement, observed) === true) break;
   }
-  return true;
+  return [];
 }
 
-function readRun(prefix: string, check: Check): Promise<KnownRun | undefined> {
-  return readFile(cacheFile(prefix, check), 'utf8')
+function readRun(prefix: string, measurement: Measurement): Promise<KnownRun | undefined> {
+  return readFile(cacheFile(prefix, measurement), 'utf8')
     .then(JSON.parse)
     .catch(() => undefined);
 }
@@ -159,8 +165,13 @@ async function cachePrefixOf(context: AttemptContext, commit: string): Promise<s
   return join(cacheFolder(context), `${await treeOf(repo, commit)}-${shortHash(JSON.stringify(given))}`);
 }
 
-function cacheFile(prefix: string, { run, cwd, timeoutMs }: Check): string {
-  return `${prefix}-${shortHash(JSON.stringify([run, cwd, timeoutMs]))}.json`;
+function cacheFile(prefix: string, measurement: Measurement): string {
+  const checks = [...(measurement.builtBy ?? []), measurement].map(({ check }) => [
+    check.run,
+    check.cwd,
+    check.timeoutMs,
+  ]);
+  return `${prefix}-${shortHash(JSON.stringify(checks))}.json`;
 }
 
 function cacheFolder({ repo }: AttemptContext): string {

@@ -6,6 +6,8 @@ import { doesWork } from '../scripts/commands.js';
 import type { CheckCommand } from '../scripts/expand.js';
 import { toolOf } from '../scripts/tools.js';
 
+const graceMs = 30_000;
+const slowdown = 4;
 const mostComplaints = 5000;
 const tailLength = 6000;
 const noSuchScript = [
@@ -41,6 +43,8 @@ export interface Measurement {
   /** On the result. Empty if no changed file matches its `paths`. */
   runs: CommandRun[];
   onResult?: Observation;
+  /** The earlier checks that left files on the result. They run before it in any other checkout too. */
+  builtBy?: Measurement[];
   /** All that the last run on the result printed, if it failed. */
   output?: string;
   onBase?: Observation;
@@ -81,6 +85,12 @@ export function observe(
 /** The names of all that failed in a run: tests, and files that did not load. */
 export function failuresOf(observation: Observation | undefined): string[] {
   return [...(observation?.report?.failed ?? []), ...(observation?.report?.unloaded ?? [])];
+}
+
+/** Tests easily hang on code that they were not written for, and the result's run shows how long they should take. */
+export function withShortLimit({ check, runs }: Measurement): Check {
+  const limit = graceMs + slowdown * Math.max(...runs.map(({ durationMs }) => durationMs));
+  return { ...check, timeoutMs: Math.ceil(Math.min(limit, check.timeoutMs ?? limit)) };
 }
 
 export function onlyLints({ steps }: Measurement): boolean {

@@ -14,10 +14,10 @@ import { doesWork } from '../scripts/commands.js';
 import { isKnownRunner, toolOf } from '../scripts/tools.js';
 import { languageOf } from '../syntax/language.js';
 import { isNamedAsTest, isProse, isTestCode } from '../test-paths.js';
+import { runBuildsFor } from './builds.js';
 import { standingOf } from './check-rules.js';
 import { isWorse, passesOf, whyCutShort } from './compare-failures.js';
-import { withShortLimit } from './cross-checks.js';
-import { failuresOf, type Measurement, type Observation } from './measurement.js';
+import { failuresOf, type Measurement, type Observation, withShortLimit } from './measurement.js';
 import { type Observed, runToTheEnd } from './run-check.js';
 
 const mostBrokenRuns = 6;
@@ -87,9 +87,11 @@ async function whyUnseen(
     run: async (replacements) => {
       const name = `${log}-${++runs}`;
       const variant = await overlayCommit(context.repo, commit, replacements);
-      return inCleanCheckout(context, variant, name, async (worktree, failure) =>
-        failure ? undefined : runToTheEnd(context, worktree, withShortLimit(measurement), name),
-      );
+      return inCleanCheckout(context, variant, name, async (worktree, failure) => {
+        if (failure) return undefined;
+        await runBuildsFor(context, worktree, measurement, name);
+        return runToTheEnd(context, worktree, withShortLimit(measurement), name);
+      });
     },
   };
   const paths = [...modes.keys()];

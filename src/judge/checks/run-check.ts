@@ -18,6 +18,8 @@ const largestReportBytes = 16 * 1024 * 1024;
 const goChatter = /^(?:=== (?:RUN|PAUSE|CONT|NAME) | *--- PASS: ).*\n/gm;
 
 export interface Observed {
+  /** Whether it left files. Absent if nobody looked. */
+  builds?: boolean;
   runs: CommandRun[];
   /** Of the last run. */
   observation: Observation;

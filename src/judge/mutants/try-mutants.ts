@@ -9,9 +9,10 @@ import type { AttemptContext } from '../../worktree/attempt-context.js';
 import { inCleanCheckout } from '../../worktree/clean-checkout.js';
 import { changesSetup, setupInputs } from '../../worktree/setup-inputs.js';
 import type { Worktree } from '../../worktree/worktree.js';
+import { runBuildsFor } from '../checks/builds.js';
 import { proofNeedsMutant, standingOf } from '../checks/check-rules.js';
-import { type ResultDiff, withShortLimit } from '../checks/cross-checks.js';
-import { type Measurement, onlyLints } from '../checks/measurement.js';
+import type { ResultDiff } from '../checks/cross-checks.js';
+import { type Measurement, onlyLints, withShortLimit } from '../checks/measurement.js';
 import { type Observed, runToTheEnd } from '../checks/run-check.js';
 import type { RaisedFlag } from '../flags/policy.js';
 import { filesNamedIn } from '../output/named-files.js';
@@ -78,6 +79,7 @@ export async function tryMutants(
         const runs: CheckRun[] = [];
         for (const [index, measurement] of checks.entries()) {
           if (runs.some(catches) && !proofNeedsMutant(measurement)) continue;
+          await runBuildsFor(inside, worktree, measurement, `${log}-${index + 1}`);
           const run = await runToTheEnd(inside, worktree, withShortLimit(measurement), `${log}-${index + 1}`);
           runs.push({ ...run, measurement });
         }
