@@ -121,7 +121,8 @@ async function runSetup(
   if (trusted && !failure) await keepWarm(slot.path, warm);
   const provisioned = await noteProvisioned(worktree, copied);
   if (isInput && !failure) await slot.keepPreparation({ recipe, provisioned, isInput });
-  if (slot.preparation && (await holdsProjectCopy(worktree, slot.preparation.files))) {
+  const installed = context.task.settings.setup.length > 0 ? slot.preparation?.files : undefined;
+  if (installed && (await holdsProjectCopy(worktree, installed))) {
     noteProjectCopy(context);
     slot.forgetPreparation();
   }

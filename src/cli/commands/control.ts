@@ -33,7 +33,7 @@ command('cancel [tasks...]', 'end tasks, and keep their work')
     await printRun(await cancel({ ...projectOptions(), ...flags, tasks }));
   });
 
-command('verify <task>', 'judge a settled task again, with no agent')
+command('verify <task>', 'judge a settled task again, without its author')
   .addHelpText('after', example('swarm verify fix-login --check "npm test"'))
   .option('--check <command>', 'also run this check, this once; may be repeated', appended)
   .action(async (task: string, flags) => {
