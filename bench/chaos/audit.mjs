@@ -1,16 +1,21 @@
 import assert from 'node:assert/strict';
 import { candidatesOf } from './project.mjs';
 
+const mostWorkersLost = 5;
+
 /** Fails unless the task settled once, with all of its own work and no other, and was judged in full. */
 export async function auditTask(task, { run, events }) {
   const starts = events.flatMap(([event, id, number]) => (event === 'start' && id === task.id ? Number(number) : []));
   const told = `${task.id} is ${task.state}: ${JSON.stringify(task.attempts)}`;
   assert(task.state === 'completed' || task.reason === 'lost', told);
 
-  for (const candidate of new Set(task.attempts.map((attempt) => attempt.candidate))) {
+  const candidates = new Set(task.attempts.map((attempt) => attempt.candidate));
+  for (const candidate of candidates) {
     const own = task.attempts.filter((attempt) => attempt.candidate === candidate);
     const outcomes = own.map(({ outcome }) => outcome).join(' ');
     assert.match(outcomes, /^((lost|interrupted) )*(verified|lost)$/, `a task did not settle once. ${told}`);
+    const lost = own.filter(({ outcome }) => outcome === 'lost').length;
+    assert(outcomes.endsWith('verified') || lost === mostWorkersLost, `a task was given up too soon. ${told}`);
     const started = starts.filter((number) => own.some((attempt) => attempt.number === number));
     if (started.length > 0) await auditWork(task.id, own.findLast(({ ref }) => ref)?.ref, started, run);
   }
@@ -26,8 +31,7 @@ export async function auditTask(task, { run, events }) {
 
   // The new test passes only with the install and the service.
   assert.equal(task.proof, 'proven', told);
-  const ranOutOfWorkers = task.attempts.at(-1).outcome === 'lost';
-  if (!ranOutOfWorkers) assert.equal(verified.length, candidatesOf(task.name), `a candidate is missing. ${told}`);
+  assert.equal(candidates.size, candidatesOf(task.name), `a candidate is missing. ${told}`);
   const { ref } = verified.find(({ number }) => number === task.decidingAttempt);
   const { stdout } = await run({
     lines: true,
