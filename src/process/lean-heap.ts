@@ -8,8 +8,8 @@ export function keepHeapLean(): void {
   setFlagsFromString('--semi-space-growth-factor=1 --heap-growing-percent=25 --no-turbo-inlining');
 }
 
-/** A worker mostly waits for other processes. The optimizing compiler costs it 14 MiB, and gains it nothing. */
+/** A worker mostly waits for other processes. The optimizing compilers cost it tens of MiB, and gain it little. */
 export function keepWorkerLean(): void {
   keepHeapLean();
-  setFlagsFromString('--max-optimized-bytecode-size=0');
+  setFlagsFromString('--max-optimized-bytecode-size=0 --no-wasm-tier-up --no-wasm-dynamic-tiering');
 }
