@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { withShortLimit } from '../../src/judge/checks/cross-checks.js';
+import { withShortLimit } from '../../src/judge/checks/measurement.js';
 
 test("a run on the other side's code gets a limit in proportion to the result's run, and never a longer one", () => {
   const limit = (check) => withShortLimit({ check, runs: [{ durationMs: 10_000 }] }).timeoutMs;
