@@ -7,22 +7,34 @@ const lookEveryMs = 200;
 const mostOnBusyMachine = 4;
 
 /**
- * Runs heavy work a few pieces at a time, in order. One for each core, up to four, always runs. Another joins them
- * only after a core has been idle, and if there is a gibibyte for it.
+ * Runs heavy work a few pieces at a time. One for each core, up to four, always runs. Another joins them only after a
+ * core has been idle, and if there is a gibibyte for it.
  */
 class Lane {
   private readonly widest = Math.floor(Math.min(totalmem(), process.constrainedMemory() || Infinity) / gibibyte);
   private readonly narrowest = Math.max(1, Math.min(availableParallelism(), mostOnBusyMachine, this.widest));
   private readonly limit: LimitFunction = pLimit(this.narrowest);
+  private readonly line: { rank: number; begin(): Promise<void> }[] = [];
+  private readonly ranks = new WeakMap<AbortSignal, number>();
+  private arrivals = 0;
   private watching?: NodeJS.Timeout;
 
   get waiting(): number {
     return this.limit.pendingCount;
   }
 
-  /** An abort ends the wait, but not work that has begun. */
+  /**
+   * An attempt is known by its signal. The one that came to the lane first goes first each time, so that it finishes
+   * before later ones begin. An abort ends the wait, but not work that has begun.
+   */
   run<T>(signal: AbortSignal, work: () => Promise<T>): Promise<T> {
-    const done = whenFree(this.limit, signal, work);
+    const rank = this.ranks.get(signal) ?? this.arrivals++;
+    this.ranks.set(signal, rank);
+    const inTurn = (begin: () => Promise<void>): void => {
+      this.line.splice(this.line.findLastIndex((each) => each.rank <= rank) + 1, 0, { rank, begin });
+      void this.limit(() => this.line.shift()?.begin());
+    };
+    const done = whenFree(inTurn, signal, work);
     if (this.waiting > 0) this.watching ??= this.followLoad();
     return done;
   }

@@ -27,17 +27,21 @@ export function withLock<T>(path: string, work: () => Promise<T>, signal?: Abort
 }
 
 /** As `limit(work)`, but an abort ends the wait. It does not end work that has begun. */
-export function whenFree<T>(limit: LimitFunction, signal: AbortSignal | undefined, work: () => Promise<T>): Promise<T> {
+export function whenFree<T>(
+  limit: (begin: () => Promise<void>) => unknown,
+  signal: AbortSignal | undefined,
+  work: () => Promise<T>,
+): Promise<T> {
   return new Promise((resolve, reject) => {
     signal?.throwIfAborted();
     const giveUp = (): void => reject(signal?.reason);
     signal?.addEventListener('abort', giveUp);
-    const begin = (): Promise<T> => {
+    const begin = async (): Promise<T> => {
       signal?.removeEventListener('abort', giveUp);
       signal?.throwIfAborted();
       return work();
     };
-    limit(begin).then(resolve, reject);
+    limit(() => begin().then(resolve, reject));
   });
 }
 
