@@ -34,6 +34,8 @@ interface Entry extends Pick<Preparation, 'recipe' | 'isInput'> {
 
 /** One install for each state of the lock files. It is made in a worktree that no agent or check ever uses. */
 export class SharedInstalls {
+  /** How long the last copy took. */
+  copyMs = 0;
   private entries: Entry[] = [];
   private readonly lookup = pLimit(1);
   private removals: Promise<unknown> = Promise.resolve();
@@ -64,9 +66,11 @@ export class SharedInstalls {
     if (!entry?.made || !this.entries.includes(entry)) return false;
     const { install, preparation } = entry.made;
     entry.expiry.refresh();
+    const began = performance.now();
     const copy = use({ commit: entry.commit, preparation, copyTo: (worktree) => copyInstall(install, worktree) });
     entry.copies.add(copy);
     await copy.finally(() => entry.copies.delete(copy));
+    this.copyMs = performance.now() - began;
     return true;
   }
 

@@ -41,6 +41,7 @@ export class Slot {
     private readonly repo: Repository,
     readonly path: string,
     readonly installs?: SharedInstalls,
+    private readonly onCheckedOut?: (tookMs: number) => void,
   ) {}
 
   /** The commit that it was last opened at. */
@@ -112,8 +113,10 @@ export class Slot {
     const { repo, path } = this;
     if (this.used) await removeWorktree(repo, path);
     this.used = true;
+    const began = performance.now();
     const ignoreFiles = await ignoreFilesOf(repo);
     const worktree = await createWorktree(repo, path, commit, { ...options, ignoreFiles });
+    this.onCheckedOut?.(performance.now() - began);
     return { worktree, lfs: options.lfs, ignoreFiles, checkout: await listAdded(path, new Map()), root: stampOf(path) };
   }
 
