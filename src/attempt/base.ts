@@ -63,7 +63,7 @@ export async function revisedNeeds(store: TaskStore, task: Task): Promise<string
   return needs.size === task.needs.length && task.needs.every((id) => needs.has(id)) ? undefined : [...needs];
 }
 
-function hasBase({ needs, attempts, revises, fix }: Task): boolean {
+export function hasBase({ needs, attempts, revises, fix }: Task): boolean {
   return needs.length === 0 || attempts.length > 0 || revises !== undefined || fix !== undefined;
 }
 

@@ -1,3 +1,4 @@
+import { hasBase } from '../attempt/base.js';
 import { missingAgents } from '../attempt/required-tools.js';
 import { agentsOf } from '../config/agents.js';
 import { loadConfig } from '../config/load-config.js';
@@ -31,10 +32,10 @@ export function conditionsOf(project: Project): (task: Task) => Promise<Conditio
   };
   return async (task) => {
     const { locks } = task.settings;
-    const hasBase = task.attempts.length > 0 || task.revises !== undefined;
+    const baseIsSet = hasBase(task);
     const [holds, needs, taken, used, agents, commits] = await Promise.all([
       once('holds', () => readHolds(store)),
-      Promise.all(task.needs.map((id) => once(`task ${id} ${hasBase}`, () => needOf(project, id, hasBase)))),
+      Promise.all(task.needs.map((id) => once(`task ${id} ${baseIsSet}`, () => needOf(project, id, baseIsSet)))),
       locks.length > 0 ? once('locks', () => store.taskIdsBy('locks')) : new Map<string, string>(),
       task.settings.runBudget && once(`usage ${task.run}`, () => runUsage(store, task)),
       once(JSON.stringify(agentsOf(task.settings)), () => findMissingAgents(project, task)),
@@ -49,9 +50,9 @@ export function conditionsOf(project: Project): (task: Task) => Promise<Conditio
 }
 
 /** A task that has no base yet waits for the revision of what it needs. If that fails, it builds on the old result. */
-async function needOf({ store }: Project, id: string, hasBase: boolean): Promise<Task> {
+async function needOf({ store }: Project, id: string, baseIsSet: boolean): Promise<Task> {
   const need = await asRevised(store, await store.get(id));
-  const revision = hasBase ? undefined : await revisionOf(store, need);
+  const revision = baseIsSet ? undefined : await revisionOf(store, need);
   return revision?.replaces && !isSettled(revision) ? revision : need;
 }
 
