@@ -9,6 +9,9 @@ const pollMs = 50;
 /** Counted in polls, so that the time for which the machine slept does not make a live holder look dead. */
 const mostSilentPolls = 240;
 
+const waited = new WeakMap<AbortSignal, number>();
+let waiters = 0;
+
 export interface FairLock {
   /** All swarm processes with one `SWARM_HOME` share the lock of this name. */
   name: string;
@@ -30,12 +33,31 @@ export async function withFairLock<T>(
   const heartbeat = setInterval(() => utimes(ticket, new Date(), new Date(), () => {}), 1000).unref();
   try {
     const others = earlier.filter((file) => file.split('.')[1] !== group);
-    await Promise.all(others.map((file) => untilGone(join(folder, file), signal)));
+    if (others.length > 0) await noteWait(signal, Promise.all(others.map((it) => untilGone(join(folder, it), signal))));
     return await work();
   } finally {
     clearInterval(heartbeat);
     rmSync(ticket, { force: true });
   }
+}
+
+/** Whether anything in this process is waiting for its turn. */
+export function isAnyoneWaiting(): boolean {
+  return waiters > 0;
+}
+
+/** How long the callers that gave this signal have waited, in all. */
+export function waitedMs(signal: AbortSignal): number {
+  return waited.get(signal) ?? 0;
+}
+
+async function noteWait(signal: AbortSignal, wait: Promise<unknown>): Promise<void> {
+  const began = performance.now();
+  waiters++;
+  await wait.finally(() => {
+    waiters--;
+    waited.set(signal, waitedMs(signal) + performance.now() - began);
+  });
 }
 
 /** A ticket is a file. The tickets that are there already are the ones to wait for, so no counter is needed. */

@@ -1,5 +1,6 @@
 import { availableParallelism, cpus, freemem, totalmem } from 'node:os';
 import pLimit, { type LimitFunction } from 'p-limit';
+import { isAnyoneWaiting } from './fair-lock.js';
 import { whenFree } from './lock.js';
 
 const gibibyte = 1024 ** 3;
@@ -8,10 +9,12 @@ const mostOnBusyMachine = 4;
 
 /**
  * Runs heavy work a few pieces at a time. One for each core, up to four, always runs. Another joins them only after a
- * core has been idle, and if there is a gibibyte for it.
+ * core has been idle, and if there is a gibibyte for it. Two for each core is the most, since work that idles now may
+ * all need the cores a moment later.
  */
 class Lane {
-  private readonly widest = Math.floor(Math.min(totalmem(), process.constrainedMemory() || Infinity) / gibibyte);
+  private readonly memory = Math.min(totalmem(), process.constrainedMemory() || Infinity);
+  private readonly widest = Math.min(2 * availableParallelism(), Math.floor(this.memory / gibibyte));
   private readonly narrowest = Math.max(1, Math.min(availableParallelism(), mostOnBusyMachine, this.widest));
   private readonly limit: LimitFunction = pLimit(this.narrowest);
   private readonly line: { rank: number; begin(): Promise<void> }[] = [];
@@ -48,8 +51,9 @@ class Lane {
       // macOS counts its caches as used, so little ever looks free there.
       const hasMemory = process.platform !== 'linux' || freemem() > gibibyte;
       const { concurrency, activeCount } = this.limit;
-      const isSpare = hasMemory && idleCores >= 0.75;
-      const step = this.waiting > 0 && isSpare ? 1 : !hasMemory || idleCores < 0.25 ? -1 : 0;
+      // Work that waits for a lock leaves the cores idle, and then begins all at once.
+      const isTight = !hasMemory || idleCores < 0.25 || isAnyoneWaiting();
+      const step = isTight ? -1 : this.waiting > 0 && idleCores >= 0.75 ? 1 : 0;
       const width = activeCount === 0 ? 0 : Math.min(concurrency + step, this.widest);
       this.limit.concurrency = Math.max(this.narrowest, width);
       if (activeCount === 0) this.watching = void clearInterval(this.watching);

@@ -1,4 +1,5 @@
 import type { Repository } from '../git/repository.js';
+import { waitedMs } from '../process/fair-lock.js';
 import type { Supervision } from '../process/supervise.js';
 import type { Activity } from '../task/attempt.js';
 import type { Task } from '../task/task.js';
@@ -25,11 +26,14 @@ export interface AttemptContext extends Supervision {
   spentMs?: Record<Activity, number>;
 }
 
-export async function timed<T>({ spentMs }: AttemptContext, activity: Activity, work: () => Promise<T>): Promise<T> {
-  const started = performance.now();
+/** Adds the time that `work` takes to `spentMs`, without its waits for a lock. */
+export async function timed<T>(context: AttemptContext, activity: Activity, work: () => Promise<T>): Promise<T> {
+  const { spentMs, signal } = context;
+  const clock = (): number => performance.now() - waitedMs(signal);
+  const started = clock();
   try {
     return await work();
   } finally {
-    if (spentMs) spentMs[activity] += Math.round(performance.now() - started);
+    if (spentMs) spentMs[activity] += Math.round(clock() - started);
   }
 }
