@@ -53,12 +53,12 @@ describe('the number of runs', () => {
     expect(found(await court.judge({ files, change, checks: [build, suite] }))).toEqual(['error check_failed']);
   });
 
-  test('a red base is run once, and is no fault of the task', async () => {
+  test('a red base gets one rerun, and is no fault of the task', async () => {
     const { checks, runs } = counting(`${tap('ok 1 - a', 'not ok 2 - b')}; exit 1`);
     await court.judge({ files, change, checks });
     const judged = await court.judge({ files, change, checks });
     expect([judged.ending.proof, ...found(judged)]).toEqual(['unchecked', 'warning already_failing']);
-    expect(runs().filter((run) => run === 'base old')).toHaveLength(1);
+    expect(runs().filter((run) => run === 'base old')).toHaveLength(2);
   });
 
   test('another set-up is another base', async () => {

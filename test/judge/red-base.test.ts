@@ -56,6 +56,13 @@ test.for([
   );
 });
 
+test('a base that fails once, as under load, excuses nothing', async () => {
+  const red = `printf 'TAP version 13\\nnot ok 1 - slow\\n1..1\\n'; exit 1`;
+  const check = `if [ -e new.js ] || mkdir ${court.root}/once; then ${red}; fi`;
+  const { ending } = await court.judge({ files, change: { 'new.js': sum }, checks: [check] });
+  expect(ending).toMatchObject({ outcome: 'rejected', findings: [{ code: 'check_failed' }] });
+});
+
 test('a run that only the change cuts short is held against the change', async () => {
   const suite = `printf 'TAP version 13\\nok 1 - a\\nnot ok 2 - old\\n'; [ -e new.js ] && exit 1; echo 1..2; exit 1`;
   const { ending } = await court.judge({ files, change: { 'new.js': sum }, checks: [suite] });

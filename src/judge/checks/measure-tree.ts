@@ -13,7 +13,7 @@ import type { Worktree } from '../../worktree/worktree.js';
 import { areSame } from '../multiset.js';
 import { runBuildsFor } from './builds.js';
 import type { Measurement, Observation } from './measurement.js';
-import { type Observed, runToTheEnd } from './run-check.js';
+import { type Observed, runToTheEnd, runWithRerun } from './run-check.js';
 
 const hourMs = 60 * 60_000;
 const keptMs = 14 * 24 * hourMs;
@@ -75,7 +75,8 @@ export async function measureBase(context: AttemptContext, measurements: Measure
   const recall = async (): Promise<Measurement[]> => {
     for (const measurement of open()) {
       const known = await readRun(prefix, measurement);
-      if (known && (known.endedAt >= askedAt || stillHolds(known.observation, measurement.onResult)))
+      if (!known || (mayExcuse(measurement) && !isConfirmed(known))) continue;
+      if (known.endedAt >= askedAt || stillHolds(known.observation, measurement.onResult))
         measurement.onBase = known.observation;
     }
     return open();
@@ -88,7 +89,8 @@ export async function measureBase(context: AttemptContext, measurements: Measure
       purpose: 'base',
       measurements: missing,
       logOf: (measurement) => `base-${missing.indexOf(measurement) + 1}`,
-      run: (worktree, { check }, log) => runToTheEnd(context, worktree, check, log),
+      run: (worktree, measurement, log) =>
+        (mayExcuse(measurement) ? runWithRerun : runToTheEnd)(context, worktree, measurement.check, log),
       take: (measurement, { observation }) => void Object.assign(measurement, { onBase: observation }),
     });
   };
@@ -101,8 +103,18 @@ export async function failsAsOnBase(
   measurement: Measurement,
   onResult: Observation,
 ): Promise<boolean> {
-  const known = (await readRun(await cachePrefixOf(context, context.task.base), measurement))?.observation;
-  return known?.passed === false && stillHolds(known, onResult);
+  const known = await readRun(await cachePrefixOf(context, context.task.base), measurement);
+  return known?.observation.passed === false && isConfirmed(known) && stillHolds(known.observation, onResult);
+}
+
+/** Whether a failure on the base would take the blame off the result, or put it on the project. */
+function mayExcuse({ check, onResult }: Measurement): boolean {
+  return check.source === 'project' && onResult?.passed === false;
+}
+
+/** A failure that has had no rerun may have come from load. */
+function isConfirmed({ observation, runs }: KnownRun): boolean {
+  return observation.passed || runs.length > 1;
 }
 
 /**
