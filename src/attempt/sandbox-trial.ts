@@ -17,7 +17,7 @@ import { originOf } from '../task/origin.js';
 import { newId } from '../task/task.js';
 import type { AttemptContext } from '../worktree/attempt-context.js';
 import { leaseSlot } from '../worktree/pool.js';
-import { runShell, sandboxFor, taskEnvironment } from '../worktree/run-command.js';
+import { runNow, sandboxFor, taskEnvironment } from '../worktree/run-command.js';
 
 const timeoutMs = 60_000;
 const outputTailBytes = 2000;
@@ -52,7 +52,7 @@ export async function trySandbox(
     };
     await mkdir(context.logs, { recursive: true });
     const asCheck: Runner = async (run) =>
-      (await runShell(context, { run, worktree: cwd, timeoutMs, log: 'trial' })).output;
+      (await runNow(context, { run, worktree: cwd, timeoutMs, log: 'trial' })).output;
     await tryWrites(repo, cwd, 'The sandbox', asCheck);
     const builtIn = new Map(agents.filter(({ command }) => !command).map((choice) => [choice.name, choice]));
     for (const [name, choice] of builtIn)

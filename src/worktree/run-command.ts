@@ -83,7 +83,12 @@ export function withTaskServices<T>(
   return withFairLock({ name: 'services', signal: context.signal }, underLock);
 }
 
-async function runNow(context: AttemptContext, shell: ShellCommand, servicePorts?: ServicePorts): Promise<CommandRun> {
+/** As `runShell`, but it waits for no other command and starts no service. */
+export async function runNow(
+  context: AttemptContext,
+  shell: ShellCommand,
+  servicePorts?: ServicePorts,
+): Promise<CommandRun> {
   const { run, worktree, cwd, timeoutMs, log, setUp } = shell;
   const { settings } = context.task;
   // The shell enters `cwd` itself, so that a folder that is gone is a failed command like any other.

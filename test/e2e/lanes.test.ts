@@ -59,6 +59,18 @@ describe.concurrent('lanes', () => {
     expect(lines(site, 'set-ups').sort()).toEqual([0, 1, 2, 2, 3].map((index) => tasks[index].id));
   });
 
+  test('a submit does not wait for a check that runs alone', async ({ site }) => {
+    const rerun = `touch ${site.root}/alone; ${waitFor(site, 'submitted')}`;
+    site.configure({ sandbox: false, checks: [`if mkdir ${site.root}/once; then exit 1; fi; ${rerun}`] });
+    await site.swarm(['submit', site.task('a', adds('a'))]);
+    await eventually(() => existsSync(join(site.root, 'alone')), 'the rerun');
+    // Only with a sandbox does a submit run a command of its own.
+    site.configure({ checks: ['true'] });
+    await site.swarm(['submit', site.task('b', adds('b'))]);
+    site.tell('submitted');
+    expect(states(await site.json('wait', 'a', 'b'))).toEqual(['completed', 'completed']);
+  });
+
   test('a worker takes no task ahead that another could start', async ({ site }) => {
     site.commit({ '.gitignore': 'tasks/\nswarm.yaml\nmine\n' });
     site.configure({ sandbox: false, setup: slowSetUp(site) });
