@@ -22,8 +22,7 @@ const advice: Record<Activity, string> = {
   setup: 'Set-up was most of the work: shorten its commands.',
 };
 
-const waitingAdvice =
-  'Tasks waited longer than they ran: raise concurrency, unless needs, a limit or a busy machine held them.';
+const waitingAdvice = 'Tasks waited longer than they ran: raise concurrency, unless needs or a limit held them.';
 
 /** These can end a task that is in the queue. */
 const refusals: FailureReason[] = ['blocked', 'cancelled', 'deadline', 'budget'];
@@ -54,17 +53,22 @@ export function addTimeSpent(spans: Partial<TimeSpent>[]): TimeSpent {
   return Object.fromEntries(parts.map((part) => [part, sum(part)])) as TimeSpent;
 }
 
+export function timeWorked(spent: TimeSpent): number {
+  return parts.reduce((sum, part) => (part === 'waiting' ? sum : sum + spent[part]), 0);
+}
+
 /** The figures, and what to tune. */
 export function describeTimeSpent(spent: TimeSpent): string[] {
   const figures = parts.flatMap((part) => (spent[part] > 0 ? `${labels[part]} ${describeDuration(spent[part])}` : []));
   if (figures.length === 0) return [];
   const activities = Object.keys(advice) as Activity[];
-  const worked = activities.reduce((sum, activity) => sum + spent[activity], spent.unmeasured);
+  const worked = timeWorked(spent);
   const most = activities.find((activity) => spent[activity] > worked / 2);
-  const waitedMore = worked > 0 && spent.waiting > worked;
+  // `concurrency` limits agents only. The machine limits the rest.
+  const waitedForAgents = spent.waiting > worked && spent.agent + spent.review > worked / 2;
   return [
     `Time, summed over tasks that ran side by side: ${figures.join(' · ')}`,
-    ...(waitedMore ? [waitingAdvice] : []),
+    ...(waitedForAgents ? [waitingAdvice] : []),
     ...(most ? [advice[most]] : []),
   ];
 }

@@ -4,7 +4,7 @@ import type { ReviewCost } from '../task/review.js';
 import type { TaskState } from '../task/task.js';
 import type { Usage } from '../task/usage.js';
 import type { Assessment } from './assessment.js';
-import { addTimeSpent, type TimeSpent } from './time-spent.js';
+import { addTimeSpent, type TimeSpent, timeWorked } from './time-spent.js';
 import { count, describeDiffstat, describeDuration, tally } from './wording.js';
 
 export interface Totals {
@@ -15,7 +15,7 @@ export interface Totals {
   landed: number;
   attempts: number;
   falseClaims: number;
-  /** Summed over attempts, so it exceeds the clock's when they ran side by side. */
+  /** Without any waiting. It is summed over attempts, so it exceeds the clock's when they ran side by side. */
   durationMs: number;
   spentMs: TimeSpent;
   /** Of the completed tasks. */
@@ -37,6 +37,7 @@ export function totalsOf(tasks: Counted[]): Totals {
     states[state] += 1;
     if (proof) proofs[proof] += 1;
   }
+  const spentMs = addTimeSpent(tasks.map((task) => task.spentMs));
   return {
     tasks: tasks.length,
     states,
@@ -45,8 +46,8 @@ export function totalsOf(tasks: Counted[]): Totals {
     landed: sum((task) => task.landed),
     attempts: sum((task) => task.attemptCount),
     falseClaims: sum((task) => task.falseClaims),
-    durationMs: sum((task) => task.durationMs),
-    spentMs: addTimeSpent(tasks.map(({ spentMs }) => spentMs)),
+    durationMs: timeWorked(spentMs),
+    spentMs,
     diffstat: { files: changed('files'), insertions: changed('insertions'), deletions: changed('deletions') },
     spend: addSpends(tasks.map(({ spend }) => spend)),
     reviewSpend: addReviewSpends(tasks.flatMap(({ reviewSpend }) => reviewSpend ?? [])),

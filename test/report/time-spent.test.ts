@@ -73,8 +73,13 @@ test.each([terminal, renderMarkdown, renderHtml])('every form gives the sums, an
   expect(text).toContain(
     'summed over tasks that ran side by side: agents 5m · review 1m · checks 22m · set-up 1m · waiting 40m · not measured 3m',
   );
-  expect(text).toMatch(/raise concurrency.*Checks were most of the work/s);
+  expect(text).toContain('Checks were most of the work');
+  expect([text.includes('raise concurrency'), report.totals.durationMs]).toEqual([false, 32 * minute]);
   expect(report.totals.spentMs).toEqual(inMs({ ...work, checks: 22, waiting: 40, unmeasured: 3 }));
+});
+
+test('a wait within an attempt is no work, and a long wait for agents calls for more of them', () => {
+  expect(terminal(nightOf(ran('verified', 0, 30, work)))).toMatch(/9m of work.*waiting 21m.*raise concurrency/s);
 });
 
 test('no advice rests on a small part of the work', () => {

@@ -34,7 +34,6 @@ type WorkToReview = AwaitingReview & Pick<AttemptDetail, 'changes' | 'checks'> &
 
 /** Has an agent review a commit against its task, runs the repros that it gives, and turns its answer into an ending. */
 export async function review(context: AttemptContext, order: ReviewOrder, work: WorkToReview): Promise<Ending> {
-  const started = Date.now();
   const spent = (await order.onStart?.()) ?? new AbortController().signal;
   const bounded = { ...context, signal: AbortSignal.any([context.signal, spent]) };
   const asked = await askReviewer(bounded, order, work).catch((error: unknown) => {
@@ -56,7 +55,7 @@ export async function review(context: AttemptContext, order: ReviewOrder, work: 
     flags: answer ? rulingsOf(answer, work.flags, order.earlier?.review) : [],
     notes: (answer?.notes ?? []).slice(0, mostListed).map((note) => oneLine(note, longestText)),
   };
-  const reviewCost = { usage: asked?.run.usage, durationMs: Date.now() - started };
+  const reviewCost = { usage: asked?.run.usage, durationMs: context.spentMs?.review ?? 0 };
   if (failure?.outcome === 'limited') return { ...failure, findings: [], review: said, reviewCost };
 
   const whyUnavailable = asked ? (failure?.cause ?? `its answer is of no use, since ${unfit}`) : spent.reason;
