@@ -9,12 +9,12 @@ const mostOnBusyMachine = 4;
 
 /**
  * Runs heavy work a few pieces at a time. One for each core, up to four, always runs. Another joins them only after a
- * core has been idle, and if there is a gibibyte for it. Two for each core is the most, since work that idles now may
+ * core has been idle, and if there is a gibibyte for it. Three for each core is the most, since work that idles now may
  * all need the cores a moment later.
  */
 class Lane {
   private readonly memory = Math.min(totalmem(), process.constrainedMemory() || Infinity);
-  private readonly widest = Math.min(2 * availableParallelism(), Math.floor(this.memory / gibibyte));
+  private readonly widest = Math.min(3 * availableParallelism(), Math.floor(this.memory / gibibyte));
   private readonly narrowest = Math.max(1, Math.min(availableParallelism(), mostOnBusyMachine, this.widest));
   private readonly limit: LimitFunction = pLimit(this.narrowest);
   private readonly line: { rank: number; begin(): Promise<void> }[] = [];

@@ -38,7 +38,7 @@ async function untilSomeoneWaits() {
   while (!isAnyoneWaiting()) await sleep(5);
 }
 
-test('idle cores widen a lane to two for each, but not while its work waits for a lock', async () => {
+test('idle cores widen a lane to three for each, but not while its work waits for a lock', async () => {
   const letGo = await holdLock();
   const finished = new AbortController();
   let inside = 0;
@@ -56,7 +56,7 @@ test('idle cores widen a lane to two for each, but not while its work waits for 
   letGo();
   while (isAnyoneWaiting()) await sleep(5);
   await vi.advanceTimersByTimeAsync(5000);
-  expect(inside).toBe(4);
+  expect(inside).toBe(6);
   finished.abort();
   await Promise.all(all);
 });
