@@ -1,4 +1,4 @@
-import { cpSync, mkdirSync, realpathSync, statSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, realpathSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, relative } from 'node:path';
 import { shortHash } from '../config/home.js';
@@ -141,7 +141,20 @@ function planMounts({ paths }: SandboxPolicy, view: View): Map<string, Shown> {
     shown.set(checkout, bound(checkout));
     mirrorWorktree(standIn(checkout), checkout, view.worktree, [...shown.keys()]);
   }
+  // Commands that start side by side share a layer. If each made the mount points there, all but one could fail.
+  for (const path of layers ? temporary : []) {
+    const isMountedOnIt = (each: string): boolean => nearest(shown, dirname(each)) === shown.get(path);
+    for (const each of [...shown.keys()].filter(isMountedOnIt))
+      makeMountPoint(join(standIn(path), relative(path, each)), each);
+  }
   return shown;
+}
+
+function makeMountPoint(place: string, forPath: string): void {
+  if (!existsSync(forPath)) return;
+  mkdirSync(dirname(place), { recursive: true });
+  if (isFolder(forPath)) mkdirSync(place, { recursive: true });
+  else writeFileSync(place, '');
 }
 
 /** The shared places of which each command gets an empty one of its own. */
