@@ -141,11 +141,11 @@ function planMounts({ paths }: SandboxPolicy, view: View): Map<string, Shown> {
     shown.set(checkout, bound(checkout));
     mirrorWorktree(standIn(checkout), checkout, view.worktree, [...shown.keys()]);
   }
-  // Commands that start side by side share a layer. If each made the mount points there, all but one could fail.
-  for (const path of layers ? temporary : []) {
-    const isMountedOnIt = (each: string): boolean => nearest(shown, dirname(each)) === shown.get(path);
-    for (const each of [...shown.keys()].filter(isMountedOnIt))
-      makeMountPoint(join(standIn(path), relative(path, each)), each);
+  // An agent's commands share one layer, and bubblewrap can fail if two of them make the same mount point in it at once.
+  const mounted = new Map([...shown.keys()].map((path) => [path, path]));
+  for (const path of mounted.keys()) {
+    const parent = nearest(mounted, dirname(path));
+    if (parent && temporary.includes(parent)) makeMountPoint(join(standIn(parent), relative(parent, path)), path);
   }
   return shown;
 }
