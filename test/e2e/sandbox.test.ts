@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { dirname, join } from 'node:path';
+import { execaSync } from 'execa';
 import { expect, vi } from 'vitest';
 import { socketFolder } from '../../src/config/home.js';
 import { test } from '../support/fixtures.js';
@@ -114,6 +115,17 @@ for (const agent of ['codex', 'claude']) {
     expect(seen.checkAgrees).toBe(true);
   });
 }
+
+onLinux('a sandbox that fails only at Codex’s first start costs an attempt, and not the task', async ({ site }) => {
+  await site.model('codex', [{ sh: 'echo new > new.txt' }, answer(['new.txt'])]);
+  const real = execaSync('which', ['bwrap']).stdout;
+  const isFirstAttempt = `[ -z "$(git -C ${site.repo} for-each-ref refs/swarm/*/1)" ]`;
+  const fail = 'echo "bwrap: Stale file handle" >&2; exit 1';
+  site.program('bwrap', `[[ "$*" = *fs-helper* ]] && ${isFirstAttempt} && { ${fail}; }; exec ${real} "$@"`);
+  const { state, attempts } = await site.run('');
+  expect([state, ...attempts.map(({ outcome }) => outcome)]).toEqual(['completed', 'crashed', 'verified']);
+  expect(attempts[0].cause).toContain('Stale file handle');
+});
 
 onLinux('a check with the host’s network finds none of your build daemons, and can list its own', async ({ site }) => {
   const lists = ['.gradle/daemon/9.3.1/registry.bin', '.m2/mvnd/registry/1.0.2/registry.bin'];

@@ -75,7 +75,6 @@ export const codex: BuiltInAgent = {
       return `Codex refused its arguments. Update it: ${cli.install}`;
     if (!started && /config\.toml|error loading config|CODEX_HOME|model provider/i.test(stderr))
       return `Codex cannot load its settings. Correct ${configFile()}`;
-    if (!started && stderr.includes('bwrap:')) return 'Codex’s sandbox cannot start. See why: swarm doctor';
     if (/^Missing environment variable/.test(failure)) return setVariable;
     return unknownModel.test(failure) ? 'Correct `model` in the task, swarm.yaml or Codex’s config.toml' : undefined;
   },
